@@ -1,0 +1,1 @@
+"""Searches that find good trees for any game."""

@@ -1,0 +1,1 @@
+"""Behaviour trees and the games that they play."""

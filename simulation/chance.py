@@ -1,0 +1,38 @@
+"""Random streams for kernels (SplitMix64). The world and each player draw from their own."""
+
+import numpy as np
+
+from simulation.jit import Record, kernel
+
+STREAM = np.dtype([("state", np.uint64)], align=True)
+MAX_SEED = 2**53 - 1  # The largest integer that survives JSON in a browser.
+
+_GOLDEN_STEP = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_MULTIPLIER = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND_MULTIPLIER = np.uint64(0x94D049BB133111EB)
+
+
+@kernel
+def _mixed(bits: np.uint64) -> np.uint64:
+    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST_MULTIPLIER
+    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND_MULTIPLIER
+    return bits ^ (bits >> np.uint64(31))
+
+
+@kernel
+def seed_stream(stream: Record, seed: int, owner: int) -> None:
+    """Start the stream of `owner` (0 for the world, else a player's number) in the game with `seed`."""
+    stream.state = _mixed(_mixed(np.uint64(seed) + _GOLDEN_STEP) + np.uint64(owner))
+
+
+@kernel
+def uniform(stream: Record) -> float:
+    """A number in [0, 1)."""
+    stream.state += _GOLDEN_STEP
+    return float(_mixed(stream.state) >> np.uint64(11)) * 2.0**-53
+
+
+@kernel
+def below(stream: Record, count: int) -> int:
+    """An integer in [0, count)."""
+    return int(uniform(stream) * count)

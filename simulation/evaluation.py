@@ -1,0 +1,92 @@
+"""Playing many games on every core."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from simulation.game import OUTCOME, Game, Outcomes, Scenarios
+from simulation.schema import Schema
+from simulation.trees import Program, Tree, compile_tree
+
+_BATCHES_PER_THREAD = 32  # Enough that no thread idles long while the last batch ends.
+_SMALLEST_BATCH = 4
+_LARGEST_BATCH = 1_000  # Keeps Ctrl-C prompt.
+
+
+class Job(NamedTuple):
+    tree: Tree
+    scenarios: Scenarios
+
+
+class Summary(Schema):
+    games: int
+    mean: float
+    sd: float
+    ticks: int
+    """In all the games together."""
+    wins: int | None = None
+
+
+def summarise(game: Game, outcomes: Outcomes) -> Summary:
+    scores = outcomes["score"]
+    return Summary(
+        games=len(scores),
+        mean=scores.mean(),
+        sd=scores.std(ddof=1) if len(scores) > 1 else 0,
+        ticks=int(outcomes["ticks"].sum()),
+        wins=int((outcomes["win"] > 0).sum()) if game.has_winner else None,
+    )
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Evaluator:
+    """Plays jobs on a pool of threads. Results do not depend on the number of threads."""
+
+    def __init__(self, game: Game, threads: int | None = None) -> None:
+        self.game = game
+        self.threads = threads or available_cores()
+        self.games_played = 0
+        self.ticks_played = 0
+
+    def run(self, jobs: Sequence[Job]) -> list[Outcomes]:
+        """Each job's outcomes. Jobs with equivalent trees and one Scenarios object are played once."""
+        programs = {tree: compile_tree(tree, self.game.vocabulary) for tree in {job.tree for job in jobs}}
+        distinct: dict[tuple[bytes, Scenarios], Program] = {}
+        keys = []
+        for tree, scenarios in jobs:
+            program = programs[tree]
+            keys.append((program.key, scenarios))
+            distinct[keys[-1]] = program
+        played = self.play([(program, scenarios) for (_, scenarios), program in distinct.items()])
+        by_key = dict(zip(distinct, played, strict=True))
+        return [by_key[key] for key in keys]
+
+    def evaluate(self, tree: Tree, scenarios: Scenarios) -> Summary:
+        return summarise(self.game, self.run([Job(tree, scenarios)])[0])
+
+    def play(self, work: Sequence[tuple[Program, Scenarios]]) -> list[Outcomes]:
+        outcomes = [np.zeros(len(scenarios), OUTCOME) for _, scenarios in work]
+        total = sum(map(len, outcomes))
+        size = min(max(total // (self.threads * _BATCHES_PER_THREAD), _SMALLEST_BATCH), _LARGEST_BATCH)
+        batches = [
+            (index, slice(start, start + size))
+            for index, each in enumerate(outcomes)
+            for start in range(0, len(each), size)
+        ]
+
+        def play_batch(batch: tuple[int, slice]) -> None:
+            index, part = batch
+            program, scenarios = work[index]
+            outcomes[index][part] = self.game.play(program, scenarios[part])
+
+        with ThreadPoolExecutor(self.threads) as pool:
+            list(pool.map(play_batch, batches))
+        self.games_played += total
+        self.ticks_played += sum(int(each["ticks"].sum()) for each in outcomes)
+        return outcomes

@@ -1,0 +1,65 @@
+"""Users' files as text, within a size limit."""
+
+import gzip
+import io
+import zlib
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from simulation.errors import InputError
+from simulation.schema import Schema
+
+MAX_FILE_BYTES = 32 * 2**20
+MAX_MAP_FILES = 200
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+class MapFile(Schema):
+    """A map as its author wrote it. The game that uses it checks it."""
+
+    name: Annotated[str, Field(max_length=255)]
+    text: Annotated[str, Field(max_length=2**20)]
+
+
+def decode(data: bytes, source: str = "") -> str:
+    """The text of a plain or gzipped UTF-8 file, with `\\n` line ends."""
+    try:
+        if data.startswith(_GZIP_MAGIC):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise InputError(f"the file is over the limit of {MAX_FILE_BYTES >> 20} MB", source=source)
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"the gzip data is damaged ({error})", source=source) from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError("this is not UTF-8 text; save the file as UTF-8", source=source, line=line) from None
+
+
+def read_text(path: str | Path) -> str:
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", source=str(path)) from None
+    return decode(data, str(path))
+
+
+def read_maps(path: str | Path) -> tuple[MapFile, ...]:
+    """One map file, or every map in a folder in the natural order of their names."""
+    path = Path(path)
+    paths = sorted(filter(_is_map, path.iterdir()), key=_natural_order) if path.is_dir() else [path]
+    if not 0 < len(paths) <= MAX_MAP_FILES:
+        raise InputError(f"holds {len(paths)} map files; 1 to {MAX_MAP_FILES} are allowed", source=str(path))
+    return tuple(MapFile.checked({"name": each.name, "text": read_text(each)}, str(each)) for each in paths)
+
+
+def _is_map(path: Path) -> bool:
+    return path.is_file() and not path.name.casefold().startswith((".", "readme", "license", "licence"))
+
+
+def _natural_order(path: Path) -> tuple[str, int]:
+    letters = path.stem.rstrip("0123456789")
+    return letters.casefold(), int(path.stem[len(letters) :] or 0)

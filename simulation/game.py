@@ -1,0 +1,149 @@
+"""The interface of a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulation.chance import MAX_SEED
+from simulation.errors import InputError, known_name, reading, unknown
+from simulation.files import MapFile, read_text
+from simulation.match import Match, Seat
+from simulation.recording import Action, Recording
+from simulation.schema import Json, Schema
+from simulation.trees import Program, Tree, Vocabulary, parse_text, read_tree
+
+SCENARIO = np.dtype([("seed", np.int64), ("map", np.int64), ("side", np.int64)])
+"""`map` indexes `Game.maps`, and `side` is the player, 1 or 2, that the tree plays."""
+OUTCOME = np.dtype([("score", np.float64), ("ticks", np.int64), ("win", np.int64)])
+"""For the tree: `win` is 1 for a win, -1 for a loss, and otherwise 0."""
+
+Outcomes = NDArray[np.void]
+Opponent = str | Tree
+"""The name of one of the game's bots, or a tree."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scenarios:
+    """Games to play against one opponent: an array of SCENARIO."""
+
+    opponent: Opponent
+    games: NDArray[np.void]
+
+    def __len__(self) -> int:
+        return len(self.games)
+
+    def __getitem__(self, part: slice) -> Self:
+        return replace(self, games=self.games[part])
+
+
+class Game(ABC):
+    """A game under given settings, on given maps. Instances are immutable and safe to share by threads."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    Settings: ClassVar[type[Schema]]
+    opponents: ClassVar[Mapping[str, str]]
+    """Each built-in opponent's name and help."""
+    default_opponent: ClassVar[str]
+    baseline: ClassVar[str]
+    """The built-in tree that results are shown beside."""
+    has_winner: ClassVar[bool]
+    """Whether this is a duel, in which a tree can take either side."""
+    ticks_per_second: ClassVar[int]
+    features: ClassVar[tuple[str, ...]]
+    """The names of the columns of a snapshot."""
+    ticks_per_snapshot: ClassVar[int]
+
+    vocabulary: Vocabulary
+
+    def __init__(self, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> None:
+        self.settings = self.Settings.checked(settings or {})
+        self.maps = tuple(maps) or self.built_in_maps()
+
+    @abstractmethod
+    def play(self, program: Program, scenarios: Scenarios) -> Outcomes:
+        """An OUTCOME for each scenario."""
+
+    @abstractmethod
+    def start(
+        self, seed: int, map_index: int, seats: Sequence[Seat], chance: Sequence[Action] | None = None
+    ) -> Match:
+        """A new game. Given `chance`, the world follows that list in place of its random stream."""
+
+    @abstractmethod
+    def scene(self) -> Json:
+        """What the renderer draws that never changes."""
+
+    @abstractmethod
+    def warm_up(self) -> None:
+        """Compile every kernel, or load it from the cache."""
+
+    def maps_played(self, map_index: int) -> tuple[MapFile, ...]:
+        """The maps that a recording of one game must carry. On them it is map 0."""
+        return (self.maps[map_index],)
+
+    def map_choices(self) -> int:
+        """How many maps a game can start on."""
+        return len(self.maps)
+
+    @classmethod
+    def import_recording(cls, text: str, maps: Sequence[MapFile]) -> Recording | None:
+        """Convert and verify a recording in a format of this game's own, or None if `text` is in none."""
+        return None
+
+    @classmethod
+    def built_in_maps(cls) -> tuple[MapFile, ...]:
+        return tuple(MapFile(name=name, text=text) for name, text in _shipped(cls.__module__, "maps"))
+
+    @classmethod
+    def built_in_trees(cls) -> dict[str, Tree]:
+        return {Path(name).stem: parse_text(text) for name, text in _shipped(cls.__module__, "trees")}
+
+    def read_tree(self, text: str) -> Tree:
+        """A tree in any form, checked for this game."""
+        return self.vocabulary.check(read_tree(text))
+
+    def load_tree(self, name_or_path: str) -> Tree:
+        """The tree in a file, or else a built-in one. Not for names from the web: it reads any path."""
+        built_in = self.built_in_trees()
+        if name_or_path.casefold() in built_in and not Path(name_or_path).is_file():
+            return built_in[name_or_path.casefold()]
+        if Path(name_or_path).stem == name_or_path and not Path(name_or_path).exists():
+            raise InputError(unknown("file or built-in tree", name_or_path, built_in))
+        with reading(name_or_path):
+            return self.read_tree(read_text(name_or_path))
+
+    def check_opponent(self, opponent: Opponent | None) -> Opponent:
+        if isinstance(opponent, Tree) and not self.has_winner:
+            raise InputError(f"a tree cannot be the opponent in {self.title}", field="opponent")
+        if isinstance(opponent, Tree):
+            return self.vocabulary.check(opponent)
+        return known_name("opponent", opponent or self.default_opponent, self.opponents, field="opponent")
+
+    def scenarios(
+        self, seeds: Sequence[int] | NDArray[np.int64], opponent: Opponent | None = None
+    ) -> Scenarios:
+        """One game a seed. In a duel the sides alternate; the maps take turns."""
+        if len(seeds) and not 0 <= np.min(seeds) <= np.max(seeds) <= MAX_SEED:
+            raise InputError(f"should be between 0 and {MAX_SEED}", field="seed")
+        sides = 2 if self.has_winner else 1
+        turns = np.arange(len(seeds))
+        games = np.zeros(len(seeds), SCENARIO)
+        games["seed"] = seeds
+        games["side"] = 1 + turns % sides
+        games["map"] = turns // sides % self.map_choices()
+        return Scenarios(self.check_opponent(opponent), games)
+
+
+@cache
+def _shipped(module: str, folder: str) -> list[tuple[str, str]]:
+    """The name and text of each file in a folder beside a game's module."""
+    entries = files(module.rpartition(".")[0] or module) / folder
+    return sorted((entry.name, entry.read_text("utf-8")) for entry in entries.iterdir())

@@ -1,0 +1,28 @@
+"""Finding games through the `bt_studio.games` entry points."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
+from simulation.errors import known_name
+from simulation.files import MapFile
+from simulation.game import Game
+from simulation.schema import Json
+
+
+@cache
+def _entry_points() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group="bt_studio.games")}
+
+
+def game_names() -> list[str]:
+    return sorted(_entry_points())
+
+
+def game_class(name: str) -> type[Game]:
+    found: type[Game] = _entry_points()[known_name("game", name, game_names(), field="game")].load()
+    return found
+
+
+def load_game(name: str, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> Game:
+    return game_class(name)(settings, maps)

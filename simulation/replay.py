@@ -1,0 +1,173 @@
+"""Recording a game, and re-simulating a recording to verify and show it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulation.errors import InputError, reading
+from simulation.files import MapFile
+from simulation.game import Game, Opponent, Scenarios
+from simulation.games import game_class, game_names, load_game
+from simulation.match import WORLD, Event, Footage, Match, Seat
+from simulation.recording import Checkpoint, Player, Recording
+from simulation.schema import Json
+from simulation.trees import Program, Tree, compile_tree, to_text
+from simulation.trees.compiler import Visit
+
+CHUNK_TICKS = 250
+"""Games are filmed in chunks. Each ends on a checkpoint, and starts from a state that a replay can seek to."""
+
+
+def record(game: Game, tree: Tree, scenarios: Scenarios, name: str = "tree") -> Recording:
+    """Play the first of `scenarios`, exactly as an evaluation plays it."""
+    seed, map_index, side = scenarios.games[0].item()
+    sides = [_side(game, tree, name), _side(game, scenarios.opponent, "opponent")]
+    seats, players = zip(*(sides if side == 1 else reversed(sides)), strict=True)
+    match = game.start(seed, map_index, seats)
+    return record_match(game, match, players, seed=seed, map_index=map_index)
+
+
+def record_match(
+    game: Game,
+    match: Match,
+    players: Sequence[Player],
+    *,
+    seed: int,
+    map_index: int,
+    ticks: int | None = None,
+) -> Recording:
+    """Play a new match to its end, or for `ticks` ticks, and write down all that happens."""
+    actions: list[list[Json]] = [[], [], []]
+    checkpoints = []
+    for footage in _chunks(match, ticks):
+        for author, listed in enumerate(actions):
+            listed += footage.actions(author)
+        checkpoints.append(Checkpoint(match.result().ticks, tuple(match.checks().values())))
+    return Recording(
+        game=game.name,
+        settings=game.settings.model_dump(mode="json"),
+        maps=game.maps_played(map_index),
+        seed=seed,
+        players=[each.model_copy(update={"actions": actions[n]}) for n, each in enumerate(players, start=1)],
+        chance=actions[WORLD],
+        checkpoints=checkpoints,
+        result=match.result(),
+    )
+
+
+def read_recording(text: str, source: str = "", maps: Sequence[MapFile] = ()) -> Recording:
+    """Read and verify a recording in any format. `maps` is for formats that do not carry their own."""
+    with reading(source):
+        if text.lstrip().startswith("{"):
+            return Replay(Recording.checked_json(text)).recording
+        for name in game_names():
+            if recording := game_class(name).import_recording(text, maps):
+                return recording
+        raise InputError(
+            "this is not a recording in any known format" if text.strip() else "the file is empty"
+        )
+
+
+class Replay:
+    """A verified recording that can show any tick. Frame n is the state after n ticks. Not thread-safe."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.game = load_game(recording.game, recording.settings, recording.maps)
+        self.ticks = recording.result.ticks
+        self.trees = {n: self._tree(n) for n, each in enumerate(recording.players, start=1) if each.tree}
+        """The tree of each player that had one."""
+        self.programs: dict[int, Program] = {
+            player: compile_tree(tree, self.game.vocabulary, traced=True)
+            for player, tree in self.trees.items()
+        }
+        seats = [
+            Seat(program=self.programs.get(n), actions=each.actions)
+            for n, each in enumerate(recording.players, start=1)
+        ]
+        self._match = self.game.start(recording.seed, 0, seats, recording.chance)
+        self._first_frame = self._match.frame()
+        self._keyframes = [self._match.save()]
+        self.events: list[Event] = []
+        self._verify()
+
+    def frames(self, start: int, stop: int) -> list[Json]:
+        """The frames from `start` up to `stop`, as far as the game has them."""
+        first = [self._first_frame] if start <= 0 < stop else []
+        parts = self.footage(start - 1, stop - 1)
+        return first + [frame for footage, part in parts for frame in footage.frames()[part]]
+
+    def visits(self, player: int, start: int, stop: int) -> list[list[Visit]]:
+        """For each of those frames, what the player's tree did on seeing it. It never sees the last."""
+        program = self.programs[player]
+        parts = self.footage(start, stop)
+        seen = [
+            program.visits(memory) for footage, part in parts for memory in footage.memories(player)[part]
+        ]
+        return seen + ([[]] if start <= self.ticks < stop else [])
+
+    def timeline(self, player: int) -> NDArray[np.float64]:
+        """A snapshot of `Game.features` after every `Game.ticks_per_snapshot` ticks."""
+        rows = [footage.features(player)[part] for footage, part in self.footage(0, self.ticks)]
+        every = self.game.ticks_per_snapshot
+        return np.concatenate([np.empty((0, len(self.game.features))), *rows])[every - 1 :: every]
+
+    def footage(self, start: int, stop: int) -> Iterator[tuple[Footage, slice]]:
+        """The chunks that hold the ticks from `start` up to `stop`, each with its wanted part."""
+        start, stop = max(start, 0), min(stop, self.ticks)
+        for first in range(start - start % CHUNK_TICKS, stop, CHUNK_TICKS):
+            self._match.restore(self._keyframes[first // CHUNK_TICKS])
+            yield self._match.advance(min(CHUNK_TICKS, stop - first)), slice(max(start - first, 0), None)
+
+    def _tree(self, player: int) -> Tree:
+        with reading(f"the tree of player {player}"):
+            return self.game.read_tree(self.recording.players[player - 1].tree or "")
+
+    def _verify(self) -> None:
+        self._check_times()
+        expected = dict(self.recording.checkpoints)
+        for footage in _chunks(self._match, self.ticks):
+            self.events += footage.events()
+            self._keyframes.append(self._match.save())
+            tick = self._match.result().ticks
+            if tick in expected:
+                self._check_checkpoint(tick, expected.pop(tick))
+        recorded = self.recording.result.model_dump()
+        for name, value in self._match.result().model_dump().items():
+            _check_value(self._match.result().ticks, name, recorded[name], value)
+        if expected:
+            cause = f"tick {min(expected)} is neither a multiple of {CHUNK_TICKS} in the game nor its end"
+            raise InputError(cause, field="checkpoints")
+
+    def _check_times(self) -> None:
+        lists = [self.recording.chance, *(player.actions for player in self.recording.players)]
+        last = max((action.tick for actions in lists for action in actions), default=-1)
+        if last >= self.ticks:
+            raise InputError(f"an action comes after the game's {self.ticks} ticks", field=f"tick {last}")
+
+    def _check_checkpoint(self, tick: int, values: tuple[int, ...]) -> None:
+        checks = self._match.checks()
+        if len(values) != len(checks):
+            raise InputError(f"a checkpoint should list {', '.join(checks)}", field=f"tick {tick}")
+        for (name, value), recorded in zip(checks.items(), values, strict=True):
+            _check_value(tick, name, recorded, value)
+
+
+def _check_value(tick: int, name: str, recorded: object, simulated: object) -> None:
+    if recorded != simulated:
+        raise InputError(
+            f"{name} is recorded as {recorded}, but the rules give {simulated}", field=f"tick {tick}"
+        )
+
+
+def _side(game: Game, who: Opponent, name: str) -> tuple[Seat, Player]:
+    if isinstance(who, str):
+        return Seat(bot=who), Player(name=who, kind="bot")
+    seat = Seat(program=compile_tree(who, game.vocabulary))
+    return seat, Player(name=name[:255], kind="tree", tree=to_text(who))
+
+
+def _chunks(match: Match, ticks: int | None) -> Iterator[Footage]:
+    while not match.over and (played := match.result().ticks) != ticks:
+        yield match.advance(CHUNK_TICKS if ticks is None else min(CHUNK_TICKS, ticks - played))

@@ -1,0 +1,50 @@
+"""The base of every group of settings and every file format."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from simulation.errors import InputError, quoted, unknown
+
+Json = Any
+
+
+class Schema(BaseModel):
+    """Immutable, checked data whose faults come out as InputErrors that name the field."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def checked(cls, data: object, source: str = "") -> Self:
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise cls._explained(error, source) from None
+
+    @classmethod
+    def checked_json(cls, text: str, source: str = "") -> Self:
+        try:
+            return cls.model_validate_json(text)
+        except ValidationError as error:
+            raise cls._explained(error, source) from None
+
+    @classmethod
+    def _explained(cls, error: ValidationError, source: str) -> InputError:
+        faults = error.errors()
+        # A misspelt field is also a missing one, and the misspelling is the better clue.
+        fault = next((each for each in faults if each["type"] == "extra_forbidden"), faults[0])
+        field = ".".join(map(str, fault["loc"]))
+        raised = fault.get("ctx", {}).get("error")
+        if isinstance(raised, InputError):
+            raised.source, raised.field = raised.source or source, raised.field or field
+            return raised
+        if fault["type"] == "extra_forbidden":
+            known = cls.model_fields if len(fault["loc"]) == 1 else ()
+            cause = unknown("name", str(fault["loc"][-1]), known)
+        elif fault["type"] == "missing":
+            cause = "is missing"
+        elif fault["type"] == "json_invalid" or raised:
+            cause = str(raised)
+        else:
+            cause = f"{fault['msg'].removeprefix('Input ')}, not {quoted(fault['input'])}"
+        return InputError(cause, source=source, field=field)
