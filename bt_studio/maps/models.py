@@ -1,0 +1,26 @@
+from django.conf import settings
+from django.db import models
+
+from simulation.files import MapFile
+
+
+class MapSet(models.Model):
+    """A named list of maps that one game has accepted. Runs and recordings keep copies of the files."""
+
+    project = models.ForeignKey("projects.Project", models.CASCADE, related_name="map_sets")
+    game = models.CharField(max_length=100)
+    name = models.CharField(max_length=100)
+    files = models.JSONField(help_text="The name and text of each map, in playing order.")
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["game", "name"]
+        constraints = [models.UniqueConstraint(fields=["project", "game", "name"], name="one_map_set_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def maps(self) -> tuple[MapFile, ...]:
+        return tuple(MapFile(**file) for file in self.files)

@@ -1,0 +1,64 @@
+import gzip
+import zlib
+
+import numpy as np
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from numpy.typing import NDArray
+
+from simulation.recording import Recording as Document
+
+_SNAPSHOT_VALUE = np.dtype("<f8")
+
+
+class Recording(models.Model):
+    """A verified game. `packed` is the whole of it; the other fields repeat what lists show."""
+
+    project = models.ForeignKey("projects.Project", models.CASCADE, related_name="recordings")
+    name = models.CharField(max_length=255)
+    game = models.CharField(max_length=100)
+    players = models.JSONField(help_text="The name and kind of each player.")
+    ticks = models.PositiveIntegerField()
+    score = models.FloatField(null=True)
+    winner = models.PositiveSmallIntegerField(null=True, help_text="1, 2, or 0 for a draw.")
+    packed = models.BinaryField(help_text="The recording's JSON, gzipped.")
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("recordings:detail", args=[self.pk])
+
+    def document(self) -> Document:
+        return Document.model_validate_json(gzip.decompress(self.packed))
+
+
+class Timeline(models.Model):
+    """One player's snapshots through a recording: a row of features every few ticks."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="timelines")
+    player = models.PositiveSmallIntegerField()
+    features = models.JSONField(help_text="The name of each column.")
+    ticks_per_snapshot = models.PositiveIntegerField()
+    packed = models.BinaryField()
+
+    class Meta:
+        ordering = ["player"]
+        constraints = [models.UniqueConstraint(fields=["recording", "player"], name="one_timeline_a_player")]
+
+    def __str__(self) -> str:
+        return f"Player {self.player} in {self.recording}"
+
+    @staticmethod
+    def pack(snapshots: NDArray[np.float64]) -> bytes:
+        return zlib.compress(snapshots.astype(_SNAPSHOT_VALUE).tobytes())
+
+    @property
+    def snapshots(self) -> NDArray[np.float64]:
+        return np.frombuffer(zlib.decompress(self.packed), _SNAPSHOT_VALUE).reshape(-1, len(self.features))

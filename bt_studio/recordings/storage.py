@@ -1,0 +1,41 @@
+"""The one way by which a recording gets into the database."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from bt_studio.projects.models import Project
+from bt_studio.recordings.models import Recording, Timeline
+from simulation.recording import Recording as Document
+from simulation.replay import Replay
+
+
+def store_recording(project: Project, document: Document, name: str, user: User | None = None) -> Recording:
+    """Verify `document`, and store it with its snapshot timelines. Raises InputError if it does not replay."""
+    replay = Replay(document)
+    timelines = _timelines(replay)
+    recording = Recording(
+        project=project,
+        name=name[:255],
+        game=replay.game.name,
+        players=[{"name": player.name, "kind": player.kind} for player in document.players],
+        packed=document.to_bytes(gzipped=True),
+        created_by=user,
+        **document.result.model_dump(),
+    )
+    with transaction.atomic():
+        recording.save()
+        recording.timelines.add(*timelines, bulk=False)
+    return recording
+
+
+def _timelines(replay: Replay) -> list[Timeline]:
+    game = replay.game
+    return [
+        Timeline(
+            player=player,
+            features=list(game.features),
+            ticks_per_snapshot=game.ticks_per_snapshot,
+            packed=Timeline.pack(replay.timeline(player)),
+        )
+        for player in ((1, 2) if game.has_winner else (1,))
+    ]
