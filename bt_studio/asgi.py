@@ -1,0 +1,23 @@
+"""The web application: pages and the API over HTTP, and the sockets."""
+
+import os
+
+from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.security.websocket import WebsocketDenier
+from django.core.asgi import get_asgi_application
+from django.urls import re_path
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bt_studio.settings")
+_http = get_asgi_application()
+
+# These import models, which needs Django set up.
+from bt_studio.projects.sockets import signed_in_only  # noqa: E402
+from bt_studio.recordings import routing as recordings  # noqa: E402
+from bt_studio.runs import routing as runs  # noqa: E402
+
+_sockets = [
+    *runs.websocket_urlpatterns,
+    *recordings.websocket_urlpatterns,
+    re_path("", WebsocketDenier.as_asgi()),
+]
+application = ProtocolTypeRouter({"http": _http, "websocket": signed_in_only(URLRouter(_sockets))})

@@ -1,0 +1,54 @@
+"""The parts of an endpoint for things that belong to a project."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django_filters import rest_framework as filters
+from rest_framework import serializers, viewsets
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+
+from bt_studio.projects.access import Owned, default_project, projects_of, require_write, visible
+from bt_studio.projects.models import Project
+
+
+class ProjectViewSet(viewsets.GenericViewSet[Owned]):
+    """Narrows `queryset` to the user's projects, and lets only writers use unsafe methods on an object."""
+
+    lookup_value_regex = r"\d{1,18}"
+
+    def get_queryset(self) -> QuerySet[Owned]:
+        return visible(super().get_queryset(), self.request.user)
+
+    def check_object_permissions(self, request: Request, obj: Any) -> None:
+        if request.method not in SAFE_METHODS:
+            require_write(request.user, obj.project_id)
+
+
+class ProjectFilter(filters.FilterSet):
+    # A choice filter would tell outsiders which projects exist.
+    project = filters.NumberFilter()
+
+
+class _DefaultProject:
+    requires_context = True
+
+    def __call__(self, field: "ProjectField") -> Project:
+        return default_project(field.context["request"].user)
+
+
+class ProjectField(serializers.PrimaryKeyRelatedField[Project]):
+    """The project to create something in: one that the user can write to, by default their first."""
+
+    def __init__(self) -> None:
+        default: Any = _DefaultProject()
+        super().__init__(default=default, pk_field=serializers.IntegerField())
+
+    def get_queryset(self) -> QuerySet[Project]:
+        request = self.context.get("request")
+        return projects_of(request.user) if request else Project.objects.none()
+
+    def to_internal_value(self, data: Any) -> Project:
+        project = super().to_internal_value(data)
+        require_write(self.context["request"].user, project)
+        return project

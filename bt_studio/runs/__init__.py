@@ -1,0 +1,1 @@
+"""Runs: searches with their settings and history."""

@@ -1,0 +1,37 @@
+from django.conf import settings
+from django.db import models
+
+
+class NamedTree(models.Model):
+    """An entry in a project's library. Its content is in its versions."""
+
+    project = models.ForeignKey("projects.Project", models.CASCADE, related_name="trees")
+    game = models.CharField(max_length=100)
+    name = models.CharField(max_length=100)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["game", "name", "id"]
+        constraints = [models.UniqueConstraint(fields=["project", "game", "name"], name="one_tree_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class TreeVersion(models.Model):
+    """A tree as it was once saved. Never changed."""
+
+    named_tree = models.ForeignKey(NamedTree, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField(help_text="From 1.")
+    note = models.CharField(max_length=2_000, blank=True)
+    size = models.PositiveIntegerField(help_text="The number of nodes.")
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["named_tree", "number"], name="one_version_a_number")]
+
+    def __str__(self) -> str:
+        return f"{self.named_tree}, version {self.number}"

@@ -1,0 +1,24 @@
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView
+from rest_framework.routers import DefaultRouter
+
+from bt_studio import games_api
+from bt_studio.maps import api as maps_api
+from bt_studio.projects import api as projects_api
+from bt_studio.recordings import api as recordings_api
+from bt_studio.runs import api as runs_api
+from bt_studio.trees import api as trees_api
+
+router = DefaultRouter()
+router.include_format_suffixes = False
+for module in (games_api, projects_api, trees_api, maps_api, recordings_api, runs_api):
+    router.registry.extend(module.router.registry)
+
+urlpatterns = [
+    path("", include("bt_studio.projects.urls")),
+    path("", include("bt_studio.runs.urls")),
+    path("", include("bt_studio.maps.urls")),
+    path("", include("bt_studio.recordings.urls")),
+    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/", include(router.urls)),
+]
