@@ -1,0 +1,72 @@
+import shutil
+import socket
+import time
+from threading import Thread
+
+import pytest
+import uvicorn
+from playwright.sync_api import expect, sync_playwright
+
+from bt_studio.projects.models import SignInLink
+from bt_studio.projects.services import local_project, local_user
+
+QUIET_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def owner(transactional_db):
+    return local_user()
+
+
+@pytest.fixture
+def project(owner):
+    return local_project()
+
+
+@pytest.fixture
+def studio_url(transactional_db):
+    """The real application, served from a thread."""
+    listener = socket.create_server(("127.0.0.1", 0))
+    config = uvicorn.Config("bt_studio.asgi:application", lifespan="off", log_config=None)
+    server = uvicorn.Server(config)
+    thread = Thread(target=server.run, args=([listener],))
+    thread.start()
+    while thread.is_alive() and not server.started:
+        time.sleep(0.01)
+    yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+    server.should_exit = True
+    thread.join()
+
+
+@pytest.fixture
+def console_errors():
+    """Any that are left at the end fail the test. A test that causes one on purpose removes it."""
+    errors = []
+    yield errors
+    assert errors == []
+
+
+@pytest.fixture
+def page(studio_url, owner, project, console_errors, monkeypatch):
+    """A Chromium page, signed in as `owner`. Paths given to `goto` are the studio's."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("chromium is not on PATH")
+    # Playwright keeps an event loop in this thread, which Django mistakes for async code.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS)
+        page = browser.new_page(base_url=studio_url, viewport={"width": 1366, "height": 850})
+        page.on("console", lambda message: message.type == "error" and console_errors.append(message.text))
+        page.on("pageerror", lambda error: console_errors.append(str(error)))
+        page.goto(f"/sign-in/{SignInLink.issue(owner)}/")
+        yield page
+        browser.close()
