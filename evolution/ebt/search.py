@@ -1,0 +1,102 @@
+"""The paper's four methods (Figure 2): evaluate, mine, breed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+from typing import ClassVar
+
+from evolution.draws import Draws
+from evolution.ebt.breeding import Breeder, Offspring
+from evolution.ebt.operators import PointChooser, adjusted_point, uniform_point
+from evolution.ebt.points import Point
+from evolution.ebt.settings import EbtDcSettings, EbtHcSettings, EbtScSettings, EbtSettings
+from evolution.ebt.shapes import FreeShape, Shape, StaticShape
+from evolution.generation import Generation, Individual, ranked
+from evolution.mining.forest import Forest
+from evolution.mining.maximal import maximal_subtrees
+from evolution.mining.protection import Protection
+from evolution.packing import pack_trees, unpack_trees
+from evolution.search import Search, SearchSettings
+from simulation.evaluation import Job
+from simulation.game import Game, Opponent, Outcomes
+from simulation.schema import Json
+from simulation.trees import Tree
+
+
+class Ebt(Search[EbtSettings]):
+    title = "Standard GP"
+    help = "Genetic programming with no constraints: the paper's baseline. Its trees tend to bloat."
+    Settings: ClassVar[type[SearchSettings]] = EbtSettings
+    shape: ClassVar[type[Shape]] = FreeShape
+
+    def __init__(self, game: Game, opponent: Opponent, settings: EbtSettings) -> None:
+        super().__init__(game, opponent, settings)
+        self._breeder = Breeder(self.shape(game.vocabulary), settings)
+        self._population: list[Offspring] = []
+
+    def ask(self, draws: Draws) -> list[Job]:
+        self._population = self._population or self._breeder.newcomers(draws)
+        scenarios = self.game.scenarios(draws.training_seeds(self.settings.games), self.opponent)
+        return [Job(each.tree, scenarios) for each in self._population]
+
+    def tell(self, draws: Draws, outcomes: Sequence[Outcomes]) -> Generation:
+        individuals = tuple(self._scored(*each) for each in zip(self._population, outcomes, strict=True))
+        mined_from = max(round(self.settings.superior_share * len(individuals)), 1)
+        forest = Forest([individuals[position].tree for position in ranked(individuals)[:mined_from]])
+        subtrees, cut = maximal_subtrees(forest, self.settings)
+        next_draws = replace(draws, generation=draws.generation + 1)
+        self._population = self._breeder.breed(next_draws, individuals, self._point_chooser(forest))
+        diversity = len({each.tobytes() for each in outcomes}) / len(outcomes)
+        return Generation(draws.generation, individuals, diversity, mined_from, subtrees, cut)
+
+    def state(self) -> Json:
+        return {
+            "trees": pack_trees(each.tree for each in self._population),
+            "births": [[list(each.parents), each.origin] for each in self._population],
+        }
+
+    def restore(self, state: Json) -> None:
+        births = zip(unpack_trees(state["trees"]), state["births"], strict=True)
+        self._population = [Offspring(tree, tuple(parents), origin) for tree, (parents, origin) in births]
+
+    def _scored(self, offspring: Offspring, outcomes: Outcomes) -> Individual:
+        score = float(outcomes["score"].mean())
+        fitness = score - self.settings.parsimony * offspring.tree.size
+        return Individual(offspring.tree, fitness, score, offspring.parents, offspring.origin)
+
+    def _point_chooser(self, forest: Forest) -> PointChooser:
+        return uniform_point
+
+
+class EbtSc(Ebt):
+    title = "Static constraint"
+    help = "Keeps every tree in the standard design: selectors over sequences of conditions, then actions."
+    Settings = EbtScSettings
+    shape = StaticShape
+
+
+class EbtDc(Ebt):
+    title = "Dynamic constraint"
+    help = "Makes crossover less likely to break the subtrees that the fittest trees share."
+    Settings: ClassVar[type[SearchSettings]] = EbtDcSettings
+    settings: EbtDcSettings
+
+    def _point_chooser(self, forest: Forest) -> PointChooser:
+        protections: dict[int, Protection] = {}  # By identity: the parents outlive the breeding.
+
+        def choose(random: Random, tree: Tree, points: Sequence[Point]) -> Point:
+            def is_protected(point: Point) -> bool:
+                if id(tree) not in protections:
+                    protections[id(tree)] = Protection(tree, forest, self.settings)
+                return protections[id(tree)].holds(point.numbers)
+
+            return adjusted_point(random, points, is_protected, self.settings.discount)
+
+        return choose
+
+
+class EbtHc(EbtDc):
+    title = "Hybrid constraints"
+    help = "The paper's best method: the standard design, with shared subtrees protected in crossover."
+    Settings = EbtHcSettings
+    shape = StaticShape

@@ -1,0 +1,92 @@
+"""The two kinds of tree that evolve: free ones, and those under the static constraint (section 3.3)."""
+
+from abc import ABC, abstractmethod
+from random import Random
+
+from evolution.ebt.points import Point, block_points, node_points
+from simulation.trees import Node, Tree, Vocabulary
+from simulation.trees.kinds import SELECTOR, SEQUENCE
+
+_CONTROLS = (SELECTOR.name, SEQUENCE.name)
+
+
+class Shape(ABC):
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.conditions = [Node(kind.name) for kind in vocabulary.conditions]
+        self.actions = [Node(kind.name) for kind in vocabulary.actions]
+
+    @abstractmethod
+    def random_tree(self, random: Random, depth: int, max_nodes: int) -> Tree:
+        """A tree with exactly `depth` levels below its top node. `max_nodes` must exceed `depth`."""
+
+    @abstractmethod
+    def points(self, tree: Tree) -> list[Point]:
+        """Where crossover may cut."""
+
+    @abstractmethod
+    def mutants(self, node: Node) -> list[Node]:
+        """What mutation may put in the place of `node`."""
+
+
+class FreeShape(Shape):
+    """Any control node may have any children."""
+
+    def random_tree(self, random: Random, depth: int, max_nodes: int) -> Tree:
+        return Tree(self._random_node(random, depth, max_nodes))
+
+    def points(self, tree: Tree) -> list[Point]:
+        return node_points(tree)
+
+    def mutants(self, node: Node) -> list[Node]:
+        if node.children:
+            return [Node(name, node.children) for name in _CONTROLS if name != node.name]
+        return [leaf for leaf in self.conditions + self.actions if leaf.name != node.name]
+
+    def _random_node(self, random: Random, depth: int, room: int) -> Node:
+        if depth == 0:
+            return random.choice(random.choice((self.conditions or self.actions, self.actions)))
+        children: list[Node] = []
+        room -= 1
+        for child_depth in (depth - 1, *(random.randrange(depth) for _ in range(random.randint(1, 3)))):
+            if room > child_depth:
+                children.append(self._random_node(random, child_depth, room))
+                room -= children[-1].size
+        random.shuffle(children)
+        return Node(random.choice(_CONTROLS), tuple(children))
+
+
+class StaticShape(Shape):
+    """Selectors at even depths and sequences at odd ones. A node's leaves form one block: a lone action,
+    or conditions followed by actions."""
+
+    def random_tree(self, random: Random, depth: int, max_nodes: int) -> Tree:
+        return Tree(self._random_control(random, 0, depth, max_nodes))
+
+    def points(self, tree: Tree) -> list[Point]:
+        return block_points(tree)
+
+    def mutants(self, node: Node) -> list[Node]:
+        if node.children:
+            return []
+        peers = self.conditions if node in self.conditions else self.actions
+        return [leaf for leaf in peers if leaf.name != node.name]
+
+    def _random_control(self, random: Random, level: int, depth: int, room: int) -> Node:
+        controls: list[Node] = []
+        room -= 1
+        if depth > 1:
+            others = random.randint(1, 3) if level % 2 == 0 else 0
+            for child_depth in (depth - 1, *(random.randrange(1, depth) for _ in range(others))):
+                if room > child_depth:
+                    controls.append(self._random_control(random, level + 1, child_depth, room))
+                    room -= controls[-1].size
+            random.shuffle(controls)
+        block = self._random_block(random, room) if room else []
+        # A selector's block is its fallback, and a sequence's is its guard.
+        children = controls + block if level % 2 == 0 else block + controls
+        return Node(_CONTROLS[level % 2], tuple(children))
+
+    def _random_block(self, random: Random, room: int) -> list[Node]:
+        conditions = min(random.choice((0, 1, 1, 1, 2)), room - 1) if self.conditions else 0
+        actions = min(random.choice((1, 1, 1, 2)), room - conditions) if conditions else 1
+        return random.choices(self.conditions, k=conditions) + random.choices(self.actions, k=actions)

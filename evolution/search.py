@@ -1,0 +1,83 @@
+"""The interface of a search."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from math import prod
+from typing import ClassVar, Generic, Self, TypeVar
+
+from pydantic import Field, model_validator
+
+from evolution.draws import Draws
+from evolution.generation import Generation
+from simulation.errors import InputError
+from simulation.evaluation import Job
+from simulation.game import Game, Opponent, Outcomes
+from simulation.schema import Json, Schema
+
+MAX_INDIVIDUALS = 2_000_000
+MAX_GAMES_A_GENERATION = 1_000_000
+MAX_GAMES = 200_000_000
+
+
+class SearchSettings(Schema):
+    """The size of a run, which every search has."""
+
+    population: int = Field(100, ge=2, le=2_000, title="Population", description="Trees in a generation.")
+    generations: int = Field(
+        100, ge=1, le=10_000, title="Generations", description="A finished run can be extended."
+    )
+    games: int = Field(
+        100,
+        ge=1,
+        le=10_000,
+        title="Games per tree",
+        description="Games that each tree plays in a generation. More give a steadier fitness.",
+    )
+
+    @model_validator(mode="after")
+    def _check_run_size(self) -> Self:
+        self._check_product(MAX_GAMES_A_GENERATION, "population", "games")
+        self._check_product(MAX_INDIVIDUALS, "population", "generations")
+        self._check_product(MAX_GAMES, "population", "games", "generations")
+        return self
+
+    def _check_product(self, limit: int, *names: str) -> None:
+        product = prod(getattr(self, name) for name in names)
+        if product > limit:
+            cause = f"{' × '.join(names)} is {product:,}, over the limit of {limit:,}"
+            raise InputError(cause, field=names[-1])
+
+
+SettingsType = TypeVar("SettingsType", bound=SearchSettings)
+
+
+class Search(ABC, Generic[SettingsType]):
+    """Asks for games and is told their outcomes, in as many rounds a generation as it likes.
+
+    It draws only from the `Draws` that it is given, and never reads `settings.generations`: so a run that
+    is restored or extended has the same history as one that was never stopped.
+    """
+
+    title: ClassVar[str]
+    help: ClassVar[str]
+    Settings: ClassVar[type[SearchSettings]]
+
+    def __init__(self, game: Game, opponent: Opponent, settings: SettingsType) -> None:
+        self.game = game
+        self.opponent = opponent
+        self.settings = settings
+
+    @abstractmethod
+    def ask(self, draws: Draws) -> Sequence[Job]:
+        """The games of the next round."""
+
+    @abstractmethod
+    def tell(self, draws: Draws, outcomes: Sequence[Outcomes]) -> Generation | None:
+        """Take the outcomes of the jobs last asked for. None asks for another round in this generation."""
+
+    @abstractmethod
+    def state(self) -> Json:
+        """Between generations: plain data from which `restore` carries on."""
+
+    @abstractmethod
+    def restore(self, state: Json) -> None: ...
