@@ -8,12 +8,16 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 Record = Any
 """One element of a NumPy record array. In a kernel it is a bare pointer, so it is the cheapest argument."""
+
+signed = cast(Callable[[Any], int], np.int64)
+"""In a kernel `int()` leaves an unsigned number unsigned, and mixing that with a signed one gives a float."""
 
 _SHARED_FOLDERS = (Path(__file__).parent, Path(__file__).parent / "trees")
 _DECORATOR_IMPORT = b"from simulation.jit import"

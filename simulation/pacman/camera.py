@@ -1,0 +1,79 @@
+"""Stepping one game from Python, and keeping what each tick left."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulation.pacman.engine import CUE, Records, film, start_match
+from simulation.pacman.maze import NEUTRAL
+from simulation.pacman.state import SNAPSHOT, STATE
+from simulation.trees import Program
+from simulation.trees.kernel import ROW, Memory
+
+_NO_TREE = Program(np.zeros(0, ROW), memory_size=0)
+
+
+def new_state(team: int, tick_limit: int) -> Records:
+    state = np.zeros(1, STATE)
+    state["team"], state["tick_limit"] = team, tick_limit
+    return state
+
+
+def blank_cues(ticks: int) -> Records:
+    cues = np.zeros(ticks, CUE)
+    cues["pacman"] = cues["ghosts"] = NEUTRAL
+    return cues
+
+
+@dataclass
+class Camera:
+    """A game's state, and who follows cues in it. The ghosts do if their team is the scripted one."""
+
+    tables: Records
+    state: Records
+    program: Program
+    memory: Memory
+    cue_pacman: bool
+    cue_chance: bool
+
+    @classmethod
+    def start(
+        cls,
+        tables: Records,
+        state: Records,
+        seed: int,
+        program: Program | None,
+        *,
+        cue_pacman: bool,
+        cue_chance: bool,
+    ) -> "Camera":
+        start_match(state, tables, seed)
+        program = program or _NO_TREE
+        return cls(tables, state, program, program.new_memory(), cue_pacman, cue_chance)
+
+    def snapshot(self) -> Records:
+        return np.frombuffer(self.state.tobytes(), SNAPSHOT, count=1)
+
+    def film(self, cues: Records) -> tuple[Records, Memory]:
+        """The snapshot and the tree's memory after each tick, until the cues or the game end."""
+        snapshots = np.empty((len(cues), SNAPSHOT.itemsize), np.uint8)
+        memories = np.empty((len(cues), len(self.memory)))
+        played = film(
+            self.state,
+            self.tables,
+            self.program.code,
+            self.memory,
+            cues,
+            self.cue_pacman,
+            self.cue_chance,
+            snapshots,
+            memories,
+        )
+        return snapshots.view(SNAPSHOT)[:played, 0], memories[:played]
+
+    def save(self) -> bytes:
+        return self.state.tobytes() + self.memory.tobytes()
+
+    def restore(self, saved: bytes) -> None:
+        self.state = np.frombuffer(saved, STATE, count=1).copy()
+        self.memory = np.frombuffer(saved, offset=STATE.itemsize).copy()

@@ -1,0 +1,84 @@
+"""Turning the competition's replay file, a list of states, into a recording, a list of actions."""
+
+from itertools import product
+
+import numpy as np
+
+from simulation.errors import InputError
+from simulation.game import Game
+from simulation.match import Seat
+from simulation.pacman.camera import Camera, blank_cues, new_state
+from simulation.pacman.competition_lines import FIELDS, MAX_LINES, Lines
+from simulation.pacman.engine import Records
+from simulation.pacman.footage import PacManFootage
+from simulation.pacman.ghosts import SCRIPTED
+from simulation.pacman.maze import LEFT, NEUTRAL
+from simulation.pacman.rows import Row, data_rows, is_integer
+from simulation.pacman.state import GHOST_NAMES, NEVER
+from simulation.recording import Player, Recording
+from simulation.replay import record_match
+
+_TICKS_AT_ONCE = 100
+
+
+def is_competition_replay(text: str) -> bool:
+    return next(data_rows(text, _is_state), None) is not None
+
+
+def read_competition_replay(text: str, game: Game, tables: Records) -> Recording:
+    """Raises InputError at the first line that the rules cannot reproduce."""
+    lines = Lines.read(data_rows(text, _is_state))
+    snapshots = _reproduce(lines, tables)
+    chance, pacman, ghosts = map(PacManFootage(tables, LEFT, snapshots, np.empty(0)).actions, range(3))
+    match = game.start(0, 0, [Seat(actions=pacman), Seat(actions=ghosts)], chance)
+    players = [Player(name=name, kind="imported") for name in ("Pac-Man", "Ghosts")]
+    return record_match(game, match, players, seed=0, map_index=0, ticks=len(snapshots))
+
+
+def _is_state(row: Row) -> bool:
+    return len(row.cells) > len(FIELDS) // 2 and sum(map(is_integer, row.cells)) > len(FIELDS) // 3
+
+
+def _reproduce(lines: Lines, tables: Records) -> Records:
+    """Our snapshot for each line."""
+    camera = Camera.start(tables, new_state(SCRIPTED, MAX_LINES), 0, None, cue_pacman=True, cue_chance=True)
+    cues = _visible_cues(lines)
+    parts, done = [], 0
+    while done < len(cues):
+        saved = camera.save()
+        snapshots, _ = camera.film(cues[done : done + _TICKS_AT_ONCE])
+        if not len(snapshots):
+            raise InputError("the game is over before this line", line=lines.line_numbers[done])
+        wrong = (lines.simulated(snapshots, tables) != lines.values[done : done + len(snapshots)]).any(axis=1)
+        if wrong.any():
+            right = int(wrong.argmax())
+            camera.restore(saved)
+            camera.film(cues[done : done + right])
+            snapshots = snapshots[: right + 1]
+            snapshots[right] = _search_hidden_moves(camera, lines, done + right, cues, snapshots[right:])
+        parts.append(snapshots)
+        done += len(snapshots)
+    return np.concatenate(parts)
+
+
+def _visible_cues(lines: Lines) -> Records:
+    cues = blank_cues(len(lines.values))
+    cues["pacman"] = lines.column("Pac-Man's move")
+    cues["ghosts"] = np.column_stack([lines.column(f"{name}'s move") for name in GHOST_NAMES])
+    turned = np.diff(lines.column("reversal time"), prepend=NEVER) != 0
+    cues["reversal"] = turned & (lines.column("power pill eaten") == 0)
+    return cues
+
+
+def _search_hidden_moves(camera: Camera, lines: Lines, index: int, cues: Records, failed: Records) -> np.void:
+    """Play the tick with whatever moves yield its line. A reset or an eaten ghost hides the real ones."""
+    saved, cue = camera.save(), cues[index : index + 1].copy()
+    deciding = failed["ghost_choice"][0] != NEUTRAL
+    for pacman, *ghosts in product(range(NEUTRAL + 1), *(range(4) if each else [0] for each in deciding)):
+        camera.restore(saved)
+        cue["pacman"], cue["ghosts"] = pacman, ghosts
+        snapshots, _ = camera.film(cue)
+        if (lines.simulated(snapshots, camera.tables) == lines.values[index]).all():
+            found: np.void = snapshots[0]
+            return found
+    raise lines.difference(index, lines.simulated(failed, camera.tables)[0])

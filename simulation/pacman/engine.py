@@ -1,0 +1,85 @@
+"""The two loops that Python calls: playing many games for their scores, and filming one."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulation.jit import Record, entry_kernel, kernel
+from simulation.pacman.ghosts import plan_ghosts
+from simulation.pacman.leaves import run_leaf
+from simulation.pacman.maze import NEUTRAL
+from simulation.pacman.rules import start_game, step
+from simulation.pacman.state import GHOSTS, NEVER, NO_GHOST
+from simulation.trees.kernel import Code, Memory, tick
+
+Records = NDArray[np.void]
+
+CUE = np.dtype([("pacman", np.uint8), ("ghosts", np.uint8, GHOSTS), ("reversal", np.bool_)], align=True)
+"""What the Action Time-Lists hold for one tick. NEUTRAL is no action."""
+
+
+@kernel
+def _ask_tree(game: Record, maze: Record, code: Code, memory: Memory) -> None:
+    game.choice, game.target = NEUTRAL, NO_GHOST
+    tick(code, memory, run_leaf, (game, maze))
+
+
+@entry_kernel
+def play_games(
+    state: Records, mazes: Records, code: Code, memory: Memory, games: Records, out: Records
+) -> None:
+    game = state[0]
+    for index in range(len(games)):
+        start_game(game, mazes, games[index].seed)
+        memory.fill(0)
+        while not game.over:
+            maze = mazes[game.maze]
+            _ask_tree(game, maze, code, memory)
+            plan_ghosts(game, maze)
+            step(game, maze, mazes)
+        out[index].score, out[index].ticks = game.score, game.time
+
+
+@entry_kernel
+def start_match(state: Records, mazes: Records, seed: int) -> None:
+    start_game(state[0], mazes, seed)
+
+
+@entry_kernel
+def film(
+    state: Records,
+    mazes: Records,
+    code: Code,
+    memory: Memory,
+    cues: Records,
+    cue_pacman: bool,
+    cue_chance: bool,
+    snapshots: NDArray[np.uint8],
+    memories: Memory,
+) -> int:
+    """Play a tick for each cue, keeping each state and tree memory. Returns how many were played."""
+    game, state_bytes = state[0], state.view(np.uint8)
+    for index in range(len(cues)):
+        if game.over:
+            return index
+        maze = mazes[game.maze]
+        if len(code):
+            _ask_tree(game, maze, code, memory)
+        _follow(game, cues[index], cue_pacman, cue_chance)
+        plan_ghosts(game, maze)
+        step(game, maze, mazes)
+        for byte in range(snapshots.shape[1]):
+            snapshots[index, byte] = state_bytes[byte]
+        for slot in range(len(memory)):
+            memories[index, slot] = memory[slot]
+    return len(cues)
+
+
+@kernel
+def _follow(game: Record, cue: Record, cue_pacman: bool, cue_chance: bool) -> None:
+    if cue_pacman:
+        game.choice = cue.pacman
+    if cue_chance:
+        game.next_reversal = game.time if cue.reversal else NEVER
+    for ghost in range(GHOSTS):
+        game.orders[ghost] = cue.ghosts[ghost]
+        game.ghost_choice[ghost] = NEUTRAL

@@ -1,0 +1,80 @@
+"""Pac-Man behind the common interface."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from simulation.errors import InputError
+from simulation.files import MapFile
+from simulation.game import OUTCOME, Game, Outcomes, Scenarios
+from simulation.match import Match, Seat
+from simulation.pacman.board import read_board
+from simulation.pacman.camera import new_state
+from simulation.pacman.competition_replay import is_competition_replay, read_competition_replay
+from simulation.pacman.engine import play_games
+from simulation.pacman.footage import FEATURES
+from simulation.pacman.ghosts import TEAMS
+from simulation.pacman.leaves import paper_vocabulary
+from simulation.pacman.match import PacManMatch, team_number
+from simulation.pacman.settings import PacManSettings
+from simulation.recording import Action, Recording
+from simulation.schema import Json
+from simulation.trees import Program, compile_tree
+
+
+class PacMan(Game):
+    name = "pacman"
+    title = "Pac-Man"
+    Settings = PacManSettings
+    opponents = TEAMS
+    default_opponent = "communicating"
+    baseline = "hand"
+    has_winner = False
+    ticks_per_second = 25
+    features = FEATURES
+    ticks_per_snapshot = 12
+
+    settings: PacManSettings
+
+    def __init__(self, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> None:
+        super().__init__(settings, maps)
+        self.board = read_board(self.maps)
+        self.vocabulary = paper_vocabulary(self.settings)
+
+    def play(self, program: Program, scenarios: Scenarios) -> Outcomes:
+        state = new_state(team_number(str(scenarios.opponent)), self.settings.tick_limit)
+        outcomes = np.zeros(len(scenarios), OUTCOME)
+        games = np.ascontiguousarray(scenarios.games)
+        play_games(state, self.board.tables, program.code, program.new_memory(), games, outcomes)
+        return outcomes
+
+    def start(
+        self, seed: int, map_index: int, seats: Sequence[Seat], chance: Sequence[Action] | None = None
+    ) -> Match:
+        return PacManMatch(self.board.tables, self.settings.tick_limit, seed, seats, chance)
+
+    def scene(self) -> Json:
+        return self.board.scene()
+
+    def warm_up(self) -> None:
+        program = compile_tree(self.built_in_trees()[self.baseline], self.vocabulary)
+        self.play(program, self.scenarios([]))
+        self.start(0, 0, [Seat(program=program), Seat(bot=self.default_opponent)]).advance(1)
+
+    def maps_played(self, map_index: int) -> tuple[MapFile, ...]:
+        return self.maps
+
+    def map_choices(self) -> int:
+        """Every game starts on the first maze, and goes through the others level by level."""
+        return 1
+
+    @classmethod
+    def import_recording(cls, text: str, maps: Sequence[MapFile]) -> Recording | None:
+        if not is_competition_replay(text):
+            return None
+        if not maps:
+            raise InputError(
+                "a replay from the competition does not hold its mazes: give their files as the maps"
+            )
+        game = cls(maps=maps)
+        return read_competition_replay(text, game, game.board.tables)

@@ -1,0 +1,144 @@
+"""The paper's 23 conditions and actions."""
+
+from simulation.jit import Record, kernel, signed
+from simulation.pacman.rules import EDIBLE_TIMES, GHOST_POINTS, is_edible
+from simulation.pacman.settings import PacManSettings
+from simulation.pacman.state import NO_GHOST
+from simulation.pacman.tables import (
+    ANY_PILL,
+    AWAY_SHIFT,
+    DISTANCE_SHIFT,
+    NO_PILL,
+    NORMAL_PILL,
+    POWER_PILL,
+    TOWARDS_SHIFT,
+)
+from simulation.trees import NodeKind, Vocabulary
+from simulation.trees.kernel import Memory, status_of
+
+_GHOST_CLOSE, _MOVE_TO_PILL, _MOVE_BY_GHOST, _EDIBLE_TIME, _GHOST_SCORE = range(5)
+
+
+def paper_vocabulary(settings: PacManSettings) -> Vocabulary:
+    return Vocabulary([*_closeness(settings), *_edible_times(settings), *_ghost_scores(), *_moves()])
+
+
+def _closeness(settings: PacManSettings) -> list[NodeKind]:
+    suffixes = ("VLow", "Low", "Med", "High", "VHigh", "Long")
+    limits = {suffix: getattr(settings, f"close_{suffix.lower()}") for suffix in suffixes}
+    return [
+        NodeKind(
+            f"is{state}GhostClose{suffix}",
+            "condition",
+            f"The nearest {state.lower()} ghost is fewer than {limit} steps away. It becomes the target.",
+            _GHOST_CLOSE,
+            (edible, limit << DISTANCE_SHIFT),
+        )
+        for edible, state in enumerate(("Inedible", "Edible"))
+        for suffix, limit in limits.items()
+    ]
+
+
+def _edible_times(settings: PacManSettings) -> list[NodeKind]:
+    low, med = settings.edible_time_low, settings.edible_time_med
+    spans = {"Low": (1, low), "Med": (low + 1, med), "High": (med + 1, int(EDIBLE_TIMES.max()))}
+    return [
+        NodeKind(
+            f"isTargetGhostEdibleTime{suffix}",
+            "condition",
+            f"The target stays edible for {span[0]} to {span[1]} more ticks.",
+            _EDIBLE_TIME,
+            span,
+        )
+        for suffix, span in spans.items()
+    ]
+
+
+def _ghost_scores() -> list[NodeKind]:
+    return [
+        NodeKind(
+            f"isGhostScore{suffix}",
+            "condition",
+            f"The next ghost is worth {points}.",
+            _GHOST_SCORE,
+            (points,),
+        )
+        for suffix, points in (("High", 400), ("VHigh", 800), ("Max", 1600))
+    ]
+
+
+def _moves() -> list[NodeKind]:
+    def move(name: str, way: str, opcode: int, operand: int, *, never_fails: bool = False) -> NodeKind:
+        return NodeKind(name, "action", f"Head {way}.", opcode, (operand,), never_fails)
+
+    return [
+        move(
+            "moveToEatAnyPill",
+            "for the nearest pill of either kind",
+            _MOVE_TO_PILL,
+            ANY_PILL,
+            never_fails=True,
+        ),
+        move(
+            "moveToEatNormalPill", "for the nearest normal pill, if one is left", _MOVE_TO_PILL, NORMAL_PILL
+        ),
+        move("moveToEatPowerPill", "for the nearest power pill, if one is left", _MOVE_TO_PILL, POWER_PILL),
+        move("moveAwayFromGhost", "away from the target, if there is one", _MOVE_BY_GHOST, AWAY_SHIFT),
+        move("moveTowardsGhost", "for the target, if there is one", _MOVE_BY_GHOST, TOWARDS_SHIFT),
+    ]
+
+
+@kernel
+def run_leaf(world: tuple[Record, Record], row: Record, memory: Memory) -> int:
+    game, maze = world
+    first = int(row.args[0])
+    if row.opcode == _GHOST_CLOSE:
+        return status_of(_target_ghost(game, game.nearest[first & 1], row.args[1]))
+    if row.opcode == _MOVE_TO_PILL:
+        return status_of(_move_to_pill(game, maze, first & 3))
+    if row.opcode == _MOVE_BY_GHOST:
+        return status_of(_move_by_ghost(game, first))
+    if row.opcode == _EDIBLE_TIME:
+        return status_of(is_edible(game, game.target) and first <= game.edible_time <= row.args[1])
+    return status_of(GHOST_POINTS * game.multiplier == first)
+
+
+@kernel
+def _target_ghost(game: Record, nearest: int, limit: float) -> bool:
+    if nearest >= int(limit):
+        return False
+    game.target = nearest & 3
+    return True
+
+
+@kernel
+def _move_by_ghost(game: Record, shift: int) -> bool:
+    if game.target == NO_GHOST:
+        return False
+    game.choice = game.bearing[game.target] >> shift & 3
+    return True
+
+
+@kernel
+def _move_to_pill(game: Record, maze: Record, kind: int) -> bool:
+    here = game.pacman
+    pill = game.nearest_pill[kind, here]
+    if not game.pill_points[pill]:
+        pill = _find_nearest_pill(game, maze, kind)
+        if pill == NO_PILL:
+            return False
+    move = maze.towards_pill[pill, here]
+    game.choice = move
+    if maze.pill_node[pill] != here:  # A step towards the nearest pill leaves it the nearest.
+        game.nearest_pill[kind, maze.neighbour[here, move]] = pill
+    return True
+
+
+@kernel
+def _find_nearest_pill(game: Record, maze: Record, kind: int) -> int:
+    ranked = maze.pills_by_distance[kind, game.pacman]
+    rank = 0
+    while ranked[rank] != NO_PILL and not game.pill_points[ranked[rank]]:
+        rank += 1
+    game.nearest_pill[kind, game.pacman] = ranked[rank]
+    return signed(ranked[rank])

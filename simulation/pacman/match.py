@@ -1,0 +1,167 @@
+"""One game of Pac-Man in progress, with its Action Time-Lists."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from simulation.errors import InputError, known_name, quoted
+from simulation.match import WORLD, Footage, Match, Seat
+from simulation.pacman.camera import Camera, blank_cues, new_state
+from simulation.pacman.engine import Records
+from simulation.pacman.footage import (
+    GHOSTS_PLAYER,
+    PACMAN_PLAYER,
+    REVERSAL,
+    STEER,
+    TURN,
+    PacManFootage,
+    frames_of,
+    ghost_values,
+)
+from simulation.pacman.ghosts import SCRIPTED, TEAMS
+from simulation.pacman.maze import MOVE_NAMES, NEUTRAL
+from simulation.pacman.state import GHOST_NAMES
+from simulation.recording import Action, Result
+from simulation.schema import Json
+from simulation.trees import Program
+from simulation.trees.kernel import Memory
+
+_DIRECTIONS = MOVE_NAMES[:NEUTRAL]
+_FORMS = {
+    WORLD: (REVERSAL, ()),
+    PACMAN_PLAYER: (TURN, (("direction", _DIRECTIONS),)),
+    GHOSTS_PLAYER: (STEER, (("ghost", GHOST_NAMES), ("direction", _DIRECTIONS))),
+}
+"""Each author's one action, with the name and the choices of each argument."""
+
+
+def team_number(name: str) -> int:
+    return list(TEAMS).index(known_name("opponent", name, TEAMS, field="opponent"))
+
+
+class PacManMatch(Match):
+    def __init__(
+        self,
+        tables: Records,
+        tick_limit: int,
+        seed: int,
+        seats: Sequence[Seat],
+        chance: Sequence[Action] | None,
+    ) -> None:
+        pacman, ghosts = seats
+        if ghosts.program or (pacman.program is None and pacman.actions is None):
+            raise InputError("in Pac-Man a tree can play only Pac-Man, and a bot only the ghosts")
+        self._cues_ghosts = ghosts.actions is not None
+        state = new_state(SCRIPTED if self._cues_ghosts else team_number(ghosts.bot or ""), tick_limit)
+        self._camera = Camera.start(
+            tables,
+            state,
+            seed,
+            pacman.program,
+            cue_pacman=pacman.actions is not None,
+            cue_chance=chance is not None,
+        )
+        self._cues = blank_cues(tick_limit)
+        for author, actions in enumerate((chance, pacman.actions, ghosts.actions)):
+            for action in actions or ():
+                self.post(author, action)
+
+    @property
+    def over(self) -> bool:
+        return bool(self._value("over"))
+
+    def result(self) -> Result:
+        return Result(ticks=self._value("time"), score=self._value("score"))
+
+    def checks(self) -> Mapping[str, int]:
+        nodes = ghost_values(self._camera.snapshot())[0, :, 0].tolist()
+        ghosts = {f"{name}'s node": node for name, node in zip(GHOST_NAMES, nodes, strict=True)}
+        own = {"score": self._value("score"), "lives": self._value("lives")}
+        return {**own, "Pac-Man's node": self._value("pacman"), **ghosts}
+
+    def frame(self) -> Json:
+        return frames_of(self._camera.snapshot(), self._camera.tables)[0]
+
+    def legal_actions(self, player: int) -> list[Action]:
+        """Found by trying each direction on a copy of the game, so that the rules stay in one place."""
+        actions = []
+        for move, name in enumerate(_DIRECTIONS):
+            cue = blank_cues(1)
+            cue["pacman"] = cue["ghosts"] = move
+            trial = replace(self._trial(), cue_pacman=True)
+            trial.state["team"] = SCRIPTED
+            for after in trial.film(cue)[0]:
+                if player == PACMAN_PLAYER and after["heading"] == move:
+                    actions.append(Action(self._value("time"), TURN, (name,)))
+                for ghost in np.flatnonzero(after["ghost_choice"] == move) if player == GHOSTS_PLAYER else ():
+                    actions.append(Action(self._value("time"), STEER, (GHOST_NAMES[ghost], name)))
+        return actions
+
+    def post(self, player: int, action: Action) -> None:
+        values = _argument_numbers(player, action)
+        if not 0 <= action.tick < len(self._cues):
+            raise _fault(action.tick, f"the game has only {len(self._cues):,} ticks")
+        if player == WORLD:
+            self._cues["reversal"][action.tick] = True
+        elif player == PACMAN_PLAYER:
+            self._cues["pacman"][action.tick] = values[0]
+        else:
+            self._cues["ghosts"][action.tick, values[0]] = values[1]
+
+    def advance(self, ticks: int) -> Footage:
+        now = self._value("time")
+        footage = self._film(self._camera, self._cues[now : now + ticks])
+        self._check_followed(self._cues[now : now + len(footage.snapshots)], footage.snapshots, now)
+        return footage
+
+    def consult(self, player: int, program: Program, memory: Memory) -> list[Action]:
+        trial = replace(self._trial(), program=program, memory=memory, cue_pacman=False)
+        return self._film(trial, blank_cues(1)).actions(PACMAN_PLAYER)
+
+    def save(self) -> bytes:
+        return self._camera.save()
+
+    def restore(self, saved: bytes) -> None:
+        self._camera.restore(saved)
+
+    def _value(self, name: str) -> int:
+        return int(self._camera.state[name][0])
+
+    def _trial(self) -> Camera:
+        return replace(self._camera, state=self._camera.state.copy(), memory=self._camera.memory.copy())
+
+    def _film(self, camera: Camera, cues: Records) -> PacManFootage:
+        return PacManFootage(camera.tables, self._value("move"), *camera.film(cues))
+
+    def _check_followed(self, cues: Records, snapshots: Records, first_tick: int) -> None:
+        walled = (cues["pacman"] != NEUTRAL) & (cues["pacman"] != snapshots["heading"])
+        strayed = (cues["ghosts"] != snapshots["ghost_choice"]) & self._cues_ghosts
+        for index in np.flatnonzero(walled | strayed.any(axis=1))[:1].tolist():
+            if walled[index]:
+                cause = f"Pac-Man cannot turn {MOVE_NAMES[cues['pacman'][index]]} here"
+            else:
+                ghost = int(strayed[index].argmax())
+                move = cues["ghosts"][index, ghost]
+                problem = "needs a direction" if move == NEUTRAL else f"cannot be steered {MOVE_NAMES[move]}"
+                cause = f"{GHOST_NAMES[ghost]} {problem} here"
+            raise _fault(first_tick + index, cause)
+
+
+def _argument_numbers(author: int, action: Action) -> list[int]:
+    name, parameters = _FORMS[author]
+    if action.name.casefold() != name or len(action.args) != len(parameters):
+        form = f"{name}({', '.join(what for what, _ in parameters)})"
+        raise _fault(
+            action.tick, f"expected {form}, not {quoted(action.name)} with {quoted(list(action.args))}"
+        )
+    return [
+        choices.index(
+            value if value in choices else known_name(what, str(value), choices, field=f"tick {action.tick}")
+        )
+        for (what, choices), value in zip(parameters, action.args, strict=True)
+    ]
+
+
+def _fault(tick: int, cause: str) -> InputError:
+    return InputError(cause, field=f"tick {tick}")

@@ -1,0 +1,68 @@
+"""The state of one game, as a record that kernels change in place."""
+
+import numpy as np
+
+from simulation.chance import STREAM
+from simulation.pacman.maze import MAX_NODES, MAX_PILLS
+
+GHOST_NAMES = ("Blinky", "Pinky", "Inky", "Sue")
+GHOSTS = len(GHOST_NAMES)
+NEVER = -1
+NO_GHOST = GHOSTS
+
+# The bits of `happened`. Bit g says that ghost g was eaten.
+GHOSTS_EATEN = (1 << GHOSTS) - 1
+LIFE_LOST, LIFE_GAINED, NEW_LEVEL, CHANCE_REVERSAL = (1 << bit for bit in range(GHOSTS, GHOSTS + 4))
+
+_VISIBLE = [
+    ("time", np.int64),
+    ("level", np.int64),
+    ("level_start", np.int64),
+    ("maze", np.uint32),
+    ("score", np.int64),
+    ("lives", np.int64),
+    ("extra_life_given", np.bool_),
+    ("over", np.bool_),
+    ("pacman", np.uint32),
+    ("move", np.uint32),
+    ("pose", np.uint32, GHOSTS),
+    ("lair_time", np.int32, GHOSTS),
+    ("edible", np.uint32),  # Bit g says that ghost g is. A power pill gives them all the same time.
+    ("edible_time", np.int64),
+    ("multiplier", np.int64),
+    ("reversed_at", np.int64),
+    ("pills_left", np.int64),
+    # What the latest tick brought.
+    ("heading", np.uint32),  # The move that she made, even if a reset followed.
+    ("ghost_choice", np.uint8, GHOSTS),
+    ("meal", np.int64),
+    ("happened", np.int64),
+    ("pill_points", np.uint8, MAX_PILLS + 1),  # 0 once eaten, and for NO_PILL.
+]
+SNAPSHOT = np.dtype(_VISIBLE, align=True)
+"""The start of a STATE: the part that is filmed."""
+
+STATE = np.dtype(
+    [
+        *_VISIBLE,
+        ("tick_limit", np.int64),
+        ("world_stream", STREAM),
+        ("next_reversal", np.int64),
+        ("ghosts_in_lair", np.int64),
+        # How the ghosts lie from Pac-Man.
+        ("bearing", np.uint32, GHOSTS),
+        ("nearest", np.uint32, 2),  # Of the inedible, then the edible: distance << DISTANCE_SHIFT | ghost.
+        # The ghosts' side.
+        ("team", np.int64),
+        ("ghost_stream", STREAM),
+        ("planned_pose", np.uint32, GHOSTS),
+        ("orders", np.uint8, GHOSTS),  # For the scripted team.
+        ("own_sighting", np.int64, GHOSTS),
+        ("team_sighting", np.int64, 4),  # The team's latest, as of each of the last four ticks.
+        # Pac-Man's side.
+        ("choice", np.uint32),
+        ("target", np.uint32),
+        ("nearest_pill", np.uint16, (3, MAX_NODES)),  # By kind and node. True for as long as it is uneaten.
+    ],
+    align=True,
+)
