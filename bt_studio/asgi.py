@@ -7,6 +7,8 @@ from channels.security.websocket import WebsocketDenier
 from django.core.asgi import get_asgi_application
 from django.urls import re_path
 
+from bt_studio.body_limit import limit_body
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bt_studio.settings")
 _http = get_asgi_application()
 
@@ -20,4 +22,6 @@ _sockets = [
     *recordings.websocket_urlpatterns,
     re_path("", WebsocketDenier.as_asgi()),
 ]
-application = ProtocolTypeRouter({"http": _http, "websocket": signed_in_only(URLRouter(_sockets))})
+application = ProtocolTypeRouter(
+    {"http": limit_body(_http), "websocket": signed_in_only(URLRouter(_sockets))}
+)

@@ -60,7 +60,10 @@ TEMPLATES = [
 ]
 STATIC_URL = "/static/"
 STATIC_ROOT = _PACKAGE / "static"
-SERVESTATIC_IMMUTABLE_FILE_TEST = r"^/static/assets/.+-[\w-]{8}\.\w+$"
+SERVESTATIC_MAX_AGE = 0  # File names carry no hash, so browsers must ask whether they changed.
+
+MAX_REQUEST_BYTES = 64 * 2**20
+DATA_UPLOAD_MAX_NUMBER_FILES = 200
 
 DATABASES = {
     "default": {

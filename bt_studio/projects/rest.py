@@ -1,15 +1,19 @@
 """The parts of an endpoint for things that belong to a project."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, cast
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from rest_framework import serializers, viewsets
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from bt_studio.projects.access import Owned, default_project, projects_of, require_write, visible
 from bt_studio.projects.models import Project
+from simulation.errors import InputError, unknown
 
 
 class ProjectViewSet(viewsets.GenericViewSet[Owned]):
@@ -23,6 +27,22 @@ class ProjectViewSet(viewsets.GenericViewSet[Owned]):
     def check_object_permissions(self, request: Request, obj: Any) -> None:
         if request.method not in SAFE_METHODS:
             require_write(request.user, obj.project_id)
+
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+    def read(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
+        """The request's data, checked. A misspelt field is refused, not silently left at its default."""
+        reader = serializer(data=self.request.data, context=self.get_serializer_context())
+        for name in self.request.data if isinstance(self.request.data, Mapping) else ():
+            if name not in reader.fields:
+                raise InputError(unknown("field", name, reader.fields), field=name)
+        reader.is_valid(raise_exception=True)
+        return dict(reader.validated_data)
+
+    def page_of(self, rows: QuerySet[Any], serializer: type[serializers.Serializer[Any]]) -> Response:
+        return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
 
 
 class ProjectFilter(filters.FilterSet):

@@ -1,0 +1,3 @@
+from bt_studio.cli import main
+
+main()

@@ -1,0 +1,25 @@
+"""The base of commands that use the database."""
+
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from bt_studio.database import ensure_database
+from simulation.errors import InputError
+
+
+class DatabaseCommand(BaseCommand):
+    """Works on an empty home, and reports bad input in one line."""
+
+    requires_system_checks = []  # They would import every page, on every start.
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        ensure_database()
+        try:
+            return super().execute(*args, **options)
+        except InputError as error:
+            raise CommandError(str(error)) from None

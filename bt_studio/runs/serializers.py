@@ -1,0 +1,158 @@
+"""Runs and generations as the API and the socket show them."""
+
+from functools import cached_property
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from bt_studio.projects.rest import ProjectField
+from bt_studio.runs.models import Generation, Run, Wait
+from bt_studio.runs.progress import Outlook
+from bt_studio.runs.services import ALLOWED_FROM
+from bt_studio.trees.serializers import TreeField, TreeTextField
+from evolution.generation import Individual
+from simulation.chance import MAX_SEED
+from simulation.schema import Json
+
+
+class ScoresSerializer(serializers.Serializer[Any]):
+    games = serializers.IntegerField()
+    mean = serializers.FloatField()
+    sd = serializers.FloatField()
+    ticks = serializers.IntegerField()
+    wins = serializers.IntegerField(allow_null=True)
+
+
+class HeldOutSerializer(serializers.Serializer[Any]):
+    best = ScoresSerializer()
+    baseline = ScoresSerializer()
+
+
+class WaitSerializer(serializers.Serializer[Wait]):
+    reason = serializers.ChoiceField(Wait.choices, source="value")
+    message = serializers.CharField(source="label")
+
+
+class RunSerializer(serializers.ModelSerializer[Run]):
+    created_by: Any = serializers.StringRelatedField(allow_null=True)
+    held_out = HeldOutSerializer(allow_null=True)
+    waiting_for = serializers.SerializerMethodField()
+    seconds_left = serializers.SerializerMethodField()
+    actions = serializers.SerializerMethodField(help_text="What the run's status allows a writer to do.")
+
+    class Meta:
+        model = Run
+        fields = [
+            *("id", "project", "name", "created_by", "created_at", "ended_at"),
+            *("game", "method", "opponent", "seed", "settings", "map_set", "in_terminal"),
+            *("status", "waiting_for", "error", "actions"),
+            *("generations_done", "generations_planned", "seconds", "seconds_left"),
+            *("games", "ticks", "best_fitness", "held_out"),
+        ]
+
+    @cached_property
+    def _outlook(self) -> Outlook:
+        return Outlook()
+
+    @extend_schema_field(WaitSerializer(allow_null=True))
+    def get_waiting_for(self, run: Run) -> Json:
+        wait = self._outlook.waiting_for(run)
+        return WaitSerializer(wait).data if wait else None
+
+    def get_seconds_left(self, run: Run) -> float | None:
+        return self._outlook.seconds_left(run)
+
+    def get_actions(self, run: Run) -> list[str]:
+        return [action for action, statuses in ALLOWED_FROM.items() if run.status in statuses]
+
+
+class NewRunSerializer(serializers.Serializer[Run]):
+    project = ProjectField()
+    name = serializers.CharField(max_length=100, allow_blank=True, default="")
+    game = serializers.CharField()
+    method = serializers.CharField(allow_null=True, default=None)
+    opponent = serializers.CharField(allow_null=True, default=None)
+    seed = serializers.IntegerField(min_value=0, max_value=MAX_SEED, default=0)
+    settings = serializers.DictField(default=dict, help_text="Any settings of the game and the method.")
+    map_set = serializers.IntegerField(allow_null=True, default=None, help_text="Default: the built-in maps.")
+
+
+class ExtensionSerializer(serializers.Serializer[Run]):
+    generations = serializers.IntegerField(min_value=1, help_text="How many more.")
+
+
+class GenerationSerializer(serializers.ModelSerializer[Generation]):
+    class Meta:
+        model = Generation
+        fields = [
+            *("number", "best_fitness", "best_score", "best_size", "mean_fitness", "mean_size"),
+            *("diversity", "subtree_count", "games", "ticks", "seconds"),
+        ]
+
+
+class IndividualSerializer(serializers.Serializer[Any]):
+    number = serializers.IntegerField(help_text="Its place in the population, from 1.")
+    fitness = serializers.FloatField()
+    score = serializers.FloatField()
+    size = serializers.IntegerField(source="tree.size")
+    origin = serializers.CharField()
+    parents = serializers.ListField(child=serializers.IntegerField(), help_text="In the generation before.")
+    tree = TreeField()
+    text = TreeTextField(source="tree")
+
+
+class SubtreeSerializer(serializers.Serializer[Any]):
+    tree = TreeField()
+    text = TreeTextField(source="tree", help_text="Its identity across generations.")
+    support = serializers.FloatField(help_text="The share of the mined trees that hold it.")
+    nodes = serializers.ListField(child=serializers.IntegerField(), help_text="Where it is in the best tree.")
+
+
+class GenerationDetailSerializer(GenerationSerializer):
+    best = IndividualSerializer(source="contents.best")
+    population = IndividualSerializer(source="contents.population", many=True)
+    subtrees = SubtreeSerializer(source="contents.subtrees", many=True)
+    subtrees_cut = serializers.BooleanField(source="contents.subtrees_cut", help_text="If there were more.")
+    mined_from = serializers.IntegerField(
+        source="contents.mined_from", help_text="How many trees were mined."
+    )
+
+    class Meta(GenerationSerializer.Meta):
+        fields = [
+            *GenerationSerializer.Meta.fields,
+            "best",
+            "population",
+            "subtrees",
+            "subtrees_cut",
+            "mined_from",
+        ]
+
+    def to_representation(self, instance: Generation) -> dict[str, Any]:
+        unpacked = instance.unpack()
+        population = [_numbered(position, each) for position, each in enumerate(unpacked.individuals)]
+        contents = vars(unpacked) | {"population": population, "best": population[unpacked.best_index]}
+        row: Any = vars(instance) | {"contents": contents}
+        return super().to_representation(row)
+
+
+def _numbered(position: int, individual: Individual) -> dict[str, Any]:
+    parents = [parent + 1 for parent in individual.parents]
+    return individual._asdict() | {"number": position + 1, "parents": parents}
+
+
+class SubtreeQuerySerializer(serializers.Serializer[Any]):
+    generation = serializers.IntegerField(required=False, help_text="Whose subtrees. Default: the latest.")
+
+
+class SubtreeSeriesSerializer(serializers.Serializer[Any]):
+    tree = TreeField()
+    text = TreeTextField(source="tree")
+    supports = serializers.ListField(
+        child=serializers.FloatField(), help_text="One for each of `generations`."
+    )
+
+
+class SubtreeHistorySerializer(serializers.Serializer[Any]):
+    generations = serializers.ListField(child=serializers.IntegerField(), help_text="Sampled in a large run.")
+    subtrees = SubtreeSeriesSerializer(many=True)

@@ -1,0 +1,116 @@
+"""Advancing a run for a while, in a worker or in a command's own process."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from django.db import transaction
+from django.db.models import F
+
+from bt_studio.kernels import warm_up
+from bt_studio.runs.leases import Lease, LeaseLostError, heartbeat
+from bt_studio.runs.models import Generation, Run, Status, Wait
+from evolution import generation
+from evolution.runner import Runner
+from simulation.errors import InputError
+
+MAX_CRASHES = 5
+_PACE_SMOOTHING = 0.3
+logger = logging.getLogger(__name__)
+
+
+def run_in_terminal(run: Run, on_generation: Callable[[Generation], None], threads: int | None = None) -> Run:
+    """Advance a run started with `in_terminal` until it ends or is paused, and return it as it then is.
+
+    An interruption, such as Ctrl-C, leaves it paused, to be resumed from its page.
+    """
+    ours = Run.objects.filter(pk=run.pk, in_terminal=True)
+    while lease := Lease.claim(ours.unheld()):
+        try:
+            advance(lease, lambda: False, on_generation, threads)
+        except BaseException:
+            lease.release(status=Status.PAUSED)
+            raise
+    return Run.objects.get(pk=run.pk)
+
+
+def advance(
+    lease: Lease,
+    should_yield: Callable[[], bool],
+    on_generation: Callable[[Generation], None] = lambda _: None,
+    threads: int | None = None,
+) -> None:
+    """Store generations until the run ends, the lease is lost, or after one of them `should_yield()`."""
+    if lease.run.crashes >= MAX_CRASHES:
+        cause = f"The worker died {MAX_CRASHES} times in a row on this run. It may be short of memory."
+        lease.end(Status.FAILED, error=cause)
+        return
+    try:
+        with heartbeat(lease.renew):
+            runner = _prepare(lease, threads)
+            while not runner.finished:
+                on_generation(_step(lease, runner))
+                if should_yield() and not runner.finished:
+                    lease.release()
+                    return
+            _finish(lease, runner)
+    except LeaseLostError:
+        pass
+    except InputError as error:
+        lease.end(Status.FAILED, error=str(error))
+    except Exception as error:
+        logger.exception("Run %s failed", lease.run.pk)
+        lease.end(Status.FAILED, error=f"{type(error).__name__}: {error}")
+
+
+def _prepare(lease: Lease, threads: int | None) -> Runner:
+    run = lease.run
+    warm_up(run.game, on_wait=lambda: lease.update(holder_waits_for=Wait.COMPILATION))
+    lease.update(holder_waits_for="")
+    return Runner(run.read_spec(), run.checkpoint, threads)
+
+
+def _step(lease: Lease, runner: Runner) -> Generation:
+    run = lease.run
+    started = time.perf_counter()
+    row = _row(run, runner.step())
+    checkpoint = runner.state()
+    row.seconds = time.perf_counter() - started
+    run.pace = row.seconds if run.pace is None else run.pace + _PACE_SMOOTHING * (row.seconds - run.pace)
+    with transaction.atomic():
+        lease.update(
+            checkpoint=checkpoint,
+            generations_done=row.number,
+            best_fitness=row.best_fitness,
+            games=F("games") + row.games,
+            ticks=F("ticks") + row.ticks,
+            seconds=F("seconds") + row.seconds,
+            pace=run.pace,
+            crashes=0,
+        )
+        row.save()
+    return row
+
+
+def _row(run: Run, result: generation.Generation) -> Generation:
+    return Generation(
+        run=run,
+        number=result.index + 1,
+        best_fitness=result.best.fitness,
+        best_score=result.best.score,
+        best_size=result.best.tree.size,
+        mean_fitness=result.mean_fitness,
+        mean_size=result.mean_size,
+        diversity=result.diversity,
+        subtree_count=len(result.subtrees),
+        games=result.games,
+        ticks=result.ticks,
+        packed=result.to_bytes(),
+    )
+
+
+def _finish(lease: Lease, runner: Runner) -> None:
+    lease.update(holder_waits_for=Wait.HELD_OUT)
+    started = time.perf_counter()
+    held_out = runner.test().model_dump(mode="json")
+    lease.end(Status.FINISHED, time.perf_counter() - started, held_out=held_out)

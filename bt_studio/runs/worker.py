@@ -1,0 +1,51 @@
+"""A worker process: Celery, plus a thread that gives signs of life and sweeps up after the dead."""
+
+import os
+import sys
+import threading
+import uuid
+from functools import partial
+
+from celery.signals import worker_shutting_down
+from django.utils import timezone
+
+from bt_studio.celery import app, empty_queue
+from bt_studio.kernels import warm_up_all
+from bt_studio.runs import tasks
+from bt_studio.runs.leases import heartbeat, pause_abandoned_runs
+from bt_studio.runs.models import LEASE, Worker
+
+
+def work() -> None:
+    """Advance runs, one slice at a time, until SIGTERM or Ctrl-C."""
+    identity = uuid.uuid4()
+    Worker.objects.filter(seen_at__lt=timezone.now() - LEASE).delete()
+    empty_queue()
+    sweep(identity)
+    worker_shutting_down.connect(lambda **_: tasks.stopping.set(), weak=False)
+    threading.Thread(target=warm_up_all, daemon=True).start()
+    # A run already plays on every core, so one slice at a time is the fastest, and needs one process.
+    worker = app.Worker(pool="solo", concurrency=1, quiet=True, without_gossip=True, without_heartbeat=True)
+    try:
+        with heartbeat(partial(sweep, identity)):
+            worker.start()
+    finally:
+        Worker.objects.filter(pk=identity).delete()
+
+
+def sweep(identity: uuid.UUID) -> None:
+    """Say that this worker lives, and pick up runs whose message was lost or whose lease ran out."""
+    Worker(pk=identity, seen_at=timezone.now()).save()
+    pause_abandoned_runs()
+    if not tasks.working.locked():
+        tasks.wake_worker()
+
+
+def exit_when_input_ends() -> None:
+    """Die with the parent that holds our standard input, even if it is killed outright."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()

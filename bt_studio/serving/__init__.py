@@ -1,0 +1,1 @@
+"""What `bt-studio serve` runs: a web server and a supervised worker."""

@@ -1,0 +1,77 @@
+"""The web server."""
+
+import errno
+import socket
+import threading
+import time
+from ipaddress import ip_address
+
+import uvicorn
+from django.conf import settings
+from django.db import connection
+
+from bt_studio.runs.models import Worker
+from simulation.errors import InputError
+
+_MAX_PORT = 65_535
+_MAX_SOCKET_MESSAGE_BYTES = 2**20
+_SHUTDOWN_SECONDS = 2
+
+
+def listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= _MAX_PORT:
+        raise InputError(f"should be between 0 and {_MAX_PORT}", field="--port")
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(
+                f"port {port} is in use; choose another with --port (or: make run PORT={port + 1})"
+            ) from None
+        raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def is_private(listener: socket.socket) -> bool:
+    return ip_address(listener.getsockname()[0]).is_loopback
+
+
+def allow_address(host: str, listener: socket.socket) -> str:
+    """Accept requests addressed to `host`, and return the URL to browse to."""
+    bound, port = listener.getsockname()[:2]
+    if ip_address(bound).is_unspecified:
+        settings.ALLOWED_HOSTS.append("*")
+        return f"http://localhost:{port}"
+    name = f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS.append(name)
+    return f"http://{name}:{port}"
+
+
+def serve(listener: socket.socket) -> None:
+    """Answer requests until SIGINT or SIGTERM."""
+    config = uvicorn.Config(
+        "bt_studio.asgi:application",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        ws_max_size=_MAX_SOCKET_MESSAGE_BYTES,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+    )
+    threading.Thread(target=_load_kernels, daemon=True).start()
+    uvicorn.Server(config).run([listener])
+
+
+def _load_kernels() -> None:
+    """Make the first replay prompt. Compiling here would slow every page, so the worker goes first."""
+    from bt_studio.kernels import warm_up_all
+
+    while True:
+        worker_started = Worker.count_alive()
+        time.sleep(0.2)
+        if worker_started:
+            break
+    connection.close()
+    warm_up_all()
