@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from bt_studio.maps import views
 
 app_name = "maps"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("maps/", views.map_list, name="list")]

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-websocket_urlpatterns: list[URLPattern] = []
+from bt_studio.recordings.consumers import RecordingConsumer, WatchConsumer
+
+websocket_urlpatterns = [
+    path("ws/recordings/<int:pk>/", RecordingConsumer.as_asgi()),
+    path("ws/runs/<int:pk>/watch/", WatchConsumer.as_asgi()),
+]

@@ -10,7 +10,7 @@ from simulation.replay import Replay
 
 
 def store_recording(project: Project, document: Document, name: str, user: User | None = None) -> Recording:
-    """Verify `document`, and store it with its snapshot timelines. Raises InputError if it does not replay."""
+    """Verify `document`, and store it with its snapshot timelines. Raises InputError on a difference."""
     replay = Replay(document)
     timelines = _timelines(replay)
     recording = Recording(

@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from bt_studio.recordings import views
 
 app_name = "recordings"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("recordings/", views.recording_list, name="list"),
+    path("recordings/<int:pk>/", views.recording_detail, name="detail"),
+    path("runs/<int:pk>/watch/", views.watch, name="watch"),
+    path("runs/<int:pk>/watch/download/", views.watch_download, name="watch-download"),
+]

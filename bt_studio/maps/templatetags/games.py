@@ -1,0 +1,11 @@
+from django.template import Library
+
+from simulation.games import game_class, game_names
+
+register = Library()
+
+
+@register.filter
+def game_title(name: str) -> str:
+    """A stored thing may outlive the installation of its game."""
+    return game_class(name).title if name in game_names() else name

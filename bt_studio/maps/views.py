@@ -1,0 +1,20 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from bt_studio.maps.models import MapSet
+from bt_studio.projects.access import can_write, projects_of, visible
+from simulation.games import game_class, game_names
+
+
+@require_safe
+def map_list(request: HttpRequest) -> HttpResponse:
+    context = {
+        "map_sets": visible(MapSet.objects.select_related("project"), request.user),
+        "games": [
+            {"name": game.name, "title": game.title, "built_in_maps": game.built_in_maps()}
+            for game in map(game_class, game_names())
+        ],
+        "writable": [project for project in projects_of(request.user) if can_write(request.user, project)],
+    }
+    return render(request, "maps/list.html", context)

@@ -1,0 +1,111 @@
+"""The sockets that feed a replay page."""
+
+import asyncio
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, ClassVar, TypeVar
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.db.models import QuerySet
+from django.http import QueryDict
+
+from bt_studio.kernels import warm_up
+from bt_studio.projects.access import visible
+from bt_studio.recordings import messages
+from bt_studio.recordings.models import Recording
+from bt_studio.recordings.watching import choose
+from bt_studio.runs.models import Run
+from simulation.errors import InputError
+from simulation.recording import Recording as Document
+from simulation.replay import Replay
+from simulation.schema import Json
+
+Value = TypeVar("Value")
+
+PATIENCE_SECONDS = 0.5
+"""How long a game may take to warm up before the page is told why it is waiting."""
+
+# Threads of their own, so that waiting for the compiler holds up nothing but other replays.
+_threads = ThreadPoolExecutor(max_workers=4, thread_name_prefix="replay")
+
+
+def _in_thread(work: Callable[[], Value]) -> asyncio.Future[Value]:
+    return asyncio.get_running_loop().run_in_executor(_threads, work)
+
+
+class ReplayConsumer(AsyncWebsocketConsumer, ABC):
+    """Sends a replay's opening, then each chunk that is asked for.
+
+    Channels handles a socket's messages one at a time, so only one thread ever uses the replay.
+    """
+
+    model: ClassVar[type[Recording | Run]]
+    replay: Replay | None = None
+
+    @abstractmethod
+    def prepare(self, row: Any) -> Callable[[], Document]:
+        """Read what is needed from the database, and return the slow work that is left."""
+
+    async def connect(self) -> None:
+        row = await database_sync_to_async(lambda: self._row().first())()
+        if row is None:
+            await self.close()
+            return
+        await self.accept()
+        try:
+            make_document = await database_sync_to_async(self.prepare)(row)
+            await self._warm_up(row.game)
+            replay = self.replay = await _in_thread(lambda: Replay(make_document()))
+        except InputError as error:
+            await self._fail(str(error))
+        else:
+            await self._send(lambda: messages.opening(replay))
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if (replay := self.replay) is None:
+            return
+        if not await database_sync_to_async(lambda: self._row().exists())():
+            await self._fail("This game was deleted, or you are no longer a member of its project.")
+            return
+        try:
+            await self._send(lambda: messages.answer(replay, text_data))
+        except InputError as error:
+            await self._notify("error", str(error))
+
+    def _row(self) -> QuerySet[Any]:
+        rows: QuerySet[Any] = self.model.objects.filter(pk=self.scope["url_route"]["kwargs"]["pk"])
+        return visible(rows, self.scope["user"])
+
+    async def _warm_up(self, game: str) -> None:
+        warming = _in_thread(lambda: warm_up(game))
+        if not (await asyncio.wait([warming], timeout=PATIENCE_SECONDS))[0]:
+            await self._notify("waiting", "Compiling the game. The first time, this takes up to a minute.")
+        await warming
+
+    async def _send(self, message: Callable[[], Json]) -> None:
+        await self.send(await _in_thread(lambda: json.dumps(message(), separators=(",", ":"))))
+
+    async def _notify(self, kind: str, text: str) -> None:
+        await self.send(json.dumps({"type": kind, "message": text}))
+
+    async def _fail(self, cause: str) -> None:
+        self.replay = None
+        await self._notify("failed", cause)
+        await self.close()
+
+
+class RecordingConsumer(ReplayConsumer):
+    model = Recording
+
+    def prepare(self, row: Recording) -> Callable[[], Document]:
+        return row.document
+
+
+class WatchConsumer(ReplayConsumer):
+    model = Run
+
+    def prepare(self, row: Run) -> Callable[[], Document]:
+        return choose(row, QueryDict(self.scope["query_string"]).dict()).play

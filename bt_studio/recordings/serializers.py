@@ -1,0 +1,56 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from bt_studio.projects.rest import ProjectField
+from bt_studio.recordings.files import MAX_FILES_AN_UPLOAD
+from bt_studio.recordings.models import Recording, Timeline
+
+
+class RecordingSerializer(serializers.ModelSerializer[Recording]):
+    page = serializers.CharField(source="get_absolute_url", read_only=True, help_text="Its replay's path.")
+
+    class Meta:
+        model = Recording
+        read_only_fields = ["id", "project", "game", "players", "ticks", "score", "winner", "created_at"]
+        fields = [*read_only_fields, "name", "page"]
+
+
+class TimelineSerializer(serializers.ModelSerializer[Timeline]):
+    snapshots = serializers.SerializerMethodField(help_text="One row a snapshot, one column a feature.")
+
+    class Meta:
+        model = Timeline
+        fields = ["player", "features", "ticks_per_snapshot", "snapshots"]
+
+    def get_snapshots(self, timeline: Timeline) -> list[list[float]]:
+        rows: list[list[float]] = timeline.snapshots.tolist()
+        return rows
+
+
+class RecordingUploadSerializer(serializers.Serializer[Any]):
+    project = ProjectField()
+    files = serializers.ListField(
+        child=serializers.FileField(allow_empty_file=True), allow_empty=False, max_length=MAX_FILES_AN_UPLOAD
+    )
+    map_set = serializers.IntegerField(
+        default=None, allow_null=True, help_text="For formats that do not carry their maps."
+    )
+
+
+class RefusalSerializer(serializers.Serializer[Any]):
+    file = serializers.CharField()
+    message = serializers.CharField()
+
+
+class UploadReportSerializer(serializers.Serializer[Any]):
+    stored = RecordingSerializer(many=True)
+    refused = RefusalSerializer(many=True)
+
+
+class PlaySerializer(serializers.Serializer[Any]):
+    run = serializers.IntegerField()
+    generation = serializers.IntegerField(required=False, help_text="From 1. By default, the latest.")
+    individual = serializers.IntegerField(required=False, help_text="From 1. By default, the fittest.")
+    seed = serializers.IntegerField(required=False, help_text="By default, 1.")
+    name = serializers.CharField(required=False, max_length=255)

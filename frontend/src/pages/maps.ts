@@ -1,0 +1,56 @@
+import "../library/library.css";
+import { loadRenderer, stillMoment } from "../games/renderer";
+import { bindDeleteButtons } from "../library/deleting";
+import { acceptDrops } from "../library/drop-zone";
+import { Stage } from "../replay/stage";
+import { get, send } from "../shared/api";
+import { find, html } from "../shared/dom";
+
+async function drawPreviews(card: HTMLElement): Promise<void> {
+  const status = find(".map-status", card);
+  try {
+    const renderer = await loadRenderer(card.dataset.game ?? "", await get(card.dataset.scene ?? ""));
+    const frames = renderer.previews();
+    card.querySelectorAll("canvas").forEach((canvas, index) => {
+      new Stage(canvas, renderer).show(stillMoment(frames[index]));
+    });
+    status.remove();
+  } catch (error) {
+    status.replaceWith(html("p", { class: "notice error" }, (error as Error).message));
+  }
+}
+
+function bindUpload(form: HTMLFormElement): void {
+  const input = find<HTMLInputElement>("[type=file]", form);
+  const submit = find<HTMLButtonElement>("[type=submit]", form);
+  const fault = find(".notice", form);
+  acceptDrops(input);
+  input.addEventListener("change", () => {
+    find(".drop-zone output", form).textContent = [...(input.files ?? [])].map(({ name }) => name).join(", ");
+  });
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    submit.disabled = true;
+    try {
+      await send("POST", form.action, new FormData(form));
+      location.assign(location.pathname);
+    } catch (error) {
+      fault.textContent = (error as Error).message;
+      fault.hidden = false;
+      submit.disabled = false;
+    }
+  });
+}
+
+const nearView = new IntersectionObserver(
+  (entries) => {
+    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+      nearView.unobserve(target);
+      void drawPreviews(target as HTMLElement);
+    }
+  },
+  { rootMargin: "100%" },
+);
+for (const card of document.querySelectorAll("[data-scene]")) nearView.observe(card);
+document.querySelectorAll<HTMLFormElement>("#upload").forEach(bindUpload);
+bindDeleteButtons(() => location.reload());

@@ -1,0 +1,54 @@
+import type { Moment, Renderer } from "../games/renderer";
+import { find, html } from "../shared/dom";
+import { number } from "../shared/format";
+import type { Opening } from "./messages";
+import { Stage } from "./stage";
+
+const CAPTION_SECONDS = 1.5;
+
+/** The picture of one game, with its figures and word of what has just happened. */
+export class Screen {
+  private readonly stage: Stage;
+  private readonly stats: HTMLElement;
+  private readonly caption: HTMLElement;
+  private shownStats = "";
+
+  constructor(
+    root: HTMLElement,
+    private readonly renderer: Renderer,
+    private readonly opening: Opening,
+  ) {
+    this.stage = new Stage(find("canvas", root), renderer);
+    this.stats = find(".replay-stats", root);
+    this.caption = find(".replay-caption", root);
+  }
+
+  show(moment: Moment<unknown>): void {
+    this.stage.show(moment);
+    this.showStats(moment.frame);
+    const caption = this.captionAt(Math.floor(moment.time));
+    if (this.caption.textContent !== caption) this.caption.textContent = caption;
+  }
+
+  private showStats(frame: unknown): void {
+    const stats = this.renderer.stats(frame);
+    const key = JSON.stringify(stats);
+    if (key === this.shownStats) return;
+    this.shownStats = key;
+    this.stats.replaceChildren(
+      ...stats.map(({ label, value }) => html("div", {}, html("dt", {}, label), html("dd", {}, value))),
+    );
+  }
+
+  private captionAt(tick: number): string {
+    const { result, events, ticks_per_second } = this.opening;
+    if (tick >= result.ticks) return ending(result);
+    const latest = events.findLast((event) => event.tick <= tick);
+    return latest && tick - latest.tick < CAPTION_SECONDS * ticks_per_second ? latest.label : "";
+  }
+}
+
+function ending({ winner, score }: Opening["result"]): string {
+  if (winner !== null) return winner ? `Player ${winner} wins` : "A draw";
+  return score === null ? "The end" : `Final score ${number(score)}`;
+}

@@ -1,0 +1,32 @@
+import type { Moment, Renderer } from "../games/renderer";
+
+/** A canvas with one pixel for each of the screen's, whatever its size and the zoom. */
+export class Stage {
+  private readonly context: CanvasRenderingContext2D;
+  private moment?: Moment<unknown>;
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly renderer: Renderer,
+  ) {
+    this.context = canvas.getContext("2d") as CanvasRenderingContext2D;
+    canvas.style.setProperty("--aspect", String(renderer.aspect));
+    new ResizeObserver(() => this.draw()).observe(canvas);
+    // Zooming, or moving to another screen, changes the pixel ratio but not the canvas's size.
+    addEventListener("resize", () => this.draw());
+  }
+
+  show(moment: Moment<unknown>): void {
+    this.moment = moment;
+    this.draw();
+  }
+
+  private draw(): void {
+    const { canvas } = this;
+    const width = Math.round(canvas.clientWidth * devicePixelRatio);
+    const height = Math.round(canvas.clientHeight * devicePixelRatio);
+    if (!this.moment || !width || !height) return;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    this.renderer.draw(this.context, this.moment);
+  }
+}
