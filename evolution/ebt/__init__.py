@@ -1,1 +1,1 @@
-"""Evolving behaviour trees with static and dynamic constraints (Zhang, Yao, Yin and Zha, 2018)."""
+"""Evolving behaviour trees with static and dynamic constraints (Zhang et al., 2018)."""

@@ -150,5 +150,5 @@ class Extender:
 def _runs(starts: Indices, stops: Indices) -> Indices:
     """Every `range(start, stop)`, end to end."""
     lengths = stops - starts
-    offsets = (stops - lengths.cumsum()).repeat(lengths)
+    offsets: Indices = (stops - lengths.cumsum()).repeat(lengths)
     return offsets + np.arange(len(offsets))
