@@ -1,0 +1,84 @@
+"""The run list, the new-run form and the run page."""
+
+from typing import cast
+
+from django.contrib.auth.models import User
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from bt_studio.projects.access import can_write, default_project, get_visible, projects_of, visible
+from bt_studio.runs import sparklines
+from bt_studio.runs.forms import NewRunForm
+from bt_studio.runs.models import Run
+from bt_studio.runs.progress import Outlook
+from bt_studio.runs.serializers import RunSerializer
+from bt_studio.runs.services import start_run
+from evolution.methods import METHODS
+from simulation.game import Game
+from simulation.games import load_game
+
+RUNS_PER_PAGE = 25
+
+
+@require_safe
+def run_list(request: HttpRequest) -> HttpResponse:
+    page = Paginator(visible(Run.objects.light(), request.user), RUNS_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    curves, outlook = sparklines.sparklines(page), Outlook()
+    context = {
+        "page": page,
+        "rows": [(run, curves[run.pk], outlook.waiting_for(run)) for run in page],
+        "sparkline_box": f"0 0 {sparklines.WIDTH} {sparklines.HEIGHT}",
+        "can_start": any(can_write(request.user, project) for project in projects_of(request.user)),
+    }
+    return render(request, "runs/list.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_run(request: HttpRequest) -> HttpResponse:
+    project = default_project(request.user)
+    form = NewRunForm(project, request.POST if request.method == "POST" else None, request.GET.dict())
+    if not form.is_valid():
+        return render(request, "runs/new.html", {"form": form})
+    name, map_set = form.cleaned_data["name"], form.cleaned_data["map_set"]
+    return redirect(start_run(project, form.spec, user=cast(User, request.user), name=name, map_set=map_set))
+
+
+@require_safe
+def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_visible(Run.objects.defer("checkpoint"), request.user, pk)
+    game = load_game(run.game)
+    context = {
+        "run": run,
+        "game": game,
+        "can_write": can_write(request.user, run.project_id),
+        "facts": _facts(run, game),
+        "page_data": {
+            "run": RunSerializer(run).data,
+            "vocabulary": game.vocabulary.describe(),
+            "baseline": game.baseline,
+            "watch_url": reverse("recordings:watch", args=[run.pk]),
+        },
+    }
+    return render(request, "runs/detail.html", context)
+
+
+def _facts(run: Run, game: Game) -> list[tuple[str, object, str]]:
+    """The title, value and help of everything that decides the run's history."""
+    method = METHODS[run.method]
+    declared = method.Settings.model_fields | game.Settings.model_fields
+    return [
+        ("Method", method.title, method.help),
+        ("Opponent", run.opponent, game.opponents.get(run.opponent, "")),
+        ("Maps", ", ".join(each["name"] for each in run.spec["maps"]), ""),
+        ("Seed", run.seed, ""),
+        *(
+            (field.title or name, run.settings[name], field.description or "")
+            for name, field in declared.items()
+            if name in run.settings
+        ),
+    ]

@@ -1,0 +1,36 @@
+import { connectActions, showActions } from "../run/actions";
+import { Explorer } from "../run/explorer";
+import "../run/list.css";
+import { showOverview } from "../run/overview";
+import "../run/run.css";
+import { type GenerationSummary, isActive, type News, type Run, type RunPageData } from "../run/types";
+import { find, pageData } from "../shared/dom";
+import { LiveSocket } from "../shared/socket";
+
+const page = pageData<RunPageData>("run-page");
+const runUrl = `/api/runs/${page.run.id}/`;
+const history: GenerationSummary[] = [];
+const explorer = new Explorer(page, runUrl);
+
+function show(run: Run): void {
+  const hasHistory = run.generations_done > 0;
+  find("#history").hidden = !hasHistory;
+  find("#watch-best").hidden = !hasHistory;
+  find("#no-generations").hidden = hasHistory || !isActive(run);
+  showOverview(run, history.at(-1), page.baseline);
+  showActions(run);
+  explorer.update(run, history);
+}
+
+connectActions(runUrl);
+show(page.run);
+new LiveSocket<News>({
+  path: () => `/ws/runs/${page.run.id}/?after=${history.length}`,
+  onMessage: (news) => {
+    history.push(...news.generations);
+    show(news.run);
+  },
+  onConnection: (connected) => {
+    find("#offline").hidden = connected;
+  },
+});
