@@ -1,0 +1,56 @@
+"""What the commands that play games have in common.
+
+`bt-studio --help` imports every command, so a command only declares its options. Its work is a function in
+a module of its own, which imports the library.
+"""
+
+import json
+from argparse import ArgumentParser
+from typing import Any, ClassVar, NamedTuple, NoReturn
+
+from django.core.management.base import CommandParser
+from django.utils.module_loading import import_string
+
+from bt_studio.command import DatabaseCommand as Command
+
+_SHARED_OPTIONS: dict[str, dict[str, Any]] = {
+    "tree": {"metavar": "TREE", "help": "a tree file, or the name of a built-in tree"},
+    "--game": {"required": True, "metavar": "G", "help": "the game, such as pacman"},
+    "--opponent": {"metavar": "NAME", "help": "one of the game's opponents (default: the game's own)"},
+    "--maps": {"metavar": "FILE_OR_FOLDER", "help": "maps to use in place of the game's own"},
+    "--seed": {"default": "0", "metavar": "N", "help": "the same seed gives the same result (default: 0)"},
+    "--threads": {"metavar": "N", "help": "threads to play on (default: one a core)"},
+    "--set": {"action": "append", "default": [], "metavar": "KEY=VALUE", "help": "change a setting"},
+    "--project": {"metavar": "NAME", "help": "the project that keeps the result (default: your first)"},
+}
+
+
+class Report(NamedTuple):
+    """A command's result, for programs and for people."""
+
+    data: dict[str, Any]
+    text: str
+
+
+class ReportingCommand(Command):
+    work: ClassVar[str]
+    """The dotted path of a function from the options to a Report."""
+    shared_options: ClassVar[tuple[str, ...]]
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+
+        def refuse_in_one_line(message: str) -> NoReturn:
+            parser.exit(2, f"{parser.prog}: {message}\n")
+
+        parser.error = refuse_in_one_line  # type: ignore[method-assign]
+        return parser
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        for name in self.shared_options:
+            parser.add_argument(name, **_SHARED_OPTIONS[name])
+        parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+
+    def handle(self, *args: Any, **options: Any) -> str:
+        report: Report = import_string(self.work)(options)
+        return json.dumps(report.data) if options["json"] else report.text

@@ -1,0 +1,55 @@
+"""`bt-studio bench`. Django is bound to the user's home by now, so the measuring is another process's."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from itertools import groupby
+from tempfile import TemporaryDirectory
+
+from django.core.management.base import CommandError
+
+from bt_studio.commands import benchmarks, chosen
+from bt_studio.commands.base import Report
+from bt_studio.commands.terminal import progress
+from simulation.errors import known_name
+from simulation.evaluation import available_cores
+from simulation.games import game_names, load_game
+from simulation.schema import Json
+
+
+def bench(options: chosen.Options) -> Report:
+    areas = (
+        [known_name("benchmark", options["name"], benchmarks.AREAS)] if options["name"] else benchmarks.AREAS
+    )
+    maps = chosen.maps(options)
+    games = [
+        load_game(name, maps=maps).name for name in ([options["game"]] if options["game"] else game_names())
+    ]
+    order = {"areas": areas, "games": games, "maps": options["maps"], "quick": options["quick"]}
+    figures = []
+    with progress("Benchmarks", len(areas) * len(games)) as show:
+        for figure in _measured(order):
+            figures.append(figure)
+            show(games.index(figure["game"]) * len(areas) + areas.index(figure["area"]), figure["case"])
+    return Report({"cores": available_cores(), "figures": figures}, "\n".join(_table(figures)))
+
+
+def _measured(order: Json) -> Iterator[Json]:
+    command = [sys.executable, "-m", benchmarks.__name__, json.dumps(order)]
+    with TemporaryDirectory(prefix="bt-studio-bench-") as home:
+        environment = os.environ | {"BT_STUDIO_HOME": home, "DJANGO_SETTINGS_MODULE": "bt_studio.settings"}
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
+            yield from map(json.loads, process.stdout or ())
+    if process.returncode:
+        raise CommandError("a benchmark failed; its error is above")
+
+
+def _table(figures: list[Json]) -> Iterator[str]:
+    width = max(len(figure["case"]) for figure in figures)
+    yield f"On {available_cores()} cores."
+    for (area, game), group in groupby(figures, key=lambda figure: (figure["area"], figure["game"])):
+        yield f"\n{area} ({game})"
+        for figure in group:
+            yield f"  {figure['case']:<{width}}  {figure['via']:<8}{figure['value']:>10,.2f} {figure['unit']}"

@@ -1,0 +1,69 @@
+"""Reading and checking the options that commands share."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from evolution.spec import split_settings
+from simulation.errors import InputError, quoted
+from simulation.files import MapFile, read_maps
+from simulation.game import Game
+from simulation.games import game_class
+from simulation.recording import Seed
+from simulation.schema import Schema
+
+Options = Mapping[str, Any]
+
+
+class Numbers(Schema):
+    seed: Seed = 0
+    threads: int | None = Field(None, ge=1, le=1_024)
+    games: int = Field(1, ge=1, le=5_000_000)
+
+
+def numbers(options: Options) -> Numbers:
+    return Numbers.checked({name: options[name] for name in Numbers.model_fields if name in options})
+
+
+def settings(options: Options) -> dict[str, str]:
+    pairs = {}
+    for pair in options["set"]:
+        key, equals, value = pair.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"should be KEY=VALUE, not {quoted(pair)}", field="--set")
+        pairs[key.strip().casefold()] = value.strip()
+    return pairs
+
+
+def maps(options: Options) -> tuple[MapFile, ...]:
+    return () if options["maps"] is None else read_maps(options["maps"])
+
+
+def game(options: Options) -> Game:
+    kind = game_class(options["game"])
+    (values,) = split_settings(settings(options), kind.Settings)
+    return kind(values, maps(options))
+
+
+def output(options: Options) -> Path | None:
+    """The `--out` path, checked before any work is spent on it."""
+    if options["out"] is None:
+        return None
+    path = Path(options["out"])
+    if os.path.isdir(path):  # noqa: PTH112  (Path.is_dir raises on a name that is too long.)
+        raise InputError("is a folder; name a file", source=str(path))
+    if not os.access(path.parent, os.F_OK):
+        raise InputError("cannot be written: its folder does not exist", source=str(path))
+    if not os.access(path if os.access(path, os.F_OK) else path.parent, os.W_OK):
+        raise InputError("cannot be written: permission denied", source=str(path))
+    return path
+
+
+def write_output(path: Path, data: bytes) -> None:
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", source=str(path)) from None

@@ -1,0 +1,36 @@
+"""`bt-studio evaluate`."""
+
+import time
+
+import numpy as np
+
+from bt_studio.commands import chosen
+from bt_studio.commands.base import Report
+from bt_studio.commands.terminal import progress, warm_up
+from bt_studio.commands.wording import summary_text
+from evolution.draws import unseen_seeds
+from simulation.evaluation import Evaluator, Job, summarise
+
+_GAMES_PER_THREAD_AND_UPDATE = 2_500
+
+
+def evaluate(options: chosen.Options) -> Report:
+    numbers, game = chosen.numbers(options), chosen.game(options)
+    tree = game.load_tree(options["tree"])
+    scenarios = game.scenarios(unseen_seeds(numbers.seed, numbers.games), options["opponent"])
+    warm_up(game.name)
+    evaluator = Evaluator(game, numbers.threads)
+    stride = _GAMES_PER_THREAD_AND_UPDATE * evaluator.threads
+    outcomes = []
+    with progress("Games", numbers.games) as show:
+        started = time.perf_counter()
+        for start in range(0, numbers.games, stride):
+            outcomes += evaluator.run([Job(tree, scenarios[start : start + stride])])
+            show(evaluator.games_played, "")
+        seconds = time.perf_counter() - started
+    summary = summarise(game, np.concatenate(outcomes))
+    text = (
+        f"{summary.games:,} games against {scenarios.opponent}: {summary_text(summary)}"
+        f" ({summary.ticks:,} ticks in {seconds:.2f} s)"
+    )
+    return Report(summary.model_dump(exclude_none=True) | {"seconds": seconds}, text)

@@ -1,0 +1,34 @@
+"""`bt-studio mine`."""
+
+import time
+
+from bt_studio.commands import chosen
+from bt_studio.commands.base import Report
+from evolution.mining.forest import Forest
+from evolution.mining.freqt import frequent_subtrees
+from evolution.mining.maximal import maximal_subtrees
+from evolution.mining.settings import MiningSettings
+from evolution.spec import split_settings
+from simulation.games import game_class
+from simulation.trees import to_text
+
+
+def mine(options: chosen.Options) -> Report:
+    kind = game_class(options["game"])
+    for_game, for_mining = split_settings(chosen.settings(options), kind.Settings, MiningSettings)
+    game, settings = kind(for_game), MiningSettings.checked(for_mining)
+    trees = [game.load_tree(name) for name in options["trees"]]
+    started = time.perf_counter()
+    subtrees, cut = (frequent_subtrees if options["all"] else maximal_subtrees)(Forest(trees), settings)
+    seconds = time.perf_counter() - started
+    patterns = [
+        {"tree": to_text(each.tree), "support": each.support, "trees": round(each.support * len(trees))}
+        for each in subtrees
+    ]
+    # A comment heads each pattern, so that it can be saved as a tree as it stands.
+    parts = [f"# In {each['trees']} of {len(trees)} trees\n{each['tree']}" for each in patterns]
+    if not patterns:
+        parts.append(f"No subtree was found in more than {settings.min_support:.0%} of the trees.")
+    if cut:
+        parts.append("# The list was cut: there are more.")
+    return Report({"patterns": patterns, "cut": cut, "seconds": seconds}, "\n".join(parts))

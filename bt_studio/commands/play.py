@@ -1,0 +1,33 @@
+"""`bt-studio play`."""
+
+import time
+from pathlib import Path
+
+from bt_studio.commands import chosen
+from bt_studio.commands.base import Report
+from bt_studio.commands.terminal import warm_up
+from bt_studio.commands.wording import result_text
+from bt_studio.database import ensure_database
+from bt_studio.projects.services import local_project, local_user
+from bt_studio.recordings.storage import store_recording
+from simulation.replay import record
+
+
+def play(options: chosen.Options) -> Report:
+    seed, game, out = chosen.numbers(options).seed, chosen.game(options), chosen.output(options)
+    tree, tree_name = game.load_tree(options["tree"]), Path(options["tree"]).stem
+    scenarios = game.scenarios([seed], options["opponent"])
+    ensure_database()
+    project = local_project(options["project"])
+    warm_up(game.name)
+    started = time.perf_counter()
+    document = record(game, tree, scenarios, tree_name)
+    if out:
+        chosen.write_output(out, document.to_bytes(gzipped=out.suffix.casefold() == ".gz"))
+    name = f"{tree_name} against {scenarios.opponent}, seed {seed}"
+    stored = store_recording(project, document, name, local_user())
+    seconds = time.perf_counter() - started
+    return Report(
+        document.result.model_dump(exclude_none=True) | {"recording": stored.pk, "seconds": seconds},
+        f"{name}: {result_text(document.result)}. Watch it in the studio as recording {stored.pk}.",
+    )

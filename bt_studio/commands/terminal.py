@@ -1,0 +1,33 @@
+"""Progress for people. It goes to standard error, and only when that is a terminal."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+
+from rich.console import Console
+
+from bt_studio import kernels
+
+
+def warm_up(game: str) -> None:
+    """Get a game's kernels ready, so that no timing includes their compilation."""
+    message = "Loading the game. The first time, compiling it takes up to a minute."
+    with Console(stderr=True).status(message) if sys.stderr.isatty() else nullcontext():
+        kernels.warm_up(game)
+
+
+@contextmanager
+def progress(unit: str, total: int) -> Iterator[Callable[[int, str], None]]:
+    """Gives a function to call with the amount done and a remark."""
+    if not sys.stderr.isatty():
+        yield lambda done, remark: None
+        return
+    from rich import progress as bars
+
+    columns = (
+        *(bars.TextColumn(unit), bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeRemainingColumn()),
+        bars.TextColumn("{task.description}", markup=False),
+    )
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda done, remark: bar.update(task, completed=done, description=remark)

@@ -1,0 +1,24 @@
+"""`bt-studio verify`."""
+
+import time
+
+from bt_studio.commands import chosen
+from bt_studio.commands.base import Report
+from bt_studio.commands.terminal import warm_up
+from bt_studio.commands.wording import result_text
+from simulation.files import read_text
+from simulation.games import game_class, game_names
+from simulation.replay import read_recording
+
+
+def verify(options: chosen.Options) -> Report:
+    text, maps = read_text(options["file"]), chosen.maps(options)
+    for game in game_names():
+        warm_up(game)
+    started = time.perf_counter()
+    recording = read_recording(text, options["file"], maps)
+    seconds = time.perf_counter() - started
+    return Report(
+        {"game": recording.game, **recording.result.model_dump(exclude_none=True), "seconds": seconds},
+        f"Verified: {game_class(recording.game).title}, {result_text(recording.result)}.",
+    )
