@@ -1,8 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.http import FileResponse, Http404
-from django.utils.text import slugify
+from django.http import Http404, HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status
@@ -15,6 +14,7 @@ from rest_framework.routers import SimpleRouter
 from bt_studio.maps.models import MapSet
 from bt_studio.maps.services import game_on, read_uploaded_maps, store_map_set, zipped
 from bt_studio.projects.rest import ProjectField, ProjectFilter, ProjectViewSet
+from bt_studio.transfers import attachment
 from simulation.files import MAX_MAP_FILES, MapFile
 from simulation.games import game_class, game_names
 
@@ -77,7 +77,7 @@ class MapSetViewSet(
 
     @_gives_zip
     @action(detail=True)
-    def download(self, request: Request, pk: str) -> FileResponse:
+    def download(self, request: Request, pk: str) -> HttpResponse:
         map_set = self.get_object()
         return _zip_response(map_set.maps, map_set.name)
 
@@ -88,7 +88,7 @@ class MapSetViewSet(
 
     @_gives_zip
     @action(detail=False, url_path=f"{_BUILT_IN}/download")
-    def built_in_download(self, request: Request, game: str) -> FileResponse:
+    def built_in_download(self, request: Request, game: str) -> HttpResponse:
         return _zip_response(_built_in_maps(game), f"{game} maps")
 
 
@@ -98,8 +98,8 @@ def _built_in_maps(game: str) -> tuple[MapFile, ...]:
     return game_class(game).built_in_maps()
 
 
-def _zip_response(maps: Sequence[MapFile], name: str) -> FileResponse:
-    return FileResponse(zipped(maps), as_attachment=True, filename=f"{slugify(name, True) or 'maps'}.zip")
+def _zip_response(maps: Sequence[MapFile], name: str) -> HttpResponse:
+    return attachment(zipped(maps), name, "zip", "application/zip")
 
 
 router = SimpleRouter()

@@ -13,16 +13,13 @@ from django.db import IntegrityError, transaction
 from bt_studio.kernels import warm_up
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.models import Project
+from bt_studio.transfers import upload_text
 from simulation.errors import InputError, quoted
-from simulation.files import MAX_FILE_BYTES, MapFile, _natural_order, decode
+from simulation.files import MapFile, natural_order
 from simulation.game import Game
 from simulation.games import game_class, load_game
 
 MAX_MAP_SET_BYTES = 8 * 2**20
-
-
-def upload_text(upload: UploadedFile[bytes]) -> str:
-    return decode(upload.read(MAX_FILE_BYTES + 1), str(upload.name))
 
 
 def read_uploaded_maps(uploads: Sequence[UploadedFile[bytes]]) -> list[MapFile]:
@@ -31,7 +28,7 @@ def read_uploaded_maps(uploads: Sequence[UploadedFile[bytes]]) -> list[MapFile]:
         if count > 1:
             raise InputError(f"{count} files are called {quoted(name)}", field="files")
     maps, size = [], 0
-    for upload in sorted(uploads, key=lambda upload: _natural_order(Path(str(upload.name)))):
+    for upload in sorted(uploads, key=lambda upload: natural_order(Path(str(upload.name)))):
         maps.append(MapFile.checked({"name": upload.name, "text": upload_text(upload)}, str(upload.name)))
         size += len(maps[-1].text)
         if size > MAX_MAP_SET_BYTES:
@@ -55,10 +52,9 @@ def store_map_set(project: Project, game: str, name: str, maps: Sequence[MapFile
         raise InputError(f"there is already a map set called {quoted(name)}", field="name") from None
 
 
-def zipped(maps: Sequence[MapFile]) -> io.BytesIO:
+def zipped(maps: Sequence[MapFile]) -> bytes:
     buffer = io.BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
         for each in maps:
             archive.writestr(each.name, each.text)
-    buffer.seek(0)
-    return buffer
+    return buffer.getvalue()

@@ -1,7 +1,7 @@
 from typing import cast
 
 from django.contrib.auth.models import User
-from django.http import FileResponse
+from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, status
@@ -86,7 +86,7 @@ class RecordingViewSet(
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(detail=True)
-    def download(self, request: Request, pk: str) -> FileResponse:
+    def download(self, request: Request, pk: str) -> HttpResponse:
         recording = self.get_object()
         return download_response(recording.document(), recording.name)
 

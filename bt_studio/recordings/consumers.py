@@ -76,8 +76,9 @@ class ReplayConsumer(AsyncWebsocketConsumer, ABC):
             await self._notify("error", str(error))
 
     def _row(self) -> QuerySet[Any]:
-        rows: QuerySet[Any] = self.model.objects.filter(pk=self.scope["url_route"]["kwargs"]["pk"])
-        return visible(rows, self.scope["user"])
+        scope: Any = self.scope
+        rows: QuerySet[Any] = self.model.objects.filter(pk=scope["url_route"]["kwargs"]["pk"])
+        return visible(rows, scope["user"])
 
     async def _warm_up(self, game: str) -> None:
         warming = _in_thread(lambda: warm_up(game))

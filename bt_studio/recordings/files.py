@@ -1,20 +1,18 @@
 """Recordings as files, coming in and going out."""
 
-import io
 import re
 from collections.abc import Sequence
 
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
-from django.http import FileResponse
-from django.utils.text import slugify
+from django.http import HttpResponse
 
 from bt_studio.kernels import warm_up_all
-from bt_studio.maps.services import upload_text
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.storage import store_recording
-from simulation.errors import reading
+from bt_studio.transfers import attachment, upload_text
+from simulation.errors import InputError
 from simulation.files import MapFile
 from simulation.recording import Recording as Document
 from simulation.replay import read_recording
@@ -30,11 +28,14 @@ def store_upload(
     source = str(upload.name)
     text = upload_text(upload)
     warm_up_all()
-    with reading(source):
-        document = read_recording(text, source, maps)
+    try:
+        document = read_recording(text, maps=maps)
         return store_recording(project, document, _EXTENSIONS.sub("", source) or source, user)
+    except InputError as error:
+        # A fault in a map or tree inside the file has a source already.
+        error.source = f"{source}, {error.source}" if error.source else source
+        raise
 
 
-def download_response(document: Document, name: str) -> FileResponse:
-    filename = f"{slugify(name, allow_unicode=True) or 'recording'}.json"
-    return FileResponse(io.BytesIO(document.to_bytes()), as_attachment=True, filename=filename)
+def download_response(document: Document, name: str) -> HttpResponse:
+    return attachment(document.to_bytes(), name, "json", "application/json")

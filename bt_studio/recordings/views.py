@@ -1,5 +1,5 @@
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
@@ -53,7 +53,7 @@ def watch(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_safe
-def watch_download(request: HttpRequest, pk: int) -> HttpResponseBase:
+def watch_download(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_visible(Run.objects.all(), request.user, pk)
     try:
         showing = choose(run, request.GET.dict())

@@ -24,7 +24,7 @@ export interface Renderer<Frame = unknown> {
   stats(frame: Frame): Stat[];
   /** For each map of the scene, a frame that shows it untouched. */
   previews(): Frame[];
-  /** The colour of each kind of event on the seek bar. */
+  /** The colour of each kind of event on the seek bar, from the least important kind to the most. */
   readonly eventColours: Readonly<Record<string, string>>;
 }
 

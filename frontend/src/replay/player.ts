@@ -5,6 +5,7 @@ import { find, html } from "../shared/dom";
 import { queryInteger } from "../shared/url";
 import { Clock } from "./clock";
 import { bindControls, bindKeys } from "./controls";
+import { listEvents } from "./event-list";
 import { openFeed } from "./feed";
 import type { FrameStore } from "./frames";
 import { bindLinks } from "./links";
@@ -54,6 +55,7 @@ async function assemble(root: HTMLElement, opening: Opening, frames: FrameStore)
   };
   clock.onChange(draw);
 
+  if (!panels.size) listEvents(find(".replay-no-tree", root), clock, opening.events, renderer.eventColours);
   bindTransport(root, clock, opening, renderer.eventColours);
   if (linkedTick === null && !matchMedia("(prefers-reduced-motion: reduce)").matches) clock.play();
   else clock.pause();
@@ -69,7 +71,6 @@ function treePanels(root: HTMLElement, opening: Opening): Map<number, TreePanel>
     find(".replay-trees", root).append(card);
     panels.set(player, new TreePanel(card, tree, opening));
   }
-  find(".replay-no-tree", root).hidden = panels.size > 0;
   return panels;
 }
 

@@ -32,7 +32,10 @@ export function markEvents(
   events: GameEvent[],
   colours: Readonly<Record<string, string>>,
 ): void {
-  const marks = events.map(({ tick, kind, label }) => {
+  // Where marks crowd, kinds that come later in `colours` lie on top.
+  const kinds = Object.keys(colours);
+  const layered = events.toSorted((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind));
+  const marks = layered.map(({ tick, kind, label }) => {
     const title = `${label}, tick ${number(tick)}`;
     const mark = html("button", { type: "button", tabindex: -1, title, "aria-label": title });
     mark.style.left = `${(100 * tick) / clock.ticks}%`;

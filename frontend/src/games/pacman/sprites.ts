@@ -6,7 +6,7 @@ type Context = CanvasRenderingContext2D;
 
 const TURN = 2 * Math.PI;
 const INK = "#141833";
-const HERO_RADIUS = 2.75;
+const HERO_RADIUS = 2.95;
 const BELL_RADIUS = 2.6;
 const GHOST_HUES = [356, 308, 182, 96];
 const TENTACLES = [-1.8, -0.6, 0.6, 1.8];
@@ -60,7 +60,7 @@ export function drawPowerPill(context: Context, time: number): void {
 
 export function drawHero(context: Context, facing: Point, time: number): void {
   const moving = facing.x !== 0 || facing.y !== 0;
-  const bite = moving ? 0.42 + 0.36 * Math.cos((time * TURN) / 8) : 0.25;
+  const bite = moving ? 0.48 + 0.3 * Math.cos((time * TURN) / 8) : 0.25;
   halo(context, 3 * HERO_RADIUS, 44, 0.36);
   // Mirrored rather than turned, so that she is never upside down.
   if (facing.x < 0) context.scale(-1, 1);
@@ -71,8 +71,8 @@ export function drawHero(context: Context, facing: Point, time: number): void {
   context.arc(0, 0, HERO_RADIUS, bite + 0.08, TURN - bite + 0.08);
   context.fillStyle = shaded(context, 44, HERO_RADIUS);
   context.fill();
-  disc(context, 0, -1.4, 0.78, "#fff");
-  disc(context, 0.2, -1.4, 0.46, INK);
+  disc(context, -0.05, -1.55, 0.82, "#fff");
+  disc(context, 0.15, -1.55, 0.5, INK);
 }
 
 function drawAntenna(context: Context, sway: number): void {
