@@ -74,7 +74,9 @@ class Generation:
     def to_bytes(self) -> bytes:
         document = {field.name: getattr(self, field.name) for field in fields(self)} | {
             "version": _FORMAT_VERSION,
-            "trees": pack_trees(each[0] for each in (*self.individuals, *self.subtrees)),
+            "trees": pack_trees(
+                [each.tree for each in self.individuals] + [each.tree for each in self.subtrees]
+            ),
             "individuals": [each[1:] for each in self.individuals],
             "subtrees": [each[1:] for each in self.subtrees],
         }

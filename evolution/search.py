@@ -22,12 +22,14 @@ MAX_GAMES = 200_000_000
 class SearchSettings(Schema):
     """The size of a run, which every search has."""
 
-    population: int = Field(100, ge=2, le=2_000, title="Population", description="Trees in a generation.")
+    population: int = Field(
+        default=100, ge=2, le=2_000, title="Population", description="Trees in a generation."
+    )
     generations: int = Field(
-        100, ge=1, le=10_000, title="Generations", description="A finished run can be extended."
+        default=100, ge=1, le=10_000, title="Generations", description="A finished run can be extended."
     )
     games: int = Field(
-        100,
+        default=100,
         ge=1,
         le=10_000,
         title="Games per tree",

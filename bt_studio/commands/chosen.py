@@ -20,8 +20,8 @@ Options = Mapping[str, Any]
 
 class Numbers(Schema):
     seed: Seed = 0
-    threads: int | None = Field(None, ge=1, le=1_024)
-    games: int = Field(1, ge=1, le=5_000_000)
+    threads: int | None = Field(default=None, ge=1, le=1_024)
+    games: int = Field(default=1, ge=1, le=5_000_000)
 
 
 def numbers(options: Options) -> Numbers:

@@ -25,7 +25,7 @@ from simulation.trees import Tree
 
 class Ebt(Search[EbtSettings]):
     title = "Standard GP"
-    help = "Genetic programming with no constraints: the paper's baseline. Its trees tend to bloat."
+    help = "Genetic programming with no constraints, which is the paper's baseline."
     Settings: ClassVar[type[SearchSettings]] = EbtSettings
     shape: ClassVar[type[Shape]] = FreeShape
 

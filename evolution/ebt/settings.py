@@ -21,7 +21,7 @@ _Mutation = Annotated[
 
 class _BreedingSettings(SearchSettings):
     crossover: float = Field(
-        0.9,
+        default=0.9,
         ge=0,
         le=1,
         title="Crossover probability",
@@ -29,48 +29,56 @@ class _BreedingSettings(SearchSettings):
     )
     mutation: _Mutation = 0.01
     new_chromosomes: float = Field(
-        0.3,
+        default=0.3,
         ge=0,
         le=1,
         title="New chromosomes",
         description="The share of each generation that is fresh random trees.",
     )
     tournament_size: int = Field(
-        5,
+        default=5,
         ge=1,
         le=100,
         title="Tournament size",
         description="A parent is the fittest of this many random trees.",
     )
     parsimony: float = Field(
-        0.7, ge=0, le=10_000, title="Parsimony", description="The fitness that a tree loses for each node."
+        default=0.7,
+        ge=0,
+        le=10_000,
+        title="Parsimony",
+        description="The fitness that a tree loses for each node.",
     )
     initial_min_depth: int = Field(
-        2,
+        default=2,
         ge=1,
         le=_DEEPEST_START,
         title="Least initial depth",
         description="The shallowest random tree, in levels below the top node.",
     )
     initial_max_depth: int = Field(
-        3,
+        default=3,
         ge=1,
         le=_DEEPEST_START,
         title="Greatest initial depth",
         description="The deepest random tree, in levels below the top node.",
     )
     max_nodes: int = Field(
-        100, ge=_DEEPEST_START + 1, le=1_000, title="Size cap", description="No tree ever has more nodes."
+        default=100,
+        ge=_DEEPEST_START + 1,
+        le=1_000,
+        title="Size cap",
+        description="No tree ever has more nodes.",
     )
     max_depth: int = Field(
-        17,
+        default=17,
         ge=1,
         le=30,
         title="Depth cap",
         description="No tree ever has more levels below its top node.",
     )
     superior_share: float = Field(
-        0.5,
+        default=0.5,
         ge=0.01,
         le=1,
         title="Superior individuals",
@@ -96,7 +104,7 @@ class EbtScSettings(EbtSettings):
 
 class EbtDcSettings(EbtSettings):
     discount: float = Field(
-        0.9,
+        default=0.9,
         ge=0,
         le=1,
         title="Discount factor",

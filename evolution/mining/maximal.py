@@ -14,7 +14,7 @@ from evolution.mining.settings import MiningSettings
 from simulation.trees import Tree
 
 SHOWN = 12
-_ATTEMPTS_PER_PATTERN = 2
+_MOST_STEPS = 90  # No pattern is begun after this many steps of growth, which bounds a generation's time.
 _NEAR_COPY_OVERLAP = 2 / 3
 _NEARLY_BEST = 0.8
 
@@ -49,9 +49,7 @@ def maximal_subtrees(forest: Forest, settings: MiningSettings) -> Mined:
     grower = _Grower(forest, settings)
     shown = np.zeros(len(forest.parent), bool)
     patterns: list[Pattern] = []
-    for _ in range(SHOWN * _ATTEMPTS_PER_PATTERN):
-        if len(patterns) == SHOWN or not (seed := grower.next_seed()):
-            break
+    while (seed := grower.next_seed()) and len(patterns) < SHOWN and grower.steps < _MOST_STEPS:
         pattern = grower.grown(seed.pattern)
         leaves = grower.extender.leaves_of(pattern)
         grower.cover(seed, leaves)
@@ -59,13 +57,14 @@ def maximal_subtrees(forest: Forest, settings: MiningSettings) -> Mined:
         if is_new and settings.admits(pattern.size, len(pattern.terminals)):
             patterns.append(pattern)
             shown[leaves] = True
-    return describe(forest, patterns, cut=grower.next_seed() is not None)
+    return describe(forest, patterns, cut=seed is not None)
 
 
 class _Grower:
     def __init__(self, forest: Forest, settings: MiningSettings) -> None:
         self.forest = forest
         self.extender = Extender(forest, settings.least_count(forest.tree_count), settings.max_pattern_nodes)
+        self.steps = 0
         self.covered = np.zeros(len(forest.parent), bool)
         self.seeds = {branch.pattern: branch for branch in self.extender.branches if branch.size == 2}
 
@@ -78,6 +77,7 @@ class _Grower:
     def grown(self, pattern: Pattern) -> Pattern:
         """Grow `pattern` until it is maximal: downward while it can, so that it is a whole behaviour."""
         while True:
+            self.steps += 1
             if extensions := self.extender.downward(pattern, self.covered):
                 best = _most_telling(extensions)
                 pattern = pattern.with_branch(best.address, best.branch)

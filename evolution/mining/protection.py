@@ -29,10 +29,13 @@ class Protection:
             for child in node.children:
                 self._parent[child_number] = number
                 child_number += child.size
+        self._known_inside: set[int] = set()
         self.holds = cache(self._holds)
         """Whether one occurrence of a frequent pattern holds all of some siblings, below its root."""
 
     def _holds(self, siblings: Sequence[int]) -> bool:
+        if len(siblings) == 1 and siblings[0] in self._known_inside:
+            return True
         top = self._parent[siblings[0]]
         core = frozenset((top, *siblings))
         # A control node cannot be a terminal, so it needs a branch down to a leaf.
@@ -53,6 +56,7 @@ class Protection:
         viable = []
         for leaf, grown in self._grown(occurrence, leaves):
             if self._is_enough(grown):
+                self._known_inside |= grown - {min(grown)}
                 return True
             viable.append((leaf, grown))
         tried = set()

@@ -11,7 +11,7 @@ from simulation.schema import Schema
 
 class MiningSettings(Schema):
     min_support: float = Field(
-        0.3,
+        default=0.3,
         ge=0.01,
         le=0.99,
         title="Minimal support",
@@ -19,13 +19,13 @@ class MiningSettings(Schema):
     )
     # Exact protection tries patterns below the two lower bounds, whose number grows exponentially with them.
     min_pattern_nodes: int = Field(
-        3, ge=2, le=8, title="Smallest subtree", description="The fewest nodes in a mined subtree."
+        default=3, ge=2, le=8, title="Smallest subtree", description="The fewest nodes in a mined subtree."
     )
     max_pattern_nodes: int = Field(
-        15, ge=2, le=40, title="Largest subtree", description="The most nodes in a mined subtree."
+        default=15, ge=2, le=40, title="Largest subtree", description="The most nodes in a mined subtree."
     )
     min_pattern_terminals: int = Field(
-        2,
+        default=2,
         ge=1,
         le=4,
         title="Fewest leaves in a subtree",

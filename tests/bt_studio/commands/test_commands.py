@@ -1,11 +1,8 @@
 import gzip
 import json
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
-from django.conf import settings
 from django.core.management import CommandError, call_command
 
 from bt_studio.projects.services import create_project, local_user
@@ -114,10 +111,11 @@ def test_bad_input_gets_one_line_and_stores_nothing(studio, line, message):
     assert not Recording.objects.exists()
 
 
-def test_bench_measures_every_area_and_entry_point_outside_the_history(studio):
+def test_bench_measures_every_area_and_entry_point_outside_the_history(studio, monkeypatch):
+    monkeypatch.setenv("BT_STUDIO_HOME", "users-own")
     figures = studio("bench --quick")["figures"]
     assert {each["area"] for each in figures} == {"games", "evolution", "mining", "recordings"}
     assert {each["via"] for each in figures} == {"library", "command", "API", "page"}
     assert all(each["value"] > 0 for each in figures)
-    with closing(sqlite3.connect(settings.HOME / "studio.sqlite3")) as users_own:
-        assert users_own.execute("SELECT name FROM sqlite_master").fetchall() == []
+    assert not Path("users-own").exists()
+    assert not Run.objects.exists()
