@@ -1,4 +1,4 @@
-"""The new-run form. Its fields come from the settings' schemas, and RunSpec does the checking."""
+"""The new-run form. Its fields come from the settings' schemas, and RunSpec has the last word."""
 
 import secrets
 from collections.abc import Mapping
@@ -20,6 +20,7 @@ from simulation.games import game_class, game_names
 from simulation.schema import Json
 
 _RANDOM_SEEDS = 1_000_000  # Short enough to read out and type again.
+_NUMBER_FIELDS = {"integer": forms.IntegerField, "number": forms.FloatField}
 
 
 @dataclass(frozen=True)
@@ -95,34 +96,28 @@ class NewRunForm(forms.Form):
         ]
 
     def clean(self) -> None:
-        if any(name in self.errors for name in ("preset", "game", "method", "opponent")):
+        if self.errors:
             return
-        names = self._method_settings | self._game_settings
-        entered = {name: self.cleaned_data[name] for name in names if self.cleaned_data.get(name)}
-        # A spec names only its first fault, so each faulty value is set aside to find the next.
-        while error := self._try_to_build(entered):
+        try:
+            self.spec = self._build_spec()
+        except InputError as error:
             if error.field in self.fields:
-                self.add_error(error.field, error.cause[:1].upper() + error.cause[1:])
+                self.add_error(error.field, error.cause)
             else:
                 self.add_error(None, str(error))
-            if entered.pop(error.field, None) is None:
-                return
 
-    def _try_to_build(self, entered: Mapping[str, str]) -> InputError | None:
+    def _build_spec(self) -> RunSpec:
         given = self.cleaned_data
-        seed, map_set = given.get("seed"), given.get("map_set")
-        try:
-            self.spec = RunSpec.build(
-                game=given["game"],
-                method=given["method"],
-                opponent=given["opponent"],
-                seed=secrets.randbelow(_RANDOM_SEEDS) if seed is None else seed,
-                settings={**self.chosen_preset.settings, **entered},
-                maps=map_set.maps if map_set else (),
-            )
-        except InputError as error:
-            return error
-        return None
+        names = self._method_settings | self._game_settings
+        entered = {name: given[name] for name in names if given[name] is not None}
+        return RunSpec.build(
+            game=given["game"],
+            method=given["method"],
+            opponent=given["opponent"],
+            seed=secrets.randbelow(_RANDOM_SEEDS) if given["seed"] is None else given["seed"],
+            settings=self.chosen_preset.settings | entered,
+            maps=given["map_set"].maps if given["map_set"] else (),
+        )
 
     def _offer(self, name: str, labels: Mapping[str, str], default: str) -> str:
         """Add a choice, and return the option that the rest of the form should follow."""
@@ -133,12 +128,16 @@ class NewRunForm(forms.Form):
         return chosen
 
 
-def _setting_field(schema: Json, default: object) -> forms.CharField:
-    is_bounded = "minimum" in schema and "maximum" in schema
-    bounds = f" From {schema['minimum']:,} to {schema['maximum']:,}." if is_bounded else ""
-    return forms.CharField(
-        required=False,
-        label=schema["title"],
-        help_text=schema.get("description", "") + bounds,
-        widget=forms.TextInput({"placeholder": default, "autocomplete": "off"}),
-    )
+def _setting_field(schema: Json, default: object) -> forms.Field:
+    """Numbers are checked here too, so that all their faults show at once; a spec names only its first."""
+    low, high = schema.get("minimum"), schema.get("maximum")
+    bounds = "" if low is None or high is None else f" From {low:,} to {high:,}."
+    options = {
+        "required": False,
+        "label": schema["title"],
+        "help_text": schema.get("description", "") + bounds,
+        "widget": forms.TextInput({"placeholder": default, "autocomplete": "off"}),
+    }
+    if number_field := _NUMBER_FIELDS.get(schema.get("type")):
+        return number_field(min_value=low, max_value=high, **options)
+    return forms.CharField(empty_value=None, **options)

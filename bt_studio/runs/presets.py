@@ -19,6 +19,6 @@ class Preset:
 PRESETS = {
     "quick": Preset("Quick try", "See how it works, in a few seconds.", 50, 30, 20),
     "paper": Preset("The paper’s size", "The experiment of Zhang et al. (2018).", 100, 100, 100),
-    "thorough": Preset("Thorough", "A wider, longer search: six times the paper’s games.", 200, 300, 100),
+    "thorough": Preset("Thorough", "Six times the paper’s games.", 200, 300, 100),
 }
 DEFAULT_PRESET = "quick"

@@ -1,14 +1,21 @@
 import shutil
 import socket
 import time
+import uuid
 from threading import Thread
 
 import pytest
 import uvicorn
+from celery.contrib.testing.worker import start_worker
 from playwright.sync_api import expect, sync_playwright
 
+from bt_studio.celery import app, empty_queue
+from bt_studio.kernels import warm_up_all
 from bt_studio.projects.models import SignInLink
 from bt_studio.projects.services import local_project, local_user
+from bt_studio.runs import tasks
+from bt_studio.runs.leases import heartbeat
+from bt_studio.runs.worker import sweep
 
 QUIET_FLAGS = [
     "--disable-gpu",
@@ -44,6 +51,19 @@ def studio_url(transactional_db):
     yield f"http://127.0.0.1:{listener.getsockname()[1]}"
     server.should_exit = True
     thread.join()
+
+
+@pytest.fixture
+def worker(transactional_db):
+    """A Celery worker on the real broker, in a thread. Its kernels are compiled before the test begins."""
+    warm_up_all()
+    empty_queue()
+    identity = uuid.uuid4()
+    sweep(identity)
+    with start_worker(app, perform_ping_check=False), heartbeat(lambda: sweep(identity)):
+        yield
+        tasks.stopping.set()
+    tasks.stopping.clear()
 
 
 @pytest.fixture

@@ -87,8 +87,8 @@ export class LineChart {
     const { lines, format, ceiling } = this.options;
     return {
       legend: { show: false },
-      padding: [10, 14, 0, 0],
-      focus: { alpha: 0.15 },
+      padding: [10, 20, 0, 0],
+      focus: { alpha: 0.25 },
       cursor: { y: false, drag: { x: false, y: false } },
       scales: {
         x: { time: false, range: () => [1, this.lastGeneration] },

@@ -2,6 +2,7 @@
 
 import "../run/list.css";
 import { getPage } from "../shared/api";
+import { sleep } from "../shared/coalesced";
 
 const REFRESH_MS = 1500;
 
@@ -23,7 +24,7 @@ async function refresh(): Promise<void> {
 
 async function follow(): Promise<void> {
   while (document.querySelector(".run-list [data-active]")) {
-    await new Promise((resume) => setTimeout(resume, REFRESH_MS));
+    await sleep(REFRESH_MS);
     // A studio that is restarting answers the next time.
     if (!document.hidden) await refresh().catch(() => {});
   }

@@ -1,7 +1,7 @@
 /** Everything that the generation slider drives. */
 
 import { get } from "../shared/api";
-import { coalesced } from "../shared/coalesced";
+import { coalesced, sleep } from "../shared/coalesced";
 import { find } from "../shared/dom";
 import { number } from "../shared/format";
 import { Curves } from "./curves";
@@ -20,13 +20,14 @@ import {
   type SupportHistory,
 } from "./types";
 
-// Following a live run must leave the machine's cores to the run itself.
-const LIVE_GENERATION_REST_MS = 1000;
-const LIVE_SUPPORT_REST_MS = 3000;
+// Following a live run must leave the machine's cores to the run, so each load is followed by a longer rest.
+const REST_PER_LOAD = 6;
+const SHORTEST_REST_MS = 800;
+const REST_CHECK_MS = 100;
 
 export class Explorer {
   private readonly pick = (generation: number) => this.scrubber.pick(generation);
-  private readonly scrubber = new Scrubber((generation) => this.onSlide(generation));
+  private readonly scrubber = new Scrubber(() => this.onSlide());
   private readonly curves = new Curves(this.pick);
   private readonly supportChart = new SupportChart(this.pick);
   private readonly best: TreePanel;
@@ -34,11 +35,9 @@ export class Explorer {
   private readonly population: Population;
   private readonly loadGeneration = coalesced(() => this.fetchGeneration());
   private readonly loadSupports = coalesced(() => this.fetchSupports());
-  private readonly followGeneration = coalesced(async () => this.loadGeneration(), LIVE_GENERATION_REST_MS);
-  private readonly followSupports = coalesced(async () => this.loadSupports(), LIVE_SUPPORT_REST_MS);
+  private readonly follow = coalesced(() => this.loadAndRest());
   private run: Run;
-  private shown?: Generation;
-  private supports: SupportHistory = { generations: [], subtrees: [] };
+  private shown = 0;
   private supportsKey = "";
 
   constructor(
@@ -49,60 +48,62 @@ export class Explorer {
     this.best = new TreePanel(find("#best"), page);
     this.subtrees = new SubtreeList(page.vocabulary, (subtree, place) => this.focus(subtree, place));
     this.population = new Population(page, this.pick);
-    document.addEventListener("visibilitychange", () => this.follow());
+    document.addEventListener("visibilitychange", this.follow);
   }
 
   update(run: Run, history: GenerationSummary[]): void {
     this.run = run;
     this.curves.show(run, history);
     this.scrubber.extendTo(history.length);
-    this.follow();
+    this.markGeneration();
+    void this.follow();
   }
 
-  private follow(): void {
-    if (document.hidden) return;
-    this.markGeneration(this.scrubber.current);
-    if (isActive(this.run)) this.followGeneration();
-    else this.loadGeneration();
+  private onSlide(): void {
+    this.markGeneration();
+    void this.load();
   }
 
-  private onSlide(generation: number): void {
-    this.markGeneration(generation);
-    this.loadGeneration();
+  private markGeneration(): void {
+    this.curves.mark(this.scrubber.current);
+    this.supportChart.mark(this.scrubber.current);
   }
 
-  private markGeneration(generation: number): void {
-    this.curves.mark(generation);
-    this.supportChart.mark(generation);
+  private async loadAndRest(): Promise<void> {
+    if (document.hidden || this.scrubber.current === 0) return;
+    const started = performance.now();
+    await this.load();
+    const loaded = performance.now();
+    const rested = loaded + Math.max((loaded - started) * REST_PER_LOAD, SHORTEST_REST_MS);
+    while (isActive(this.run) && performance.now() < rested) await sleep(REST_CHECK_MS);
+  }
+
+  /** The costlier history waits until the slider has settled. */
+  private async load(): Promise<void> {
+    await this.loadGeneration();
+    await this.loadSupports();
   }
 
   private async fetchGeneration(): Promise<void> {
     const wanted = this.scrubber.current;
-    if (wanted === 0) return;
-    if (wanted !== this.shown?.number) this.show(await get(`${this.runUrl}generations/${wanted}/`));
-    // In the middle of a drag, the costlier history would be stale before it came.
-    if (isActive(this.run)) this.followSupports();
-    else if (wanted === this.scrubber.current) this.loadSupports();
+    if (wanted === this.shown) return;
+    const generation = await get<Generation>(`${this.runUrl}generations/${wanted}/`);
+    this.shown = wanted;
+    this.best.show(`Best of generation ${number(wanted)}`, wanted, generation.best);
+    this.subtrees.show(generation);
+    this.population.show(generation);
+    this.supportChart.markStale();
+    this.supportsKey = "";
   }
 
   private async fetchSupports(): Promise<void> {
-    const key = `${this.shown?.number} of ${this.run.generations_done}`;
-    if (key === this.supportsKey) return;
-    this.supports = await get(`${this.runUrl}subtrees/?generation=${this.shown?.number}`);
+    const { shown, run } = this;
+    const key = `${run.generations_done} of ${run.generations_planned}`;
+    if (shown === 0 || key === this.supportsKey) return;
+    const history = await get<SupportHistory>(`${this.runUrl}subtrees/?generation=${shown}`);
+    if (shown !== this.shown) return;
     this.supportsKey = key;
-    this.drawSupports();
-  }
-
-  private show(generation: Generation): void {
-    this.shown = generation;
-    this.best.show(`Best of generation ${number(generation.number)}`, generation.number, generation.best);
-    this.drawSupports();
-    this.subtrees.show(generation);
-    this.population.show(generation);
-  }
-
-  private drawSupports(): void {
-    this.supportChart.showSupports(this.shown?.subtrees ?? [], this.supports, this.run.generations_planned);
+    this.supportChart.showSupports(history, run.generations_planned);
   }
 
   private focus(subtree: Subtree | undefined, place: number | null): void {

@@ -12,7 +12,7 @@ export class Scrubber {
   private picked = queryInteger("generation");
   private newest = 0;
 
-  constructor(private readonly onMove: (generation: number) => void) {
+  constructor(private readonly onMove: () => void) {
     // Browsers limit how often the address may change, so a drag is written there only when it ends.
     this.slider.addEventListener("input", () => this.move(this.slider.valueAsNumber));
     this.slider.addEventListener("change", () => this.pick(this.slider.valueAsNumber));
@@ -39,7 +39,7 @@ export class Scrubber {
   private move(generation: number | null): void {
     this.picked = generation;
     this.draw();
-    this.onMove(this.current);
+    this.onMove();
   }
 
   private draw(): void {

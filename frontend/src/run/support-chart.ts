@@ -3,7 +3,7 @@
 import { type Line, LineChart } from "../charts/line-chart";
 import { find } from "../shared/dom";
 import { percent } from "../shared/format";
-import type { Subtree, SupportHistory } from "./types";
+import type { SupportHistory } from "./types";
 
 const COLOURS = 6;
 
@@ -19,11 +19,16 @@ export class SupportChart extends LineChart {
     super(find("#support-chart"), { lines: SUBTREE_LINES, format: percent, ceiling: 1, onPick });
   }
 
-  /** The history may be of an earlier list, so its subtrees are matched by their text. */
-  showSupports(subtrees: Subtree[], history: SupportHistory, lastGeneration: number): void {
-    const supports = new Map(history.subtrees.map((each) => [each.text, each.supports]));
-    const unknown = history.generations.map(() => null);
-    const columns = SUBTREE_LINES.map((_, place) => supports.get(subtrees[place]?.text ?? "") ?? unknown);
-    this.show(history.generations, columns, lastGeneration);
+  showSupports({ generations, subtrees }: SupportHistory, lastGeneration: number): void {
+    const columns = SUBTREE_LINES.map((_, place) => subtrees[place]?.supports ?? generations.map(() => null));
+    this.show(generations, columns, lastGeneration);
+    const isSampled = generations.length < (generations.at(-1) ?? 0);
+    find("#support-sample").textContent = isSampled ? `, at ${generations.length} generations` : "";
+    find("#support").ariaBusy = "false";
+  }
+
+  /** Fades the lines, which are another generation's, unless the right ones come at once. */
+  markStale(): void {
+    find("#support").ariaBusy = "true";
   }
 }

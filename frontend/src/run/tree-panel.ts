@@ -26,7 +26,8 @@ export class TreePanel {
     this.text = individual.text;
     this.diagram.show(individual.tree);
     find("h2", this.card).textContent = title;
-    this.part("facts").textContent = `${number(individual.fitness)} · ${counted(individual.size, "node")}`;
+    this.part("facts").textContent =
+      `fitness ${number(individual.fitness)} · ${counted(individual.size, "node")}`;
     this.part<HTMLAnchorElement>("watch").href = watchUrl(this.page, generation, individual);
     const download = this.part<HTMLAnchorElement>("download");
     download.href = `data:text/plain;charset=utf-8,${encodeURIComponent(individual.text)}`;

@@ -28,7 +28,6 @@ export interface Run {
 export interface GenerationSummary {
   number: number;
   best_fitness: number;
-  best_score: number;
   best_size: number;
   mean_fitness: number;
   mean_size: number;
@@ -64,7 +63,7 @@ export interface Generation extends GenerationSummary {
 
 export interface SupportHistory {
   generations: number[];
-  subtrees: { text: string; supports: number[] }[];
+  subtrees: { supports: number[] }[];
 }
 
 export interface News {

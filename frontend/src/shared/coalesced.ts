@@ -2,23 +2,26 @@
 
 import { toastError } from "./toast";
 
-/** Calls to the result run `task` one at a time, and those made meanwhile count as one. */
-export function coalesced(task: () => Promise<void>, restMs = 0): () => void {
-  let isRunning = false;
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resume) => setTimeout(resume, ms));
+}
+
+/** Calls to the result run `task` one at a time, and all those made meanwhile count as one more. */
+export function coalesced(task: () => Promise<void>): () => Promise<void> {
+  let running: Promise<void> | null = null;
   let isWanted = false;
 
   async function drain(): Promise<void> {
-    isRunning = true;
     while (isWanted) {
       isWanted = false;
       await task().catch(toastError);
-      await new Promise((resume) => setTimeout(resume, restMs));
     }
-    isRunning = false;
+    running = null;
   }
 
   return () => {
     isWanted = true;
-    if (!isRunning) void drain();
+    running ??= drain();
+    return running;
   };
 }

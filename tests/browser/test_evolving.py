@@ -1,0 +1,137 @@
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from bt_studio.runs.models import Run, Status
+from bt_studio.runs.services import start_run
+from bt_studio.runs.slices import run_in_terminal
+from evolution.spec import RunSpec
+from simulation.trees import parse_text
+
+SMALL = {"population": 60, "generations": 8, "games": 2, "tick_limit": 600}
+
+
+def start_from_the_form(page, generations):
+    page.get_by_role("link", name="New run").click()
+    page.get_by_label("Seed").fill("1")
+    page.get_by_role("heading", name="Size").click()
+    page.get_by_label("Generations", exact=True).fill(str(generations))
+    page.get_by_label("Games per tree").fill("2")
+    page.get_by_role("button", name="Start run").click()
+
+
+def queued_run(project, **options):
+    return start_run(project, RunSpec.build(game="pacman", seed=1, settings=SMALL), **options)
+
+
+def press(page, name, status):
+    page.get_by_role("button", name=name, exact=True).click()
+    expect(page.locator("#status")).to_have_text(status)
+
+
+def test_a_user_starts_a_run_follows_it_and_watches_its_best_tree(worker, page):
+    expect(page.get_by_text("No runs yet")).to_be_visible()
+    start_from_the_form(page, generations=5_000)
+
+    expect(page.locator(".subtree .tree-figure").first).to_be_visible()
+    seen = page.locator("#generation-number").inner_text()
+    expect(page.locator("#generation-number")).not_to_have_text(seen)
+    press(page, "Pause", "Paused")
+    expect(page.locator("#best h2")).to_have_text(f"Best of generation {Run.objects.get().generations_done}")
+
+    page.get_by_role("link", name="Watch the best").click()
+    tick = page.get_by_role("slider", name="Tick")
+    expect(tick).to_be_enabled()
+    expect(tick).not_to_have_value("0")
+    page.get_by_role("button", name="Pause").click()
+    tick.fill("150")
+    page.get_by_role("button", name="Forward one tick").click()
+    expect(tick).to_have_value("151")
+    expect(page.locator(".tree-node.action[data-mark=success]").first).to_be_visible()
+
+
+def test_a_run_is_resumed_scored_extended_and_cancelled(worker, page, project):
+    run = queued_run(project, in_terminal=True)
+    page.goto(run.get_absolute_url())
+    press(page, "Pause", "Paused")
+    press(page, "Resume", "Finished")
+    run.refresh_from_db()
+    expect(page.locator("#held-out")).to_have_text(f"{run.held_out['best']['mean']:,.0f}")
+    expect(page.locator("#held-out-note")).to_contain_text(f"{run.held_out['baseline']['mean']:,.0f}")
+
+    page.get_by_role("button", name="Extend").click()
+    page.get_by_label("More generations").fill("5000")
+    press(page, "Add generations", "Running")
+    expect(page.locator("#planned")).to_have_text("of 5,008")
+    expect(page.locator("#held-out")).to_have_text("–")
+
+    page.get_by_role("button", name="Cancel", exact=True).click()
+    press(page, "Cancel the run", "Cancelled")
+
+
+def test_the_slider_drives_the_tree_the_subtrees_and_the_population(page, project):
+    run = run_in_terminal(queued_run(project, in_terminal=True), lambda _: None)
+    earlier = [row.unpack() for row in run.generations.all()][:-1]
+    shown = next(each for each in earlier if any(subtree.nodes for subtree in each.subtrees))
+    number = shown.index + 1
+    page.goto(run.get_absolute_url())
+    expect(page.locator("#best h2")).to_have_text("Best of generation 8")
+
+    page.get_by_role("slider").fill(str(number))
+    expect(page).to_have_url(re.compile(f"generation={number}$"))
+    page.reload()
+    expect(page.locator("#best h2")).to_have_text(f"Best of generation {number}")
+    expect(page.locator("#best .tree-node")).to_have_count(shown.best.tree.size)
+    expect(page.locator("#support")).to_have_attribute("aria-busy", "false")
+    with page.expect_download() as download:
+        page.locator("#best").get_by_role("link", name="Download").click()
+    assert parse_text(Path(download.value.path()).read_text()) == shown.best.tree
+
+    for card, subtree in zip(page.locator(".subtree").all(), shown.subtrees, strict=True):
+        card.click()
+        marked = page.locator("#best [data-mark]").evaluate_all(
+            "all => all.map(node => +node.dataset.number)"
+        )
+        assert marked == sorted(subtree.nodes)
+        expect(card).to_contain_text(f"{subtree.support:.0%}")
+
+    page.get_by_role("button", name="Less fit").click()
+    page.get_by_role("button", name="Show rank 60").click()
+    address = page.locator("#individual").get_by_role("link", name="Watch").get_attribute("href")
+    weakest = shown.individuals[int(address.rpartition("=")[2]) - 1]
+    assert weakest.fitness == min(each.fitness for each in shown.individuals)
+    expect(page.locator("#individual .tree-node")).to_have_count(weakest.tree.size)
+
+    page.locator("#best .tree-node").first.press("ArrowLeft")
+    expect(page.locator("#best .tree-node")).to_have_count(1)
+    page.get_by_role("button", name="Follow newest").click()
+    expect(page.locator("#best h2")).to_have_text("Best of generation 8")
+
+
+def test_open_pages_say_what_a_run_waits_for_and_why_it_failed(page, project):
+    run = queued_run(project, name="<b>Mine</b>")
+    page.goto(run.get_absolute_url())
+    expect(page.get_by_role("heading", level=1)).to_have_text("<b>Mine</b>")
+    expect(page.locator("#timing")).to_contain_text("Waiting for a worker")
+    Run.objects.update(status=Status.FAILED, error="<i>No memory</i>")
+    expect(page.get_by_role("alert")).to_contain_text("<i>No memory</i>")
+
+    press(page, "Resume", "Queued")
+    page.goto("/")
+    Run.objects.update(status=Status.PAUSED)
+    expect(page.locator(".run-status")).to_have_text("Paused")
+
+
+def test_the_form_s_defaults_follow_its_choices_and_keep_what_was_typed(page):
+    page.goto("/runs/new/")
+    page.get_by_role("heading", name="Search").click()
+    page.get_by_label("Parsimony").fill("2")
+    expect(page.get_by_label("Mutation probability")).to_have_attribute("placeholder", "0.1")
+
+    page.get_by_label("Method").select_option("ebt")
+    page.get_by_text("The paper’s size").click()
+    expect(page.get_by_label("Mutation probability")).to_have_attribute("placeholder", "0.01")
+    expect(page.get_by_label("Population")).to_have_attribute("placeholder", "100")
+    expect(page.get_by_label("Discount factor")).to_have_count(0)
+    expect(page.get_by_label("Parsimony")).to_have_value("2")
