@@ -1,6 +1,7 @@
 """The web application: pages and the API over HTTP, and the sockets."""
 
 import os
+from typing import Any
 
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.security.websocket import WebsocketDenier
@@ -17,11 +18,8 @@ from bt_studio.projects.sockets import signed_in_only  # noqa: E402
 from bt_studio.recordings import routing as recordings  # noqa: E402
 from bt_studio.runs import routing as runs  # noqa: E402
 
-_sockets = [
-    *runs.websocket_urlpatterns,
-    *recordings.websocket_urlpatterns,
-    re_path("", WebsocketDenier.as_asgi()),
-]
-application = ProtocolTypeRouter(
-    {"http": limit_body(_http), "websocket": signed_in_only(URLRouter(_sockets))}
-)
+socket_routes: list[Any] = [*runs.websocket_urlpatterns, *recordings.websocket_urlpatterns]
+_deny: Any = WebsocketDenier.as_asgi()
+_deny_the_rest: Any = re_path("", _deny)
+_sockets = URLRouter([*socket_routes, _deny_the_rest])
+application = ProtocolTypeRouter({"http": limit_body(_http), "websocket": signed_in_only(_sockets)})

@@ -1,5 +1,7 @@
 """The Celery application, and the upkeep that its SQLite broker needs."""
 
+from typing import Any
+
 from celery import Celery
 from django.conf import settings
 from kombu.transport.sqlalchemy import Transport
@@ -7,6 +9,7 @@ from kombu.transport.sqlalchemy import Transport
 # The default of a second would be added to every run. The transport option of this name raises.
 Transport.polling_interval = 0.1
 
+# Celery's Django fixup would import every page into the worker, to check it.
 app = Celery("bt_studio", include=["bt_studio.runs.tasks"], fixups=[])
 app.conf.update(
     broker_url=settings.BROKER_URL,
@@ -24,4 +27,5 @@ def empty_queue() -> None:
     Nothing is lost: messages only wake workers, and an idle worker is woken whenever a run waits.
     """
     with app.connection_for_write() as connection:
-        connection.default_channel.queue_purge(app.conf.task_default_queue)
+        channel: Any = connection.default_channel
+        channel.queue_purge(app.conf.task_default_queue)

@@ -1,4 +1,4 @@
-"""The base of commands that use the database."""
+"""The bases of our commands."""
 
 from typing import Any
 
@@ -8,8 +8,8 @@ from bt_studio.database import ensure_database
 from simulation.errors import InputError
 
 
-class DatabaseCommand(BaseCommand):
-    """Works on an empty home, and reports bad input in one line."""
+class Command(BaseCommand):
+    """Reports bad input in one line."""
 
     requires_system_checks = []  # They would import every page, on every start.
     suppressed_base_arguments = {
@@ -18,8 +18,15 @@ class DatabaseCommand(BaseCommand):
     }
 
     def execute(self, *args: Any, **options: Any) -> str | None:
-        ensure_database()
         try:
             return super().execute(*args, **options)
         except InputError as error:
             raise CommandError(str(error)) from None
+
+
+class DatabaseCommand(Command):
+    """Works on an empty home too."""
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        ensure_database()
+        return super().execute(*args, **options)

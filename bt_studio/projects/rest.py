@@ -5,7 +5,8 @@ from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from django_filters import rest_framework as filters
+from django_filters import NumberFilter
+from django_filters.rest_framework import FilterSet
 from rest_framework import serializers, viewsets
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
@@ -45,9 +46,9 @@ class ProjectViewSet(viewsets.GenericViewSet[Owned]):
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
 
 
-class ProjectFilter(filters.FilterSet):
+class ProjectFilter(FilterSet):
     # A choice filter would tell outsiders which projects exist.
-    project = filters.NumberFilter()
+    project = NumberFilter()
 
 
 class _DefaultProject:

@@ -94,10 +94,8 @@ def heartbeat(beat: Callable[[], None]) -> Iterator[None]:
                 connection.close()
         connection.close()
 
-    thread = threading.Thread(target=keep_beating, daemon=True)
-    thread.start()
+    threading.Thread(target=keep_beating, daemon=True).start()
     try:
         yield
     finally:
         stopped.set()
-        thread.join()

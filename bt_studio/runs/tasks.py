@@ -3,8 +3,6 @@
 import threading
 import time
 
-from django.db import close_old_connections
-
 from bt_studio.celery import app, empty_queue
 from bt_studio.runs.leases import Lease
 from bt_studio.runs.models import Run
@@ -21,7 +19,6 @@ working = threading.Lock()
 @app.task(name="advance_next_run")
 def advance_next_run() -> None:
     with working:
-        close_old_connections()
         if lease := Lease.claim(Run.objects.waiting_for_worker()):
             deadline = time.monotonic() + SLICE_SECONDS
             advance(lease, lambda: stopping.is_set() or time.monotonic() > deadline)

@@ -6,7 +6,8 @@ import threading
 import uuid
 from functools import partial
 
-from celery.signals import worker_shutting_down
+from celery.signals import task_prerun, worker_shutting_down
+from django.db import close_old_connections
 from django.utils import timezone
 
 from bt_studio.celery import app, empty_queue
@@ -22,6 +23,7 @@ def work() -> None:
     Worker.objects.filter(seen_at__lt=timezone.now() - LEASE).delete()
     empty_queue()
     sweep(identity)
+    task_prerun.connect(lambda **_: close_old_connections(), weak=False)
     worker_shutting_down.connect(lambda **_: tasks.stopping.set(), weak=False)
     threading.Thread(target=warm_up_all, daemon=True).start()
     # A run already plays on every core, so one slice at a time is the fastest, and needs one process.

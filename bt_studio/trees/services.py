@@ -22,7 +22,11 @@ def create_tree(project: Project, game: str, name: str, tree: Tree, user: User, 
 @transaction.atomic
 def add_version(named: NamedTree, tree: Tree, user: User, note: str = "") -> TreeVersion:
     """Save `tree` as the next version. Two people saving at once get a version each."""
-    tree = load_game(named.game).vocabulary.check(tree)
+    try:
+        tree = load_game(named.game).vocabulary.check(tree)
+    except InputError as error:
+        error.field = "tree"
+        raise
     NamedTree.objects.select_for_update().get(pk=named.pk)
     number = named.versions.count() + 1
     return named.versions.create(

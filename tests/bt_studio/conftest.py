@@ -1,9 +1,14 @@
 import pytest
 from django.contrib.auth.models import User
 from rest_framework.test import APIClient
+from websockets.sync.client import connect
 
 from bt_studio.projects.models import ApiToken, Membership, Role
 from bt_studio.projects.services import create_project, local_project, local_user
+from bt_studio.runs.services import start_run
+from bt_studio.runs.slices import run_in_terminal
+from evolution.spec import RunSpec
+from tests.studio_server import studio_url  # noqa: F401
 
 
 @pytest.fixture
@@ -43,6 +48,34 @@ def api_as():
 @pytest.fixture
 def api(api_as, owner):
     return api_as(owner)
+
+
+@pytest.fixture
+def open_socket(studio_url):  # noqa: F811
+    """Connects to a path with a user's bearer token, or else with the given headers."""
+
+    def open_socket(path, user=None, **headers):
+        if user:
+            headers["Authorization"] = f"Bearer {ApiToken.issue(user)}"
+        return connect(studio_url.replace("http", "ws") + path, additional_headers=headers, proxy=None)
+
+    return open_socket
+
+
+@pytest.fixture
+def tiny_spec():
+    settings = {"population": 12, "generations": 4, "games": 2, "tick_limit": 200}
+    return RunSpec.build(game="pacman", seed=7, settings=settings)
+
+
+@pytest.fixture
+def queued_run(project, owner, tiny_spec):
+    return start_run(project, tiny_spec, user=owner)
+
+
+@pytest.fixture
+def finished_run(project, owner, tiny_spec):
+    return run_in_terminal(start_run(project, tiny_spec, user=owner, in_terminal=True), lambda _: None)
 
 
 def _member(project, name, role):
