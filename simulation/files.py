@@ -50,7 +50,7 @@ def read_text(path: str | Path) -> str:
 def read_maps(path: str | Path) -> tuple[MapFile, ...]:
     """One map file, or every map in a folder in the natural order of their names."""
     path = Path(path)
-    paths = sorted(filter(_is_map, path.iterdir()), key=_natural_order) if path.is_dir() else [path]
+    paths = sorted(filter(_is_map, path.iterdir()), key=natural_order) if path.is_dir() else [path]
     if not 0 < len(paths) <= MAX_MAP_FILES:
         raise InputError(f"holds {len(paths)} map files; 1 to {MAX_MAP_FILES} are allowed", source=str(path))
     return tuple(MapFile.checked({"name": each.name, "text": read_text(each)}, str(each)) for each in paths)
@@ -60,6 +60,6 @@ def _is_map(path: Path) -> bool:
     return path.is_file() and not path.name.casefold().startswith((".", "readme", "license", "licence"))
 
 
-def _natural_order(path: Path) -> tuple[str, int]:
+def natural_order(path: Path) -> tuple[str, int]:
     letters = path.stem.rstrip("0123456789")
     return letters.casefold(), int(path.stem[len(letters) :] or 0)

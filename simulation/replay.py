@@ -16,7 +16,7 @@ from simulation.trees import Program, Tree, compile_tree, to_text
 from simulation.trees.compiler import Visit
 
 CHUNK_TICKS = 250
-"""Games are filmed in chunks. Each ends on a checkpoint, and starts from a state that a replay can seek to."""
+"""Games are filmed in chunks. Each ends on a checkpoint, and starts from a state that can be sought."""
 
 
 def record(game: Game, tree: Tree, scenarios: Scenarios, name: str = "tree") -> Recording:

@@ -11,7 +11,8 @@ from simulation.files import MapFile
 from simulation.pacman.competition_maze import read_competition_maze
 from simulation.pacman.drawn_maze import read_drawn_maze
 from simulation.pacman.maze import MAX_MAZES, Maze
-from simulation.pacman.tables import TABLES, fill_tables
+from simulation.pacman.survey import fill_tables
+from simulation.pacman.tables import TABLES
 from simulation.schema import Json
 
 
@@ -25,7 +26,7 @@ class Board:
         """Built on first use, so that checking or drawing a maze waits for no kernel."""
         tables = np.zeros(len(self.mazes), TABLES)
         for index, maze in enumerate(self.mazes):
-            fill_tables(tables[index : index + 1], maze)
+            fill_tables(tables[index], maze)
         return tables
 
     def scene(self) -> Json:

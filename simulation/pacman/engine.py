@@ -7,7 +7,7 @@ from simulation.jit import Record, entry_kernel, kernel
 from simulation.pacman.ghosts import plan_ghosts
 from simulation.pacman.leaves import run_leaf
 from simulation.pacman.maze import NEUTRAL
-from simulation.pacman.rules import start_game, step
+from simulation.pacman.rules import end_level, start_game, step
 from simulation.pacman.state import GHOSTS, NEVER, NO_GHOST
 from simulation.trees.kernel import Code, Memory, tick
 
@@ -23,6 +23,15 @@ def _ask_tree(game: Record, maze: Record, code: Code, memory: Memory) -> None:
     tick(code, memory, run_leaf, (game, maze))
 
 
+@kernel
+def _play_level(game: Record, maze: Record, code: Code, memory: Memory) -> None:
+    going = True
+    while going:
+        _ask_tree(game, maze, code, memory)
+        plan_ghosts(game, maze)
+        going = step(game, maze)
+
+
 @entry_kernel
 def play_games(
     state: Records, mazes: Records, code: Code, memory: Memory, games: Records, out: Records
@@ -32,10 +41,8 @@ def play_games(
         start_game(game, mazes, games[index].seed)
         memory.fill(0)
         while not game.over:
-            maze = mazes[game.maze]
-            _ask_tree(game, maze, code, memory)
-            plan_ghosts(game, maze)
-            step(game, maze, mazes)
+            _play_level(game, mazes[game.maze], code, memory)
+            end_level(game, mazes)
         out[index].score, out[index].ticks = game.score, game.time
 
 
@@ -66,7 +73,8 @@ def film(
             _ask_tree(game, maze, code, memory)
         _follow(game, cues[index], cue_pacman, cue_chance)
         plan_ghosts(game, maze)
-        step(game, maze, mazes)
+        if not step(game, maze):
+            end_level(game, mazes)
         for byte in range(snapshots.shape[1]):
             snapshots[index, byte] = state_bytes[byte]
         for slot in range(len(memory)):

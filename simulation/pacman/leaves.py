@@ -1,17 +1,21 @@
 """The paper's 23 conditions and actions."""
 
 from simulation.jit import Record, kernel, signed
+from simulation.pacman.maze import NEUTRAL
 from simulation.pacman.rules import EDIBLE_TIMES, GHOST_POINTS, is_edible
 from simulation.pacman.settings import PacManSettings
-from simulation.pacman.state import NO_GHOST
+from simulation.pacman.state import GHOSTS, NO_GHOST
 from simulation.pacman.tables import (
     ANY_PILL,
-    AWAY_SHIFT,
-    DISTANCE_SHIFT,
+    AWAY,
+    BY_PATH,
     NO_PILL,
     NORMAL_PILL,
     POWER_PILL,
-    TOWARDS_SHIFT,
+    RANKS_PER_BLOCK,
+    TOWARDS,
+    best_move,
+    node_of,
 )
 from simulation.trees import NodeKind, Vocabulary
 from simulation.trees.kernel import Memory, status_of
@@ -32,7 +36,7 @@ def _closeness(settings: PacManSettings) -> list[NodeKind]:
             "condition",
             f"The nearest {state.lower()} ghost is fewer than {limit} steps away. It becomes the target.",
             _GHOST_CLOSE,
-            (edible, limit << DISTANCE_SHIFT),
+            (edible, limit * GHOSTS),
         )
         for edible, state in enumerate(("Inedible", "Edible"))
         for suffix, limit in limits.items()
@@ -83,62 +87,66 @@ def _moves() -> list[NodeKind]:
             "moveToEatNormalPill", "for the nearest normal pill, if one is left", _MOVE_TO_PILL, NORMAL_PILL
         ),
         move("moveToEatPowerPill", "for the nearest power pill, if one is left", _MOVE_TO_PILL, POWER_PILL),
-        move("moveAwayFromGhost", "away from the target, if there is one", _MOVE_BY_GHOST, AWAY_SHIFT),
-        move("moveTowardsGhost", "for the target, if there is one", _MOVE_BY_GHOST, TOWARDS_SHIFT),
+        move("moveAwayFromGhost", "away from the target, if there is one", _MOVE_BY_GHOST, AWAY),
+        move("moveTowardsGhost", "for the target, if there is one", _MOVE_BY_GHOST, TOWARDS),
     ]
 
 
 @kernel
 def run_leaf(world: tuple[Record, Record], row: Record, memory: Memory) -> int:
     game, maze = world
-    first = int(row.args[0])
+    first = row.operands[0]
     if row.opcode == _GHOST_CLOSE:
-        return status_of(_target_ghost(game, game.nearest[first & 1], row.args[1]))
+        return status_of(_target_ghost(game, game.nearest[first & 1], row.operands[1]))
     if row.opcode == _MOVE_TO_PILL:
         return status_of(_move_to_pill(game, maze, first & 3))
     if row.opcode == _MOVE_BY_GHOST:
-        return status_of(_move_by_ghost(game, first))
+        return status_of(_move_by_ghost(game, maze, first))
     if row.opcode == _EDIBLE_TIME:
-        return status_of(is_edible(game, game.target) and first <= game.edible_time <= row.args[1])
+        return status_of(is_edible(game, game.target) and first <= game.edible_time <= row.operands[1])
     return status_of(GHOST_POINTS * game.multiplier == first)
 
 
 @kernel
-def _target_ghost(game: Record, nearest: int, limit: float) -> bool:
-    if nearest >= int(limit):
+def _target_ghost(game: Record, nearest: int, limit: int) -> bool:
+    if nearest >= limit:
         return False
     game.target = nearest & 3
     return True
 
 
 @kernel
-def _move_by_ghost(game: Record, shift: int) -> bool:
+def _move_by_ghost(game: Record, maze: Record, sense: int) -> bool:
     if game.target == NO_GHOST:
         return False
-    game.choice = game.bearing[game.target] >> shift & 3
+    game.choice = best_move(maze, game.pacman, NEUTRAL, node_of(game.pose[game.target]), sense, BY_PATH)
     return True
 
 
 @kernel
 def _move_to_pill(game: Record, maze: Record, kind: int) -> bool:
     here = game.pacman
-    pill = game.nearest_pill[kind, here]
-    if not game.pill_points[pill]:
+    pill = game.goal[kind]
+    if game.goal_from[kind] != here or not game.pill_points[pill]:
         pill = _find_nearest_pill(game, maze, kind)
         if pill == NO_PILL:
             return False
     move = maze.towards_pill[pill, here]
     game.choice = move
-    if maze.pill_node[pill] != here:  # A step towards the nearest pill leaves it the nearest.
-        game.nearest_pill[kind, maze.neighbour[here, move]] = pill
+    # A step towards the nearest pill leaves it the nearest.
+    game.goal[kind], game.goal_from[kind] = pill, maze.neighbour[here, move]
     return True
 
 
 @kernel
 def _find_nearest_pill(game: Record, maze: Record, kind: int) -> int:
-    ranked = maze.pills_by_distance[kind, game.pacman]
-    rank = 0
-    while ranked[rank] != NO_PILL and not game.pill_points[ranked[rank]]:
-        rank += 1
-    game.nearest_pill[kind, game.pacman] = ranked[rank]
-    return signed(ranked[rank])
+    here = game.pacman
+    if game.pill_points[game.nearest_pill[kind, here]]:
+        return signed(game.nearest_pill[kind, here])
+    for block in range(maze.ranked_pills.shape[1]):
+        for rank in range(RANKS_PER_BLOCK):
+            pill = maze.ranked_pills[kind, block, here, rank]
+            if pill == NO_PILL or game.pill_points[pill]:
+                game.nearest_pill[kind, here] = pill
+                return signed(pill)
+    return NO_PILL

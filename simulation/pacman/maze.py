@@ -15,7 +15,6 @@ MAX_NODES = 3_000
 MAX_PILLS = 800
 MAX_MAZES = 8
 MAX_COORDINATE = 1_000
-MAX_STEPS_FROM_START = 1_000  # So that every distance fits the tables' 11 bits.
 
 
 class MazeNode(NamedTuple):
@@ -48,6 +47,8 @@ class Maze:
             raise InputError(f"the maze has {count} pills; it needs between 1 and {MAX_PILLS}")
         if self.lair in (self.pacman_start, self.ghost_start, *self.pills, *self.power_pills):
             raise self.nodes[self.lair].fault("the lair cannot hold a pill or be a start")
+        if self.pacman_start in (*self.pills, *self.power_pills):
+            raise self.nodes[self.pacman_start].fault("Pac-Man's start cannot hold a pill")
         for index, node in enumerate(self.nodes):
             self._check_edges(index, node)
         self._check_connected()
@@ -68,12 +69,9 @@ class Maze:
     def _check_connected(self) -> None:
         reached = {CLOSED, self.lair}
         frontier = {self.pacman_start}
-        for _ in range(MAX_STEPS_FROM_START + 1):
+        while frontier:
             reached |= frontier
             frontier = {each for node in frontier for each in self.nodes[node].neighbours} - reached
-        if frontier:
-            cause = f"this is over the limit of {MAX_STEPS_FROM_START:,} steps from Pac-Man's start"
-            raise self.nodes[min(frontier)].fault(cause)
         for index, node in enumerate(self.nodes):
             if index not in reached:
                 raise node.fault("Pac-Man cannot reach this part of the maze")

@@ -16,12 +16,11 @@ from simulation.pacman.state import (
     NEW_LEVEL,
 )
 from simulation.pacman.tables import (
-    DISTANCE_SHIFT,
     FAR,
     NO_NODE,
     NO_PILL,
+    distance_to_pose,
     move_of,
-    node_of,
     pose_after,
     pose_of,
 )
@@ -43,7 +42,7 @@ LAIR_TIMES = np.array(
         [23, 35, 47, 59],
     ]
 )
-_NOBODY_NEAR = FAR << DISTANCE_SHIFT
+_NOBODY_NEAR = FAR * GHOSTS
 
 
 @outlined_kernel
@@ -59,21 +58,26 @@ def start_game(game: Record, mazes: Record, seed: int) -> None:
 
 
 @kernel
-def step(game: Record, maze: Record, mazes: Record) -> None:
-    """Play one tick, with Pac-Man's `choice` and each ghost's `planned_pose`."""
+def step(game: Record, maze: Record) -> bool:
+    """Play one tick, with Pac-Man's `choice` and each ghost's `planned_pose`. False calls for `end_level`."""
     game.happened = 0
     _move_pacman(game, maze)
     _eat_pill(game, maze)
     disturbed = game.meal == POWER_PILL_POINTS or game.time == game.next_reversal
     if not (disturbed and _disturb_ghosts(game, maze)):
         _move_ghosts(game)
-    if _locate_ghosts(game, maze) >> DISTANCE_SHIFT <= REACH:
+    if _locate_ghosts(game, maze) <= REACH:
         _collide(game, maze)
     _count_down_edible_time(game, maze)
     if game.ghosts_in_lair:
         _count_down_lair_times(game, maze)
     _award_extra_life(game)
     game.time += 1
+    return bool(game.time < game.level_end and game.pills_left)
+
+
+@outlined_kernel
+def end_level(game: Record, mazes: Record) -> None:
     if game.time == game.tick_limit:
         game.score += game.lives * SPARE_LIFE_POINTS
         game.over = True
@@ -99,6 +103,7 @@ def _start_level(game: Record, mazes: Record) -> None:
     game.maze = game.level % len(mazes)
     maze = mazes[game.maze]
     game.level_start = game.time
+    game.level_end = min(game.time + LEVEL_TICKS, game.tick_limit)
     game.pills_left = maze.all_pills
     for pill in range(NO_PILL):
         points = PILL_POINTS if pill < maze.normal_pills else POWER_PILL_POINTS
@@ -112,6 +117,7 @@ def _forget_level(game: Record, maze: Record) -> None:
     for kind in range(len(game.nearest_pill)):
         for node in range(maze.node_count):
             game.nearest_pill[kind, node] = NO_PILL
+    game.goal.fill(NO_PILL)
     game.own_sighting.fill(NEVER)
     game.team_sighting.fill(NEVER)
 
@@ -135,6 +141,12 @@ def _send_to_lair(game: Record, maze: Record, ghost: int, ticks: int) -> None:
 
 @kernel
 def _move_pacman(game: Record, maze: Record) -> None:
+    # She mostly goes straight on, and the processor can assume so before the tree has chosen. The table is
+    # a copy, or the compiler would merge this case into the next.
+    onto = maze.straight_on[game.pacman, game.move]
+    if game.choice == game.move and onto != NO_NODE:
+        game.pacman, game.heading = onto, game.move
+        return
     move = game.choice
     onto = maze.neighbour[game.pacman, move]
     if onto == NO_NODE:
@@ -150,10 +162,11 @@ def _move_pacman(game: Record, maze: Record) -> None:
 def _eat_pill(game: Record, maze: Record) -> None:
     pill = maze.pill_at[game.pacman]
     points = game.pill_points[pill]
-    game.pill_points[pill] = 0
     game.meal = points
-    game.score += points
-    game.pills_left -= points != 0
+    if points:
+        game.pill_points[pill] = 0
+        game.score += points
+        game.pills_left -= 1
 
 
 @outlined_kernel
@@ -195,7 +208,11 @@ def _reverse_ghosts(game: Record, maze: Record) -> bool:
 
 @kernel
 def _move_ghosts(game: Record) -> None:
-    resting = resting_ghosts(game) if game.edible else 0
+    resting = resting_ghosts(game)
+    if not resting:
+        for ghost in range(GHOSTS):
+            game.pose[ghost] = game.planned_pose[ghost]
+        return
     for ghost in range(GHOSTS):
         if not resting >> ghost & 1:
             game.pose[ghost] = game.planned_pose[ghost]
@@ -203,25 +220,35 @@ def _move_ghosts(game: Record) -> None:
 
 @kernel
 def _locate_ghosts(game: Record, maze: Record) -> int:
-    """Bring `bearing` and `nearest` up to date, and return the nearer of the two nearest."""
-    pacman, edible = game.pacman, game.edible
-    hunter = prey = _NOBODY_NEAR
+    """Bring `distance` and `nearest` up to date, and return the least distance."""
+    pacman = game.pacman
+    nearest = _NOBODY_NEAR
     for ghost in range(GHOSTS):
-        bearing = maze.bearing[pacman, node_of(game.pose[ghost])]
-        game.bearing[ghost] = bearing
-        rank = bearing >> DISTANCE_SHIFT << DISTANCE_SHIFT | ghost
-        if edible >> ghost & 1:
-            prey = min(prey, rank)
-        else:
-            hunter = min(hunter, rank)
-    game.nearest[0], game.nearest[1] = hunter, prey
-    return min(hunter, prey)
+        steps = distance_to_pose(maze, pacman, game.pose[ghost])
+        game.distance[ghost] = steps
+        nearest = min(nearest, steps * GHOSTS + ghost)
+    game.nearest[0], game.nearest[1] = nearest, _NOBODY_NEAR
+    if game.edible:
+        game.nearest[0], game.nearest[1] = (
+            _nearest_of(game, ~signed(game.edible)),
+            _nearest_of(game, game.edible),
+        )
+    return nearest // GHOSTS
+
+
+@kernel
+def _nearest_of(game: Record, ghosts: int) -> int:
+    nearest = _NOBODY_NEAR
+    for ghost in range(GHOSTS):
+        left_out = 1 - (ghosts >> ghost & 1)
+        nearest = min(nearest, signed(game.distance[ghost]) * GHOSTS + ghost + left_out * _NOBODY_NEAR)
+    return nearest
 
 
 @outlined_kernel
 def _collide(game: Record, maze: Record) -> None:
     for ghost in range(GHOSTS):
-        if game.bearing[ghost] >> DISTANCE_SHIFT > REACH:
+        if game.distance[ghost] > REACH:
             continue
         if not is_edible(game, ghost):
             _lose_life(game, maze)
@@ -235,7 +262,7 @@ def _lose_life(game: Record, maze: Record) -> None:
     game.happened |= LIFE_LOST
     game.lives -= 1
     if game.lives == 0:
-        game.over = True
+        game.over, game.level_end = True, game.time
     else:
         _reset(game, maze)
 

@@ -46,12 +46,13 @@ STATE = np.dtype(
     [
         *_VISIBLE,
         ("tick_limit", np.int64),
+        ("level_end", np.int64),
         ("world_stream", STREAM),
         ("next_reversal", np.int64),
         ("ghosts_in_lair", np.int64),
         # How the ghosts lie from Pac-Man.
-        ("bearing", np.uint32, GHOSTS),
-        ("nearest", np.uint32, 2),  # Of the inedible, then the edible: distance << DISTANCE_SHIFT | ghost.
+        ("distance", np.uint32, GHOSTS),
+        ("nearest", np.uint32, 2),  # Of the inedible, then the edible: distance * GHOSTS + ghost.
         # The ghosts' side.
         ("team", np.int64),
         ("ghost_stream", STREAM),
@@ -62,7 +63,10 @@ STATE = np.dtype(
         # Pac-Man's side.
         ("choice", np.uint32),
         ("target", np.uint32),
-        ("nearest_pill", np.uint16, (3, MAX_NODES)),  # By kind and node. True for as long as it is uneaten.
+        # By kind of pill. Each of these is the nearest for as long as it is uneaten.
+        ("goal", np.uint32, 3),  # From the node `goal_from`.
+        ("goal_from", np.uint32, 3),
+        ("nearest_pill", np.uint16, (3, MAX_NODES)),
     ],
     align=True,
 )

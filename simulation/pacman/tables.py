@@ -1,30 +1,35 @@
-"""All that a tick needs to know of a maze, worked out beforehand."""
+"""What a tick looks up about a maze.
+
+A table of all distances would be simpler, but at over 3 MB a maze it misses the cache on every tick and
+halves the speed. So a maze is cut into segments: shortest paths that can be entered only at their ends.
+"""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from simulation.jit import Record, entry_kernel, kernel, signed
-from simulation.pacman.maze import CLOSED, MAX_NODES, MAX_PILLS, NEUTRAL, Maze
+from simulation.jit import Record, kernel, signed
+from simulation.pacman.maze import MAX_NODES, MAX_PILLS
 
 NO_NODE = 0xFFFF
 NO_PILL = MAX_PILLS
 ANY_PILL, NORMAL_PILL, POWER_PILL = range(3)
+FAR = 2 * MAX_NODES  # The distance to the lair.
+BY_PATH, BY_EUCLID, BY_MANHATTAN = range(3)
+TOWARDS, AWAY = 1, -1
 
-# A pose is a ghost's node and last move in one number.
+# A pose is a node and the move that led to it, in one number.
 POSE_SHIFT = 3
-MUST_CHOOSE = 0xFFFF
+MUST_CHOOSE = 1 << 15
+RANKS_PER_BLOCK = 16
 
-# A bearing is how one node lies from another, in one number, so that it costs one memory access. From the
-# highest bits: the distance, whether the two are in sight, the move away, the move towards.
-DISTANCE_SHIFT = 5
-IN_SIGHT = 1 << 4
-AWAY_SHIFT, TOWARDS_SHIFT = 2, 0
-FAR = 0xFFFF >> DISTANCE_SHIFT  # The distance to the lair.
-_SIGHT_RANGE = 50
-
+_PLACE = [
+    ("row", np.uint32),  # Where its segment starts in `ways`.
+    ("offset", np.uint16),  # Its steps from the segment's first node.
+    ("onward", np.uint16),  # The pose that a ghost must take next, or MUST_CHOOSE.
+]
 TABLES = np.dtype(
     [
-        ("node_count", np.int64),
+        ("place", _PLACE, MAX_NODES << POSE_SHIFT),  # By pose.
+        ("node_count", np.uint16),
         ("pacman_start", np.uint16),
         ("ghost_start", np.uint16),
         ("lair", np.uint16),
@@ -34,11 +39,15 @@ TABLES = np.dtype(
         ("pill_at", np.uint16, MAX_NODES),
         ("x", np.int16, MAX_NODES),
         ("y", np.int16, MAX_NODES),
-        ("neighbour", np.uint16, (MAX_NODES, 8)),
-        ("onward", np.uint16, MAX_NODES << POSE_SHIFT),  # The pose that follows a pose, or MUST_CHOOSE.
-        ("bearing", np.uint16, (MAX_NODES, MAX_NODES)),
-        ("pills_by_distance", np.uint16, (3, MAX_NODES, MAX_PILLS + 1)),  # Each list ends in NO_PILL.
+        ("neighbour", np.uint16, (MAX_NODES, 1 << POSE_SHIFT)),  # By move, or NO_NODE.
+        ("straight_on", np.uint16, (MAX_NODES, 1 << POSE_SHIFT)),  # A copy: see `rules._move_pacman`.
+        ("exits", np.uint16, (MAX_NODES, 4)),  # The poses one step away, then NO_NODE.
+        ("sight", np.uint8, (MAX_NODES, MAX_NODES // 8)),  # A bit for each pair of nodes.
         ("towards_pill", np.uint8, (MAX_PILLS, MAX_NODES)),
+        # Each node's pills, nearest first and ending in NO_PILL. Blocks keep the nearest close together.
+        ("ranked_pills", np.uint16, (3, MAX_PILLS // RANKS_PER_BLOCK + 1, MAX_NODES, RANKS_PER_BLOCK)),
+        # By segment and node: the way to offset 0 through the segment's first node, and through its last.
+        ("ways", np.int16, (MAX_NODES * MAX_NODES, 2)),
     ],
     align=True,
 )
@@ -60,96 +69,44 @@ def move_of(pose: int) -> int:
 
 
 @kernel
-def distance(maze: Record, start: int, end: int) -> int:
-    return signed(maze.bearing[start, end] >> DISTANCE_SHIFT)
-
-
-@kernel
-def is_option(maze: Record, pose: int, move: int) -> bool:
-    """Whether a ghost may take `move`: it is open, and not backwards."""
-    return bool((maze.neighbour[node_of(pose), move] != NO_NODE) & (move ^ 2 != move_of(pose)))
-
-
-@kernel
 def pose_after(maze: Record, pose: int, move: int) -> int:
     return pose_of(maze.neighbour[node_of(pose), move], move)
 
 
-def fill_tables(tables: NDArray[np.void], maze: Maze) -> None:
-    """Fill an array of one TABLES record."""
-    record, count = tables[0], len(maze.nodes)
-    pills = np.array([*maze.pills, *maze.power_pills])
-    record["node_count"], record["lair"] = count, maze.lair
-    record["pacman_start"], record["ghost_start"] = maze.pacman_start, maze.ghost_start
-    record["normal_pills"], record["all_pills"] = len(maze.pills), len(pills)
-    record["pill_node"][: len(pills)] = pills
-    record["pill_at"][:] = NO_PILL
-    record["pill_at"][pills] = range(len(pills))
-    record["x"][:count], record["y"][:count] = zip(*(node[:2] for node in maze.nodes), strict=True)
-    neighbours = np.array([node.neighbours for node in maze.nodes])
-    record["neighbour"][:] = NO_NODE
-    record["neighbour"][:count, :4] = np.where(neighbours == CLOSED, NO_NODE, neighbours)
-    _survey(tables, np.zeros(count, np.uint16), np.zeros(count, np.uint16))
-    _rank_pills(record, record["bearing"][:count, pills], len(maze.pills))
-
-
-def _rank_pills(record: Record, bearings: NDArray[np.uint16], normal_pills: int) -> None:
-    nodes, pills = bearings.shape
-    record["towards_pill"][:pills, :nodes] = bearings.T >> TOWARDS_SHIFT & 3
-    spans = {ANY_PILL: (0, pills), NORMAL_PILL: (0, normal_pills), POWER_PILL: (normal_pills, pills)}
-    for kind, (first, stop) in spans.items():
-        ranked = first + np.argsort(bearings[:, first:stop] >> DISTANCE_SHIFT, axis=1, kind="stable")
-        record["pills_by_distance"][kind, :nodes, : stop - first] = ranked
-        record["pills_by_distance"][kind, :nodes, stop - first] = NO_PILL
-
-
-@entry_kernel
-def _survey(tables: NDArray[np.void], steps: NDArray[np.uint16], queue: NDArray[np.uint16]) -> None:
-    """Fill in the onward poses and the bearings."""
-    maze = tables[0]
-    for target in range(maze.node_count):
-        for move in range(NEUTRAL + 1):
-            maze.onward[pose_of(target, move)] = _onward(maze, pose_of(target, move))
-        _spread(maze, target, steps, queue)
-        for node in range(maze.node_count):
-            maze.bearing[node, target] = _bearing(maze, node, target, steps)
+@kernel
+def distance(maze: Record, start: int, end: int) -> int:
+    return distance_to_pose(maze, start, pose_of(end, 0))
 
 
 @kernel
-def _onward(maze: Record, pose: int) -> int:
-    onward, options = signed(pose), 0
-    for move in range(4):
-        if is_option(maze, pose, move):
-            onward, options = pose_after(maze, pose, move), options + 1
-    return MUST_CHOOSE if options > 1 else onward
+def distance_to_pose(maze: Record, start: int, pose: int) -> int:
+    """From inside the segment, the way through its first node is minus the offset: hence `abs`."""
+    place = maze.place[pose]
+    ways, offset = maze.ways[place.row + start], signed(place.offset)
+    return signed(abs(min(ways[0] + offset, ways[1] - offset)))
 
 
 @kernel
-def _spread(maze: Record, source: int, steps: NDArray[np.uint16], queue: NDArray[np.uint16]) -> None:
-    """Search breadth first for each node's steps from `source`."""
-    for node in range(maze.node_count):
-        steps[node] = NO_NODE
-    steps[source], queue[0] = 0, source
-    head, tail = 0, 1
-    while head < tail:
-        for move in range(4):
-            found = maze.neighbour[queue[head], move]
-            if found != NO_NODE and steps[found] == NO_NODE:
-                steps[found], queue[tail] = steps[queue[head]] + 1, found
-                tail += 1
-        head += 1
+def in_sight(maze: Record, one: int, other: int) -> int:
+    return signed(maze.sight[one, other >> 3] >> (other & 7) & 1)
 
 
 @kernel
-def _bearing(maze: Record, node: int, target: int, steps: NDArray[np.uint16]) -> int:
-    towards, away, least, most = 0, 0, NO_NODE + 1, -1
-    for move in range(4):
-        onto = maze.neighbour[node, move]
-        if onto != NO_NODE and steps[onto] < least:
-            towards, least = move, steps[onto]
-        if onto != NO_NODE and steps[onto] > most:
-            away, most = move, steps[onto]
-    apart = min(steps[node], FAR)
+def best_move(maze: Record, node: int, banned: int, target: int, sense: int, measure: int) -> int:
+    """The first move from `node`, other than `banned`, that leads most TOWARDS or AWAY from `target`."""
+    best = 1 << 62
+    for index in range(4):
+        pose = maze.exits[node, index]
+        if index >= 2 and pose == NO_NODE:
+            break
+        rank = sense * _measured(maze, node_of(pose), target, measure) * 4 + move_of(pose)
+        best = min(best, best if move_of(pose) == banned else rank)
+    return best & 3
+
+
+@kernel
+def _measured(maze: Record, node: int, target: int, measure: int) -> int:
+    if measure == BY_PATH:
+        return distance(maze, node, target)
     across, down = abs(maze.x[node] - maze.x[target]), abs(maze.y[node] - maze.y[target])
-    sight = IN_SIGHT if min(across, down) == 0 and apart == across + down <= _SIGHT_RANGE else 0
-    return signed(apart << DISTANCE_SHIFT | sight | away << AWAY_SHIFT | towards << TOWARDS_SHIFT)
+    return signed(across * across + down * down if measure == BY_EUCLID else across + down)

@@ -52,7 +52,7 @@ class Program:
 class _Row:
     opcode: int
     next: "_Exits"
-    args: tuple[float, ...] = ()
+    operands: tuple[int, ...] = ()
     number: int = field(default=0, init=False)
 
 
@@ -108,5 +108,5 @@ def _table(entry: _Row) -> Code:
     body = code[FIRST_ROW:]
     body["opcode"] = [row.opcode for row in rows]
     body["next"] = [[each.number if isinstance(each, _Row) else each for each in row.next] for row in rows]
-    body["args"] = [row.args + (0,) * (MAX_OPERANDS - len(row.args)) for row in rows]
+    body["operands"] = [row.operands + (0,) * (MAX_OPERANDS - len(row.operands)) for row in rows]
     return code

@@ -14,14 +14,15 @@ from simulation.jit import Record, generic_kernel, kernel
 SUCCESS, FAILURE, RUNNING = range(3)
 STATUS_NAMES = ("success", "failure", "running")
 FIRST_ROW = 3
-MAX_OPERANDS = 9
+MAX_OPERANDS, MAX_ARGS = 3, 12  # Together they make a row 128 bytes, so that finding one takes a shift.
 
 ROW = np.dtype(
     [
         ("opcode", np.int32),  # A game's leaf if not negative, else one of the language's own.
         ("next", np.uint32, 3),
         ("slot", np.uint32),  # Where in the agent's memory the row keeps its state.
-        ("args", np.float64, MAX_OPERANDS),
+        ("operands", np.int32, MAX_OPERANDS),  # Fixed by the kind of node.
+        ("args", np.float64, MAX_ARGS),  # Given by the tree.
     ],
     align=True,
 )
@@ -30,7 +31,7 @@ MARK = -1
 Code = NDArray[np.void]
 Memory = NDArray[np.float64]
 LeafFunction = Callable[[Record, Record, Memory], int]
-"""`leaf(world, row, memory)` does what `row.opcode` and `row.args` ask, and returns a status."""
+"""`leaf(world, row, memory)` does what `row` asks, and returns a status."""
 
 LOG_LENGTH = 0  # The slot that counts the entries of this tick's trace, which follow it.
 
@@ -43,7 +44,7 @@ def status_of(succeeded: bool) -> int:
 @kernel
 def _mark(row: Record, memory: Memory) -> int:
     memory[LOG_LENGTH] += 1
-    memory[int(memory[LOG_LENGTH])] = row.args[0]
+    memory[int(memory[LOG_LENGTH])] = row.operands[0]
     return SUCCESS
 
 

@@ -15,8 +15,8 @@ class NodeKind:
     help: str
     opcode: int | None = None
     """What the game's leaf function is asked to do. The language's own nodes have none."""
-    operands: tuple[float, ...] = ()
-    """Fixed values that the leaf function finds first in its row's `args`."""
+    operands: tuple[int, ...] = ()
+    """Fixed values that the leaf function finds in its row's `operands`."""
     never_fails: bool = False
     """Lets the compiler see that what follows this leaf in a selector is dead."""
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 from lark import Tree as Syntax
@@ -176,6 +176,7 @@ def _parse_line(body: str) -> _Line:
     remark = _comment_of(str(parts.pop())) if parts and isinstance(parts[-1], Token) else ""
     args: dict[str, Value] = {}
     for argument in parts:
+        assert isinstance(argument, Syntax)
         key, value = argument.children
         assert isinstance(key, Token)
         if key in args:
@@ -187,7 +188,8 @@ def _parse_line(body: str) -> _Line:
 def _syntax_error(error: UnexpectedInput, body: str) -> InputError:
     ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
     column = len(body) + 1 if ended else error.column
-    accepted = error.interactive_parser.accepts() if error.interactive_parser else ()
+    parser: Any = error.interactive_parser
+    accepted = parser.accepts() if parser else ()
     expected = " or ".join(word for name, word in _EXPECTED_WORDS.items() if name in accepted)
     found = "the line ends" if ended else f"found {quoted(body[column - 1 :])}"
     return InputError(f"expected {expected or 'the end of the line'}, but {found}", column=column)
