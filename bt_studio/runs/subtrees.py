@@ -19,6 +19,8 @@ def support_history(run: Run, patterns: Sequence[Tree], number: int) -> tuple[li
 
     A large run is sampled evenly, always with its first and latest generations and generation `number`.
     """
+    if not patterns:
+        return [], []
     points = min(_MOST_POINTS, _MOST_INDIVIDUALS_READ // run.settings["population"])
     stride = max(1, ceil(run.generations_done / points))
     wanted = {*range(1, run.generations_done, stride), run.generations_done, number}

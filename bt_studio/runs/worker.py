@@ -4,8 +4,10 @@ import os
 import sys
 import threading
 import uuid
+import warnings
 from functools import partial
 
+from celery.exceptions import SecurityWarning
 from celery.signals import task_prerun, worker_shutting_down
 from django.db import close_old_connections
 from django.utils import timezone
@@ -26,6 +28,8 @@ def work() -> None:
     task_prerun.connect(lambda **_: close_old_connections(), weak=False)
     worker_shutting_down.connect(lambda **_: tasks.stopping.set(), weak=False)
     threading.Thread(target=warm_up_all, daemon=True).start()
+    # Containers run as root. Celery's alarm about that is meant for pickled messages, and ours are JSON.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser", SecurityWarning)
     # A run already plays on every core, so one slice at a time is the fastest, and needs one process.
     worker = app.Worker(pool="solo", concurrency=1, quiet=True, without_gossip=True, without_heartbeat=True)
     try:

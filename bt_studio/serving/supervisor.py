@@ -35,7 +35,9 @@ def _supervise(stopped: threading.Event) -> None:
     while not stopped.is_set():
         started = time.monotonic()
         # In a session of its own it gets no Ctrl-C from the terminal, only our one request to stop.
-        with subprocess.Popen(_WORKER, stdin=subprocess.PIPE, start_new_session=True) as worker:
+        with subprocess.Popen(
+            _WORKER, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True
+        ) as worker:
             while worker.poll() is None:
                 if stopped.wait(_CHECK_SECONDS):
                     _stop(worker)
