@@ -28,16 +28,16 @@ export interface Renderer<Frame = unknown> {
   readonly eventColours: Readonly<Record<string, string>>;
 }
 
-interface GameModule {
+export interface GameModule {
   createRenderer(scene: unknown): Renderer;
 }
 
 const modules = import.meta.glob<GameModule>("./*/index.ts");
 
-export async function loadRenderer(game: string, scene: unknown): Promise<Renderer> {
+export async function loadGame(game: string): Promise<GameModule> {
   const load = modules[`./${game}/index.ts`];
   if (!load) throw new Error(`This studio cannot draw the game “${game}”.`);
-  return (await load()).createRenderer(scene);
+  return load();
 }
 
 export function stillMoment<Frame>(frame: Frame): Moment<Frame> {

@@ -1,5 +1,5 @@
 import "../library/library.css";
-import { loadRenderer, stillMoment } from "../games/renderer";
+import { loadGame, stillMoment } from "../games/renderer";
 import { bindDeleteButtons } from "../library/deleting";
 import { acceptDrops } from "../library/drop-zone";
 import { Stage } from "../replay/stage";
@@ -9,7 +9,11 @@ import { find, html } from "../shared/dom";
 async function drawPreviews(card: HTMLElement): Promise<void> {
   const status = find(".map-status", card);
   try {
-    const renderer = await loadRenderer(card.dataset.game ?? "", await get(card.dataset.scene ?? ""));
+    const [game, scene] = await Promise.all([
+      loadGame(card.dataset.game ?? ""),
+      get(card.dataset.scene ?? ""),
+    ]);
+    const renderer = game.createRenderer(scene);
     const frames = renderer.previews();
     card.querySelectorAll("canvas").forEach((canvas, index) => {
       new Stage(canvas, renderer).show(stillMoment(frames[index]));

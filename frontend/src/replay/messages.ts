@@ -13,7 +13,6 @@ export type Visit = [node: number, status: number];
 
 export interface Opening {
   type: "replay";
-  game: string;
   result: { ticks: number; score: number | null; winner: number | null };
   ticks_per_second: number;
   chunk_ticks: number;

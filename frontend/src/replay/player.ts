@@ -1,6 +1,6 @@
 /** Joins a feed, a clock, a screen and tree panels to the elements of recordings/player.html. */
 
-import { loadRenderer } from "../games/renderer";
+import { type GameModule, loadGame } from "../games/renderer";
 import { find, html } from "../shared/dom";
 import { queryInteger } from "../shared/url";
 import { Clock } from "./clock";
@@ -17,15 +17,16 @@ import { TreePanel } from "./tree-panel";
 export function startPlayer(root: HTMLElement): void {
   const status = find(".replay-status", root);
   const fail = (text: string) => status.replaceChildren(html("p", { class: "notice error" }, text));
+  const game = loadGame(root.dataset.game ?? "");
   let redraw = () => {};
   openFeed(root.dataset.socket ?? "", {
-    onOpening: (opening, frames) =>
-      assemble(root, opening, frames).then(
-        (draw) => {
-          redraw = draw;
-        },
-        (error: Error) => fail(error.message),
-      ),
+    onOpening: async (opening, frames) => {
+      try {
+        redraw = assemble(root, await game, opening, frames);
+      } catch (error) {
+        fail((error as Error).message);
+      }
+    },
     onFrames: () => redraw(),
     onWait: (text) =>
       status.replaceChildren(
@@ -36,13 +37,13 @@ export function startPlayer(root: HTMLElement): void {
 }
 
 /** Returns the function that draws the present moment. */
-async function assemble(root: HTMLElement, opening: Opening, frames: FrameStore): Promise<() => void> {
+function assemble(root: HTMLElement, game: GameModule, opening: Opening, frames: FrameStore): () => void {
   const clock = new Clock(opening.result.ticks, opening.ticks_per_second, (tick) => frames.has(tick));
   const linkedTick = queryInteger("tick");
   clock.seek(linkedTick ?? 0);
   frames.watch(clock.tick);
 
-  const renderer = await loadRenderer(opening.game, opening.scene);
+  const renderer = game.createRenderer(opening.scene);
   const screen = new Screen(find(".replay-screen", root), renderer, opening);
   const panels = treePanels(root, opening);
   const draw = () => {

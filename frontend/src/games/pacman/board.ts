@@ -73,27 +73,38 @@ function addRounded(path: Path2D, corners: Point[]): void {
 }
 
 function paintHouse(context: Context, house: Box, exit: Point, hue: number): void {
-  const [width, height] = [house.right - house.left, house.bottom - house.top];
-  if (Math.min(width, height) < 4 * HOUSE_WALL) return;
-  const top = house.top - WALL_HEIGHT / 2;
+  const room = {
+    left: house.left + HOUSE_WALL,
+    right: house.right - HOUSE_WALL,
+    top: house.top + HOUSE_WALL - WALL_HEIGHT / 2,
+    bottom: house.bottom - HOUSE_WALL - WALL_HEIGHT / 2,
+  };
+  const [width, height] = [room.right - room.left, room.bottom - room.top];
+  if (Math.min(width, height) < 2 * HOUSE_WALL) return;
   context.beginPath();
-  context.roundRect(
-    house.left + HOUSE_WALL,
-    top + HOUSE_WALL,
-    width - 2 * HOUSE_WALL,
-    height - 2 * HOUSE_WALL,
-    1.4,
-  );
+  context.roundRect(room.left, room.top, width, height, 1.4);
   context.fillStyle = `hsl(${hue} 50% 9%)`;
   context.fill();
-  const x = Math.min(Math.max(exit.x, house.left + HOUSE_WALL / 2), house.right - HOUSE_WALL / 2);
-  const y = Math.min(Math.max(exit.y, top + HOUSE_WALL / 2), top + height - HOUSE_WALL / 2);
-  const [dx, dy] = Math.abs(exit.y - y) >= Math.abs(exit.x - x) ? [DOOR_WIDTH / 2, 0] : [0, DOOR_WIDTH / 2];
+  paintDoor(context, room, exit, hue);
+}
+
+/** In the wall that faces the place where ghosts come out. */
+function paintDoor(context: Context, room: Box, exit: Point, hue: number): void {
+  const inWall = HOUSE_WALL / 2;
+  const x = clamp(exit.x, room.left - inWall, room.right + inWall);
+  const y = clamp(exit.y, room.top - inWall, room.bottom + inWall);
+  const isLevel = Math.abs(exit.y - y) >= Math.abs(exit.x - x);
   context.beginPath();
-  context.moveTo(x - dx, y - dy);
-  context.lineTo(x + dx, y + dy);
+  for (const end of [-DOOR_WIDTH / 2, DOOR_WIDTH / 2]) {
+    if (isLevel) context.lineTo(clamp(x + end, room.left + 1, room.right - 1), y);
+    else context.lineTo(x, clamp(y + end, room.top + 1, room.bottom - 1));
+  }
   context.strokeStyle = `hsl(${hue} 100% 88%)`;
   context.lineCap = "round";
-  context.lineWidth = HOUSE_WALL / 2;
+  context.lineWidth = inWall;
   context.stroke();
+}
+
+function clamp(value: number, least: number, most: number): number {
+  return Math.min(Math.max(value, least), most);
 }
