@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple, NoReturn
 from django.core.management.base import CommandParser
 from django.utils.module_loading import import_string
 
-from bt_studio.command import DatabaseCommand as Command
+from bt_studio.command import Command
 
 _SHARED_OPTIONS: dict[str, dict[str, Any]] = {
     "tree": {"metavar": "TREE", "help": "a tree file, or the name of a built-in tree"},
