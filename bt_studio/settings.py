@@ -97,6 +97,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "bt_studio.rest.Pagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "bt_studio.rest.handle_exception",
+    "UNICODE_JSON": False,  # Messages quote input, which may hold characters that UTF-8 cannot.
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {

@@ -48,7 +48,7 @@ class ProjectViewSet(viewsets.GenericViewSet[Owned]):
 
 class ProjectFilter(FilterSet):
     # A choice filter would tell outsiders which projects exist.
-    project = NumberFilter()
+    project = NumberFilter(min_value=0, max_value=2**53, decimal_places=0)
 
 
 class _DefaultProject:

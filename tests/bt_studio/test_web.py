@@ -48,3 +48,8 @@ def test_request_bodies_have_a_limit(studio_url, settings, body, status):
     connection.request("POST", "/api/runs/", body)
     assert connection.getresponse().status == status
     connection.close()
+
+
+@pytest.mark.parametrize("project", ["1e40", "1.5", "x"])
+def test_a_project_filter_takes_only_ids(api, project):
+    assert list(api.get("/api/runs/", {"project": project}).json()) == ["project"]
