@@ -1,11 +1,7 @@
 import shutil
-import socket
-import time
 import uuid
-from threading import Thread
 
 import pytest
-import uvicorn
 from celery.contrib.testing.worker import start_worker
 from playwright.sync_api import expect, sync_playwright
 
@@ -16,6 +12,7 @@ from bt_studio.projects.services import local_project, local_user
 from bt_studio.runs import tasks
 from bt_studio.runs.leases import heartbeat
 from bt_studio.runs.worker import sweep
+from tests.studio_server import studio_url  # noqa: F401
 
 QUIET_FLAGS = [
     "--disable-gpu",
@@ -36,21 +33,6 @@ def owner(transactional_db):
 @pytest.fixture
 def project(owner):
     return local_project()
-
-
-@pytest.fixture
-def studio_url(transactional_db):
-    """The real application, served from a thread."""
-    listener = socket.create_server(("127.0.0.1", 0))
-    config = uvicorn.Config("bt_studio.asgi:application", lifespan="off", log_config=None)
-    server = uvicorn.Server(config)
-    thread = Thread(target=server.run, args=([listener],))
-    thread.start()
-    while thread.is_alive() and not server.started:
-        time.sleep(0.01)
-    yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-    server.should_exit = True
-    thread.join()
 
 
 @pytest.fixture
@@ -75,7 +57,7 @@ def console_errors():
 
 
 @pytest.fixture
-def page(studio_url, owner, project, console_errors, monkeypatch):
+def page(studio_url, owner, project, console_errors, monkeypatch):  # noqa: F811
     """A Chromium page, signed in as `owner`. Paths given to `goto` are the studio's."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:

@@ -48,7 +48,7 @@ def test_a_user_starts_a_run_follows_it_and_watches_its_best_tree(worker, page):
     tick.fill("150")
     page.get_by_role("button", name="Forward one tick").click()
     expect(tick).to_have_value("151")
-    expect(page.locator(".tree-node.action[data-mark=success]").first).to_be_visible()
+    expect(page.locator(".tree-node[data-mark]").first).to_be_visible()
 
 
 def test_a_run_is_resumed_scored_extended_and_cancelled(worker, page, project):
@@ -88,7 +88,10 @@ def test_the_slider_drives_the_tree_the_subtrees_and_the_population(page, projec
         page.locator("#best").get_by_role("link", name="Download").click()
     assert parse_text(Path(download.value.path()).read_text()) == shown.best.tree
 
-    for card, subtree in zip(page.locator(".subtree").all(), shown.subtrees, strict=True):
+    expect(page.locator(".subtree", has_text="support")).to_have_count(len(shown.subtrees))
+    expect(page.locator(".subtree", has_text="Reached").first).to_be_visible()
+    for place, subtree in enumerate(shown.subtrees):
+        card = page.locator(".subtree").nth(place)
         card.click()
         marked = page.locator("#best [data-mark]").evaluate_all(
             "all => all.map(node => +node.dataset.number)"

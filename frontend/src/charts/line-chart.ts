@@ -37,7 +37,7 @@ function axis(extra: UPlot.Axis): UPlot.Axis {
 function series({ label, colour, dashed }: Line): UPlot.Series {
   const stroke = () => token(`series-${colour}`);
   const points = { show: (plot: UPlot) => plot.data[0].length <= FEW_POINTS, fill: stroke };
-  return { label, stroke, points, width: dashed ? 1.25 : 2, dash: dashed ? [5, 5] : [] };
+  return { label, stroke, points, spanGaps: true, width: dashed ? 1.25 : 2, dash: dashed ? [5, 5] : [] };
 }
 
 export class LineChart {

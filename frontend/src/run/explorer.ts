@@ -8,17 +8,10 @@ import { Curves } from "./curves";
 import { Population } from "./population";
 import { Scrubber } from "./scrubber";
 import { SubtreeList } from "./subtrees";
-import { SupportChart } from "./support-chart";
+import { SUBTREE_LINES, SupportChart } from "./support-chart";
 import { TreePanel } from "./tree-panel";
-import {
-  type Generation,
-  type GenerationSummary,
-  isActive,
-  type Run,
-  type RunPageData,
-  type Subtree,
-  type SupportHistory,
-} from "./types";
+import { loadLandmarks, loadTrends, type Trend } from "./trends";
+import { type Generation, type GenerationSummary, isActive, type Run, type RunPageData } from "./types";
 
 // Following a live run must leave the machine's cores to the run, so each load is followed by a longer rest.
 const REST_PER_LOAD = 6;
@@ -34,11 +27,12 @@ export class Explorer {
   private readonly subtrees: SubtreeList;
   private readonly population: Population;
   private readonly loadGeneration = coalesced(() => this.fetchGeneration());
-  private readonly loadSupports = coalesced(() => this.fetchSupports());
+  private readonly loadTrends = coalesced(() => this.fetchTrends());
   private readonly follow = coalesced(() => this.loadAndRest());
   private run: Run;
-  private shown = 0;
-  private supportsKey = "";
+  private shown?: Generation;
+  private trends?: { of: Generation; at: string; trends: Trend[] };
+  private landmarks: { at: number; trends: Trend[] } = { at: 0, trends: [] };
 
   constructor(
     page: RunPageData,
@@ -46,7 +40,7 @@ export class Explorer {
   ) {
     this.run = page.run;
     this.best = new TreePanel(find("#best"), page);
-    this.subtrees = new SubtreeList(page.vocabulary, (subtree, place) => this.focus(subtree, place));
+    this.subtrees = new SubtreeList(page.vocabulary, (nodes, place) => this.focus(nodes, place));
     this.population = new Population(page, this.pick);
     document.addEventListener("visibilitychange", this.follow);
   }
@@ -73,6 +67,7 @@ export class Explorer {
     if (document.hidden || this.scrubber.current === 0) return;
     const started = performance.now();
     await this.load();
+    if (!isActive(this.run)) await this.fetchLandmarks();
     const loaded = performance.now();
     const rested = loaded + Math.max((loaded - started) * REST_PER_LOAD, SHORTEST_REST_MS);
     while (isActive(this.run) && performance.now() < rested) await sleep(REST_CHECK_MS);
@@ -81,33 +76,53 @@ export class Explorer {
   /** The costlier history waits until the slider has settled. */
   private async load(): Promise<void> {
     await this.loadGeneration();
-    await this.loadSupports();
+    await this.loadTrends();
   }
 
   private async fetchGeneration(): Promise<void> {
     const wanted = this.scrubber.current;
-    if (wanted === this.shown) return;
+    if (wanted === this.shown?.number) return;
     const generation = await get<Generation>(`${this.runUrl}generations/${wanted}/`);
-    this.shown = wanted;
+    this.shown = generation;
     this.best.show(`Best of generation ${number(wanted)}`, wanted, generation.best);
-    this.subtrees.show(generation);
     this.population.show(generation);
-    this.supportChart.markStale();
-    this.supportsKey = "";
+    this.drawSubtrees();
   }
 
-  private async fetchSupports(): Promise<void> {
+  private async fetchTrends(): Promise<void> {
     const { shown, run } = this;
-    const key = `${run.generations_done} of ${run.generations_planned}`;
-    if (shown === 0 || key === this.supportsKey) return;
-    const history = await get<SupportHistory>(`${this.runUrl}subtrees/?generation=${shown}`);
-    if (shown !== this.shown) return;
-    this.supportsKey = key;
-    this.supportChart.showSupports(history, run.generations_planned);
+    const at = `${run.generations_done} of ${run.generations_planned}`;
+    if (!shown || (this.trends?.of === shown && this.trends.at === at)) return;
+    this.trends = { of: shown, at, trends: await loadTrends(this.runUrl, shown.number) };
+    this.drawTrends();
   }
 
-  private focus(subtree: Subtree | undefined, place: number | null): void {
-    const nodes = subtree?.nodes ?? [];
+  private async fetchLandmarks(): Promise<void> {
+    const at = this.run.generations_done;
+    if (this.landmarks.at === at) return;
+    this.landmarks = { at, trends: await loadLandmarks(this.runUrl, at) };
+    this.drawSubtrees();
+  }
+
+  /** The landmarks that the shown generation lacks, as far as the chart has lines for them. */
+  private others(): Trend[] {
+    const own = new Set(this.shown?.subtrees.map((each) => each.text));
+    const others = this.landmarks.trends.filter((each) => !own.has(each.text));
+    return others.slice(0, Math.max(SUBTREE_LINES.length - own.size, 0));
+  }
+
+  private drawSubtrees(): void {
+    if (this.shown) this.subtrees.show(this.shown, this.others());
+    this.drawTrends();
+  }
+
+  private drawTrends(): void {
+    if (!this.trends || this.trends.of !== this.shown) this.supportChart.markStale();
+    else
+      this.supportChart.showTrends([...this.trends.trends, ...this.others()], this.run.generations_planned);
+  }
+
+  private focus(nodes: number[], place: number | null): void {
     this.best.diagram.mark(new Map(nodes.map((node) => [node, "subtree"])));
     if (place !== null && nodes.length) this.best.diagram.reveal(Math.max(...nodes));
     this.supportChart.emphasise(place);

@@ -2,31 +2,47 @@
 
 import { chartKey } from "../charts/line-chart";
 import { find, html, replaceItems } from "../shared/dom";
-import { counted, percent } from "../shared/format";
+import { counted, number, percent } from "../shared/format";
 import { type NodeKind, treeFigure } from "../tree";
 import { SUBTREE_LINES } from "./support-chart";
+import { peak, type Trend } from "./trends";
 import type { Generation, Subtree } from "./types";
 
 const NONE_MINED =
   "No subtree is frequent in this generation. They appear as the fitter trees come to share parts.";
 
+type Listed = Omit<Subtree, "support">;
+
+function supportCaption({ support, nodes }: Subtree): HTMLElement[] {
+  const badges = nodes.length ? [html("span", { class: "badge" }, "In best tree")] : [];
+  return [html("b", {}, percent(support)), html("span", { class: "muted" }, "support"), ...badges];
+}
+
+function peakCaption(trend: Trend): HTMLElement[] {
+  const [generation, support] = peak(trend);
+  return [
+    html("span", { class: "muted" }, `Reached ${percent(support)} in generation ${number(generation)}`),
+  ];
+}
+
 export class SubtreeList {
   private readonly list = find("#subtrees");
-  private subtrees: Subtree[] = [];
+  private subtrees: Listed[] = [];
   private chosenText = "";
 
   constructor(
     private readonly vocabulary: NodeKind[],
-    private readonly onFocus: (subtree: Subtree | undefined, place: number | null) => void,
+    private readonly onFocus: (nodes: number[], place: number | null) => void,
   ) {}
 
-  show(generation: Generation): void {
-    this.subtrees = generation.subtrees;
-    const cards = this.subtrees.map((subtree, place) => this.card(subtree, place));
-    replaceItems(
-      this.list,
-      cards.length ? cards : [html("div", { class: "empty" }, html("p", {}, NONE_MINED))],
-    );
+  /** `others` are subtrees that were mined in other generations. */
+  show(generation: Generation, others: Trend[]): void {
+    this.subtrees = [...generation.subtrees, ...others.map((trend) => ({ ...trend, nodes: [] }))];
+    const captions = [...generation.subtrees.map(supportCaption), ...others.map(peakCaption)];
+    const items = this.subtrees.map((subtree, place) => this.card(subtree, place, captions[place] ?? []));
+    if (others.length) items.splice(generation.subtrees.length, 0, html("h3", {}, "From other generations"));
+    if (!generation.subtrees.length) items.unshift(html("p", { class: "muted" }, NONE_MINED));
+    replaceItems(this.list, items);
     const meaning = `Support is the share of the fittest ${counted(generation.mined_from, "tree")} that hold it.`;
     find("#subtrees-note").textContent = generation.subtrees_cut
       ? `${meaning} The list is cut: more are frequent.`
@@ -41,21 +57,14 @@ export class SubtreeList {
     this.list.querySelectorAll(".subtree").forEach((card, index) => {
       card.setAttribute("aria-pressed", `${index === place}`);
     });
-    this.onFocus(this.subtrees[place], chosen >= 0 ? chosen : null);
+    this.onFocus(this.subtrees[place]?.nodes ?? [], chosen >= 0 ? chosen : null);
   }
 
-  private card(subtree: Subtree, place: number): HTMLElement {
+  private card(subtree: Listed, place: number, caption: HTMLElement[]): HTMLElement {
     const line = SUBTREE_LINES[place];
-    const head = html(
-      "span",
-      { class: "subtree-head" },
-      line && chartKey(line),
-      html("b", {}, percent(subtree.support)),
-      html("span", { class: "muted" }, "support"),
-      subtree.nodes.length > 0 && html("span", { class: "badge" }, "In best tree"),
-    );
+    const head = html("span", { class: "subtree-head" }, line && chartKey(line), ...caption);
     const card = html("button", { class: "subtree" }, head, treeFigure(subtree.tree, this.vocabulary));
-    card.addEventListener("pointerenter", () => this.onFocus(subtree, place));
+    card.addEventListener("pointerenter", () => this.onFocus(subtree.nodes, place));
     card.addEventListener("pointerleave", () => this.focusChosen());
     card.addEventListener("click", () => {
       this.chosenText = this.chosenText === subtree.text ? "" : subtree.text;

@@ -3,7 +3,7 @@
 import { type Line, LineChart } from "../charts/line-chart";
 import { find } from "../shared/dom";
 import { percent } from "../shared/format";
-import type { SupportHistory } from "./types";
+import type { Trend } from "./trends";
 
 const COLOURS = 6;
 
@@ -19,8 +19,13 @@ export class SupportChart extends LineChart {
     super(find("#support-chart"), { lines: SUBTREE_LINES, format: percent, ceiling: 1, onPick });
   }
 
-  showSupports({ generations, subtrees }: SupportHistory, lastGeneration: number): void {
-    const columns = SUBTREE_LINES.map((_, place) => subtrees[place]?.supports ?? generations.map(() => null));
+  showTrends(trends: Trend[], lastGeneration: number): void {
+    const generations = [...new Set(trends.flatMap((trend) => [...trend.supports.keys()]))].sort(
+      (a, b) => a - b,
+    );
+    const columns = SUBTREE_LINES.map((_, place) =>
+      generations.map((number) => trends[place]?.supports.get(number) ?? null),
+    );
     this.show(generations, columns, lastGeneration);
     const isSampled = generations.length < (generations.at(-1) ?? 0);
     find("#support-sample").textContent = isSampled ? `, at ${generations.length} generations` : "";

@@ -63,7 +63,7 @@ export interface Generation extends GenerationSummary {
 
 export interface SupportHistory {
   generations: number[];
-  subtrees: { supports: number[] }[];
+  subtrees: { tree: TreeDocument; text: string; supports: number[] }[];
 }
 
 export interface News {
