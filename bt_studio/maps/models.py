@@ -1,7 +1,11 @@
+from typing import TYPE_CHECKING
+
 from django.conf import settings
 from django.db import models
 
-from simulation.files import MapFile
+# The library takes a while to import, so methods import it, sparing commands that never need it.
+if TYPE_CHECKING:
+    from simulation.files import MapFile
 
 
 class MapSet(models.Model):
@@ -22,5 +26,7 @@ class MapSet(models.Model):
         return self.name
 
     @property
-    def maps(self) -> tuple[MapFile, ...]:
+    def maps(self) -> tuple["MapFile", ...]:
+        from simulation.files import MapFile
+
         return tuple(MapFile(**file) for file in self.files)

@@ -1,15 +1,19 @@
 import gzip
 import zlib
+from typing import TYPE_CHECKING
 
-import numpy as np
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
-from numpy.typing import NDArray
 
-from simulation.recording import Recording as Document
+# The library takes a while to import, so methods import it, sparing commands that never need it.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-_SNAPSHOT_VALUE = np.dtype("<f8")
+    from simulation.recording import Recording as Document
+
+_SNAPSHOT_VALUE = "<f8"
 
 
 class Recording(models.Model):
@@ -35,7 +39,9 @@ class Recording(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("recordings:detail", args=[self.pk])
 
-    def document(self) -> Document:
+    def document(self) -> "Document":
+        from simulation.recording import Recording as Document
+
         return Document.model_validate_json(gzip.decompress(self.packed))
 
 
@@ -56,9 +62,11 @@ class Timeline(models.Model):
         return f"Player {self.player} in {self.recording}"
 
     @staticmethod
-    def pack(snapshots: NDArray[np.float64]) -> bytes:
+    def pack(snapshots: "NDArray[np.float64]") -> bytes:
         return zlib.compress(snapshots.astype(_SNAPSHOT_VALUE).tobytes())
 
     @property
-    def snapshots(self) -> NDArray[np.float64]:
+    def snapshots(self) -> "NDArray[np.float64]":
+        import numpy as np
+
         return np.frombuffer(zlib.decompress(self.packed), _SNAPSHOT_VALUE).reshape(-1, len(self.features))
