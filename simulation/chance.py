@@ -20,16 +20,32 @@ def _mixed(bits: np.uint64) -> np.uint64:
 
 
 @kernel
+def _first_state(seed: int, owner: int) -> np.uint64:
+    return _mixed(_mixed(np.uint64(seed) + _GOLDEN_STEP) + np.uint64(owner))
+
+
+@kernel
 def seed_stream(stream: Record, seed: int, owner: int) -> None:
     """Start the stream of `owner` (0 for the world, else a player's number) in the game with `seed`."""
-    stream.state = _mixed(_mixed(np.uint64(seed) + _GOLDEN_STEP) + np.uint64(owner))
+    stream.state = _first_state(seed, owner)
+
+
+@kernel
+def _fraction(state: np.uint64) -> float:
+    return float(_mixed(state) >> np.uint64(11)) * 2.0**-53
 
 
 @kernel
 def uniform(stream: Record) -> float:
     """A number in [0, 1)."""
     stream.state += _GOLDEN_STEP
-    return float(_mixed(stream.state) >> np.uint64(11)) * 2.0**-53
+    return _fraction(stream.state)
+
+
+@kernel
+def numbered_uniform(seed: int, owner: int, draw: int) -> float:
+    """The `draw`th number of the stream that `owner`'s tree has to itself, without keeping the stream."""
+    return _fraction(_first_state(seed, -owner - 1) + np.uint64(draw) * _GOLDEN_STEP)
 
 
 @kernel

@@ -13,7 +13,7 @@ from simulation.match import WORLD, Event, Footage, Match, Seat
 from simulation.recording import Checkpoint, Player, Recording
 from simulation.schema import Json
 from simulation.trees import Program, Tree, compile_tree, to_text
-from simulation.trees.compiler import Visit
+from simulation.trees.program import Visit
 
 CHUNK_TICKS = 250
 """Games are filmed in chunks. Each ends on a checkpoint, and starts from a state that can be sought."""

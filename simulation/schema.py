@@ -2,7 +2,7 @@
 
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
 from simulation.errors import InputError, quoted, unknown
 
@@ -13,6 +13,13 @@ class Schema(BaseModel):
     """Immutable, checked data whose faults come out as InputErrors that name the field."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _no_truth_as_number(cls, value: object, info: ValidationInfo) -> object:
+        if isinstance(value, bool) and cls.model_fields[info.field_name or ""].annotation in (int, float):
+            raise ValueError(f"should be a number, not {str(value).lower()}")
+        return value
 
     @classmethod
     def checked(cls, data: object, source: str = "") -> Self:
@@ -45,6 +52,8 @@ class Schema(BaseModel):
             cause = "is missing"
         elif fault["type"] == "json_invalid" or raised:
             cause = str(raised)
+        elif fault["type"] == "model_type":
+            cause = f"should be a JSON object, not {quoted(fault['input'])}"
         else:
             cause = f"{fault['msg'].removeprefix('Input ')}, not {quoted(fault['input'])}"
         return InputError(cause, source=source, field=field)

@@ -5,7 +5,7 @@ from random import Random
 
 from evolution.ebt.points import Point, block_points, node_points
 from simulation.trees import Node, Tree, Vocabulary
-from simulation.trees.kinds import SELECTOR, SEQUENCE
+from simulation.trees.language import SELECTOR, SEQUENCE
 
 _CONTROLS = (SELECTOR.name, SEQUENCE.name)
 

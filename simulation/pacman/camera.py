@@ -8,9 +8,9 @@ from simulation.pacman.engine import CUE, Records, film, start_match
 from simulation.pacman.maze import NEUTRAL
 from simulation.pacman.state import SNAPSHOT, STATE
 from simulation.trees import Program
-from simulation.trees.kernel import ROW, Memory
+from simulation.trees.kernel import FIRST_KEY, ROW, Memory
 
-_NO_TREE = Program(np.zeros(0, ROW), memory_size=0)
+_NO_TREE = Program(np.zeros(0, ROW), memory_size=FIRST_KEY)
 
 
 def new_state(team: int, tick_limit: int) -> Records:
@@ -47,9 +47,10 @@ class Camera:
         cue_pacman: bool,
         cue_chance: bool,
     ) -> "Camera":
-        start_match(state, tables, seed)
         program = program or _NO_TREE
-        return cls(tables, state, program, program.new_memory(), cue_pacman, cue_chance)
+        memory = program.new_memory()
+        start_match(state, tables, memory, seed)
+        return cls(tables, state, program, memory, cue_pacman, cue_chance)
 
     def snapshot(self) -> Records:
         return np.frombuffer(self.state.tobytes(), SNAPSHOT, count=1)

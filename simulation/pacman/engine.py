@@ -9,7 +9,7 @@ from simulation.pacman.leaves import run_leaf
 from simulation.pacman.maze import NEUTRAL
 from simulation.pacman.rules import end_level, start_game, step
 from simulation.pacman.state import GHOSTS, NEVER, NO_GHOST
-from simulation.trees.kernel import Code, Memory, tick
+from simulation.trees.kernel import Code, Memory, is_plain, start_agent, tick
 
 Records = NDArray[np.void]
 
@@ -18,16 +18,16 @@ CUE = np.dtype([("pacman", np.uint8), ("ghosts", np.uint8, GHOSTS), ("reversal",
 
 
 @kernel
-def _ask_tree(game: Record, maze: Record, code: Code, memory: Memory) -> None:
+def _ask_tree(game: Record, maze: Record, code: Code, memory: Memory, plain: bool) -> None:
     game.choice, game.target = NEUTRAL, NO_GHOST
-    tick(code, memory, run_leaf, (game, maze))
+    tick(code, memory, run_leaf, (game, maze), game.time, plain)
 
 
 @kernel
-def _play_level(game: Record, maze: Record, code: Code, memory: Memory) -> None:
+def _play_level(game: Record, maze: Record, code: Code, memory: Memory, plain: bool) -> None:
     going = True
     while going:
-        _ask_tree(game, maze, code, memory)
+        _ask_tree(game, maze, code, memory, plain)
         plan_ghosts(game, maze)
         going = step(game, maze)
 
@@ -39,16 +39,20 @@ def play_games(
     game = state[0]
     for index in range(len(games)):
         start_game(game, mazes, games[index].seed)
-        memory.fill(0)
+        start_agent(memory, games[index].seed, 1)
         while not game.over:
-            _play_level(game, mazes[game.maze], code, memory)
+            if is_plain(code):
+                _play_level(game, mazes[game.maze], code, memory, True)
+            else:
+                _play_level(game, mazes[game.maze], code, memory, False)
             end_level(game, mazes)
         out[index].score, out[index].ticks = game.score, game.time
 
 
 @entry_kernel
-def start_match(state: Records, mazes: Records, seed: int) -> None:
+def start_match(state: Records, mazes: Records, memory: Memory, seed: int) -> None:
     start_game(state[0], mazes, seed)
+    start_agent(memory, seed, 1)
 
 
 @entry_kernel
@@ -70,7 +74,7 @@ def film(
             return index
         maze = mazes[game.maze]
         if len(code):
-            _ask_tree(game, maze, code, memory)
+            _ask_tree(game, maze, code, memory, False)
         _follow(game, cues[index], cue_pacman, cue_chance)
         plan_ghosts(game, maze)
         if not step(game, maze):

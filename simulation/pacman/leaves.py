@@ -3,6 +3,7 @@
 from simulation.jit import Record, kernel, signed
 from simulation.pacman.maze import NEUTRAL
 from simulation.pacman.rules import EDIBLE_TIMES, GHOST_POINTS, is_edible
+from simulation.pacman.sensors import SENSORS, sense
 from simulation.pacman.settings import PacManSettings
 from simulation.pacman.state import GHOSTS, NO_GHOST
 from simulation.pacman.tables import (
@@ -17,14 +18,20 @@ from simulation.pacman.tables import (
     best_move,
     node_of,
 )
-from simulation.trees import NodeKind, Vocabulary
-from simulation.trees.kernel import Memory, status_of
+from simulation.trees import Key, NodeKind, Vocabulary
+from simulation.trees.kernel import SUCCESS, Memory, status_of
 
-_GHOST_CLOSE, _MOVE_TO_PILL, _MOVE_BY_GHOST, _EDIBLE_TIME, _GHOST_SCORE = range(5)
+_GHOST_CLOSE, _MOVE_TO_PILL, _MOVE_BY_GHOST, _EDIBLE_TIME, _GHOST_SCORE, _SENSE = range(6)
 
 
 def paper_vocabulary(settings: PacManSettings) -> Vocabulary:
-    return Vocabulary([*_closeness(settings), *_edible_times(settings), *_ghost_scores(), *_moves()])
+    return Vocabulary([*_closeness(settings), *_edible_times(settings), *_ghost_scores(), *_moves()], _keys())
+
+
+def _keys() -> list[Key]:
+    return [
+        Key(name, "int", help, opcode=_SENSE, operands=(n,)) for n, (name, help) in enumerate(SENSORS.items())
+    ]
 
 
 def _closeness(settings: PacManSettings) -> list[NodeKind]:
@@ -104,7 +111,10 @@ def run_leaf(world: tuple[Record, Record], row: Record, memory: Memory) -> int:
         return status_of(_move_by_ghost(game, maze, first))
     if row.opcode == _EDIBLE_TIME:
         return status_of(is_edible(game, game.target) and first <= game.edible_time <= row.operands[1])
-    return status_of(GHOST_POINTS * game.multiplier == first)
+    if row.opcode == _GHOST_SCORE:
+        return status_of(GHOST_POINTS * game.multiplier == first)
+    memory[row.slot] = sense(game, first)
+    return SUCCESS
 
 
 @kernel
@@ -116,10 +126,10 @@ def _target_ghost(game: Record, nearest: int, limit: int) -> bool:
 
 
 @kernel
-def _move_by_ghost(game: Record, maze: Record, sense: int) -> bool:
+def _move_by_ghost(game: Record, maze: Record, way: int) -> bool:
     if game.target == NO_GHOST:
         return False
-    game.choice = best_move(maze, game.pacman, NEUTRAL, node_of(game.pose[game.target]), sense, BY_PATH)
+    game.choice = best_move(maze, game.pacman, NEUTRAL, node_of(game.pose[game.target]), way, BY_PATH)
     return True
 
 

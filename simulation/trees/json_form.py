@@ -6,12 +6,18 @@ from pydantic import Field, StrictBool, StrictFloat, StrictInt, StrictStr
 
 from simulation.errors import InputError
 from simulation.schema import Json, Schema
-from simulation.trees.model import Node, Tree
+from simulation.trees.model import Node, Reference, Tree, Value
 from simulation.trees.text import NAME_PATTERN, parse_text, to_text
 
 _Name = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]
 _Comment = Annotated[str, Field(pattern=r"^[^\r\n]*$")]
-_Scalar = StrictBool | StrictInt | StrictFloat | StrictStr
+
+
+class _ReferenceDocument(Schema):
+    parameter: Annotated[str, Field(pattern=r"^[^\W\d]\w*$")]
+
+
+_Scalar = StrictBool | StrictInt | StrictFloat | StrictStr | _ReferenceDocument
 
 
 class _NodeDocument(Schema):
@@ -23,17 +29,28 @@ class _NodeDocument(Schema):
 
     def node(self) -> Node:
         children = tuple(child.node() for child in self.children)
-        return Node(self.name, children, tuple(self.args.items()), self.comments, self.remark)
+        args = tuple((key, _value(value)) for key, value in self.args.items())
+        return Node(self.name, children, args, self.comments, self.remark)
+
+
+def _value(document: Json) -> Json:
+    if isinstance(document, tuple):
+        return tuple(map(_value, document))
+    return Reference(document.parameter) if isinstance(document, _ReferenceDocument) else document
 
 
 class _TreeDocument(Schema):
     format: Literal["bt-studio-tree"]
     version: Literal[1]
     root: _NodeDocument
+    definitions: list[_NodeDocument] = []
+    root_position: Annotated[int, Field(ge=0)] = 0
     closing_comments: tuple[_Comment, ...] = ()
 
     def tree(self) -> Tree:
-        tree = Tree(self.root.node(), self.closing_comments)
+        tops = [each.node() for each in self.definitions]
+        tops.insert(self.root_position, self.root.node())
+        tree = Tree.of(tops, self.closing_comments)
         try:
             parse_text(to_text(tree))  # The limits are the text's: every tree must have both forms.
         except InputError as error:
@@ -50,7 +67,12 @@ def parse_json(text: str) -> Tree:
 
 
 def to_json(tree: Tree) -> Json:
-    parts = {"root": _node_json(tree.root), "closing_comments": list(tree.closing_comments)}
+    parts = {
+        "root": _node_json(tree.root),
+        "definitions": [_node_json(node) for node in tree.definitions],
+        "root_position": tree.root_position,
+        "closing_comments": list(tree.closing_comments),
+    }
     return {"format": "bt-studio-tree", "version": 1, **_without_empty(parts)}
 
 
@@ -58,12 +80,18 @@ def _node_json(node: Node) -> Json:
     return _without_empty(
         {
             "name": node.name,
-            "args": {key: list(value) if isinstance(value, tuple) else value for key, value in node.args},
+            "args": {key: _value_json(value) for key, value in node.args},
             "comments": list(node.comments),
             "remark": node.remark,
             "children": [_node_json(child) for child in node.children],
         }
     )
+
+
+def _value_json(value: Value) -> Json:
+    if isinstance(value, tuple):
+        return [_value_json(item) for item in value]
+    return {"parameter": value.name} if isinstance(value, Reference) else value
 
 
 def _without_empty(parts: dict[str, Json]) -> dict[str, Json]:

@@ -1,13 +1,29 @@
 """Trees as immutable values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from simulation.errors import InputError
+
 MAX_NODES = 5_000
-MAX_DEPTH = 100
+MAX_DEPTH = 64
+
+DEFINITION_NAMES = frozenset({"key", "parameter", "mask", "subtree", "behaviour"})
+"""What may stand at the left margin beside the root."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """`$name`: the value of a tunable parameter."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return f"${self.name}"
+
 
 Scalar = bool | int | float | str
-Value = Scalar | tuple[Scalar, ...]
+Value = Scalar | Reference | tuple[Scalar | Reference, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +58,36 @@ class Tree:
     """A behaviour tree. Everywhere, a node's number is its position in `walk()`."""
 
     root: Node
+    definitions: tuple[Node, ...] = ()
+    root_position: int = field(default=0, compare=False, repr=False)
+    """How many of the definitions are written above the root."""
     closing_comments: tuple[str, ...] = field(default=(), compare=False, repr=False)
+
+    @classmethod
+    def of(cls, tops: Sequence[Node], closing_comments: tuple[str, ...] = ()) -> "Tree":
+        """The tree of some nodes at the left margin: one root, and any definitions."""
+        roots = [n for n, node in enumerate(tops) if node.name.casefold() not in DEFINITION_NAMES]
+        if not roots:
+            raise InputError("the tree has definitions but no root to run" if tops else "the tree is empty")
+        if len(roots) > 1:
+            first, second = tops[roots[0]], tops[roots[1]]
+            cause = (
+                f"{first.name} and {second.name} both stand at the left margin, but a tree has one root; "
+                f"all else there must be a {', '.join(sorted(DEFINITION_NAMES))}"
+            )
+            raise InputError(cause, line=second.line, column=second.column)
+        at = roots[0]
+        return cls(tops[at], (*tops[:at], *tops[at + 1 :]), at, closing_comments)
 
     @property
     def size(self) -> int:
-        return self.root.size
+        return self.root.size + sum(node.size for node in self.definitions)
+
+    def tops(self) -> tuple[Node, ...]:
+        """The nodes at the left margin, in the order written."""
+        return (*self.definitions[: self.root_position], self.root, *self.definitions[self.root_position :])
 
     def walk(self) -> Iterator[Node]:
-        return self.root.walk()
+        """The root's nodes, then each definition's."""
+        for top in (self.root, *self.definitions):
+            yield from top.walk()

@@ -12,7 +12,7 @@ from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 from lark import Tree as Syntax
 
 from simulation.errors import InputError, quoted
-from simulation.trees.model import MAX_DEPTH, MAX_NODES, Node, Tree, Value
+from simulation.trees.model import MAX_DEPTH, MAX_NODES, Node, Reference, Scalar, Tree, Value
 
 MAX_TEXT_LENGTH = 2**20
 MAX_LINE_LENGTH = 10_000
@@ -22,10 +22,11 @@ _GRAMMAR = rf"""
 line: NAME ("(" (argument ("," argument)* ","?)? ")")? REMARK?
 argument: NAME "=" (_scalar | list)
 list: "[" (_scalar ("," _scalar)* ","?)? "]"
-_scalar: NAME | NUMBER | STRING
+_scalar: NAME | NUMBER | STRING | PARAMETER
 NAME: /{NAME_PATTERN}/
 NUMBER: /[+-]?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?/
 STRING: /"(\\.|[^"\\])*"/
+PARAMETER: /\$[^\W\d]\w*/
 REMARK: /#.*/
 %ignore /\s+/
 """
@@ -33,6 +34,7 @@ _EXPECTED_WORDS = {
     "NAME": "a name",
     "NUMBER": "a number",
     "STRING": "quoted text",
+    "PARAMETER": "a $parameter",
     "LPAR": "'('",
     "RPAR": "')'",
     "RSQB": "']'",
@@ -68,18 +70,18 @@ class _OpenNode:
 
 def parse_text(text: str) -> Tree:
     """Read the syntax alone. `Vocabulary.check` then says whether a game can run the tree."""
-    tops, closing_comments = _read_nodes(text)
-    if not tops:
-        raise InputError("the tree is empty")
-    if len(tops) > 1:
-        cause = "a tree has one top node; indent this line to make it a child"
-        raise InputError(cause, line=tops[1].line, column=tops[1].column)
-    return Tree(tops[0], closing_comments)
+    return Tree.of(*_read_nodes(text))
 
 
 def to_text(tree: Tree) -> str:
-    lines = [*_node_lines(tree.root, ""), *map(_comment_text, tree.closing_comments)]
-    return "\n".join(lines) + "\n"
+    lines: list[str] = []
+    spaced = False
+    for top in tree.tops():
+        if lines and (spaced or top.children or top.comments):
+            lines.append("")
+        lines += _node_lines(top, "")
+        spaced = bool(top.children)
+    return "\n".join([*lines, *map(_comment_text, tree.closing_comments)]) + "\n"
 
 
 def node_label(node: Node) -> str:
@@ -92,6 +94,8 @@ def node_label(node: Node) -> str:
 def value_text(value: Value) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(map(value_text, value))}]"
+    if isinstance(value, Reference):
+        return str(value)
     if isinstance(value, str) and re.fullmatch(NAME_PATTERN, value) and value.casefold() not in _BOOLEANS:
         return value
     return json.dumps(value, ensure_ascii=False)
@@ -201,7 +205,9 @@ def _value(syntax: Token | Syntax[Token]) -> Value:
     return _scalar(syntax)
 
 
-def _scalar(token: Token) -> bool | int | float | str:
+def _scalar(token: Token) -> Scalar | Reference:
+    if token.type == "PARAMETER":
+        return Reference(token[1:])
     if token.type == "NAME":
         return _BOOLEANS.get(token.casefold(), str(token))
     if token.type == "STRING":

@@ -1,48 +1,51 @@
-"""The nodes that one game's trees may use, and the check of a tree against them."""
+"""The nodes and keys that one game's trees may use, and the check of a tree against them."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
 from simulation.errors import InputError, unknown
 from simulation.schema import Json
-from simulation.trees.kinds import LANGUAGE, NodeKind
+from simulation.trees.expansion_check import check_expansion
+from simulation.trees.kinds import Key, NodeKind
+from simulation.trees.language import LANGUAGE
+from simulation.trees.meaning_check import check_meaning
 from simulation.trees.model import Node, Tree
+from simulation.trees.scope import Scope
+from simulation.trees.shape_check import checked_shape
 
 
 class Vocabulary:
-    def __init__(self, leaves: Iterable[NodeKind]) -> None:
+    def __init__(self, leaves: Iterable[NodeKind], keys: Iterable[Key] = ()) -> None:
         self.leaves = tuple(leaves)
+        self.keys = tuple(keys)
         self.conditions = tuple(leaf for leaf in self.leaves if leaf.category == "condition")
         self.actions = tuple(leaf for leaf in self.leaves if leaf.category == "action")
         self.kinds = (*LANGUAGE, *self.leaves)
         self._by_folded_name = {kind.name.casefold(): kind for kind in self.kinds}
+        if len(self._by_folded_name) != len(self.kinds):
+            raise ValueError("a leaf has the name of another node")
 
     def kind(self, node: Node) -> NodeKind:
         kind = self._by_folded_name.get(node.name.casefold())
         if kind is None:
-            raise _fault(node, unknown("node", node.name, (kind.name for kind in self.kinds)))
+            cause = unknown("node", node.name, (kind.name for kind in self.kinds))
+            raise InputError(cause, line=node.line, column=node.column)
         return kind
 
     def check(self, tree: Tree) -> Tree:
-        """The tree with every name spelt as declared. Raises InputError if the game cannot run it."""
-        return replace(tree, root=self._checked(tree.root))
+        """The tree with every name spelt as declared.
+
+        Raises InputError unless the game can run it, whatever the values of its parameters.
+        """
+        root, *definitions = (checked_shape(node, self.kind) for node in (tree.root, *tree.definitions))
+        tree = replace(tree, root=root, definitions=tuple(definitions))
+        scope = Scope(tree, self.keys)
+        with_arguments = [node for node in tree.walk() if node.args]
+        for node in with_arguments:
+            check_meaning(node, self.kind(node), scope)
+        if with_arguments:
+            check_expansion(tree, scope)
+        return tree
 
     def describe(self) -> Json:
         return [kind.describe() for kind in self.kinds]
-
-    def _checked(self, node: Node) -> Node:
-        kind = self.kind(node)
-        if node.args:
-            raise _fault(node, f"{kind.name} takes no arguments")
-        if kind.is_leaf and node.children:
-            raise _fault(node.children[0], f"{kind.name} is a leaf, so nothing can be indented under it")
-        if not kind.is_leaf and not node.children:
-            raise _fault(node, f"{kind.name} needs at least one child, indented under it")
-        children = tuple(map(self._checked, node.children))
-        if kind.name == node.name and all(a is b for a, b in zip(children, node.children, strict=True)):
-            return node
-        return replace(node, name=kind.name, children=children)
-
-
-def _fault(node: Node, cause: str) -> InputError:
-    return InputError(cause, line=node.line, column=node.column)
