@@ -1,0 +1,60 @@
+import gzip
+
+import pytest
+
+from simulation.errors import InputError
+from simulation.files import MAX_FILE_BYTES, decode, read_maps
+from simulation.games import load_game
+from simulation.replay import read_recording
+
+
+def test_a_byte_order_mark_and_line_ends_do_not_matter():
+    assert decode(b"\xef\xbb\xbfa\r\nb\rc\n") == decode(gzip.compress(b"a\nb\nc\n")) == "a\nb\nc\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"a\ncaf\xe9", "line 2: this is not UTF-8"),
+        (gzip.compress(b"hello" * 99)[:20], "the gzip data is damaged"),
+        (gzip.compress(bytes(MAX_FILE_BYTES + 1), 1), "over the limit of 32 MB"),
+    ],
+    ids=["latin-1", "cut short", "too large once unpacked"],
+)
+def test_an_unreadable_file_says_why(data, message):
+    with pytest.raises(InputError, match=message):
+        decode(data)
+
+
+def test_a_folder_of_maps_is_read_in_natural_order(tmp_path):
+    for name in ("map10.txt", "map2.txt", "README.md", ".DS_Store"):
+        (tmp_path / name).write_text("x")
+    assert [each.name for each in read_maps(tmp_path)] == ["map2.txt", "map10.txt"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "the file is empty"),
+        ("hello", "not a recording in any known format"),
+        ('{"version": 2}', "version: should be 1, not 2"),
+        ('{"game": ', "line 1 column 9"),
+    ],
+)
+def test_a_bad_recording_says_why(text, message):
+    with pytest.raises(InputError, match=message):
+        read_recording(text)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"tick_limt": 5}, "did you mean 'tick_limit'"),
+        ({"tick_limit": 0}, "tick_limit: should be greater than or equal to 1, not 0"),
+        ({"tick_limit": True}, "tick_limit: should be a number, not true"),
+        ({"edible_time_low": 150}, "edible_time_med: should be above edible_time_low"),
+    ],
+)
+def test_a_bad_setting_names_its_field(settings, message):
+    with pytest.raises(InputError, match=message):
+        load_game("pacman", settings)
