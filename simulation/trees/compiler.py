@@ -7,7 +7,7 @@ from simulation.trees.model import Tree
 from simulation.trees.plan import Plan, TreePlan
 from simulation.trees.planner import plan_tree
 from simulation.trees.program import Program
-from simulation.trees.rows import Exits, Row, Target, assignment, branch, by_index, constant, if_less, table
+from simulation.trees.rows import Exits, Row, Target, assignment, branch, by_index, constant, if_less
 from simulation.trees.vocabulary import Vocabulary
 
 _END: Exits = (SUCCESS, FAILURE, RUNNING)
@@ -29,7 +29,7 @@ def compile_checked(
     entry = linker.link(plan.root, _after_root(plan, linker))
     if traced or any(key.default for key in plan.keys) or not all(map(_is_timeless, plan.walk())):
         entry = _opening(linker, entry)
-    return Program(table(entry), *linker.finish())
+    return linker.program(entry)
 
 
 def _is_timeless(plan: Plan) -> bool:

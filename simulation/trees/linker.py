@@ -24,10 +24,10 @@ from simulation.trees.kernel import (
     SUSPEND,
     ZERO,
 )
-from simulation.trees.kinds import Argument, Key, NodeKind
+from simulation.trees.kinds import Argument, NodeKind
 from simulation.trees.model import Scalar
 from simulation.trees.plan import Plan, TreePlan
-from simulation.trees.program import LOG_ENTRY
+from simulation.trees.program import LOG_ENTRY, Program
 from simulation.trees.rows import (
     Exits,
     Row,
@@ -38,6 +38,7 @@ from simulation.trees.rows import (
     by_range,
     constant,
     if_less,
+    table,
     then,
 )
 
@@ -63,12 +64,11 @@ class Linker:
         self._size += slots
         return self._size - slots
 
-    def finish(self) -> tuple[int, Mapping[int, Key], int]:
-        """The memory's size, its keys, and where its trace starts."""
+    def program(self, entry: Target) -> Program:
         log_start = self.allocate(LOG_ENTRY * len(self._marks) // 3)
         for mark in self._marks:
             mark.slot = log_start
-        return self._size, self.keys, log_start
+        return Program(table(entry), self._size, self.keys, log_start)
 
     def link(self, plan: Plan, exits: Exits) -> Target:
         if self.traced:
