@@ -58,3 +58,15 @@ def zipped(maps: Sequence[MapFile]) -> bytes:
         for each in maps:
             archive.writestr(each.name, each.text)
     return buffer.getvalue()
+
+
+def find_map_set(project: Project | int, pk: int | None, game: str | None = None) -> MapSet | None:
+    """The map set that a request names, if it names one. It must be the project's, and `game`'s if given."""
+    if pk is None:
+        return None
+    sets = MapSet.objects.filter(pk=pk, project=project)
+    found = (sets.filter(game=game_class(game).name) if game else sets).first()
+    if found is None:
+        cause = f"this project has no map set {pk}{' for this game' if game else ''}"
+        raise InputError(cause, field="map_set")
+    return found
