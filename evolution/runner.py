@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from evolution.draws import Draws, unseen_seeds
 from evolution.generation import Generation
-from evolution.methods import METHODS
 from evolution.spec import RunSpec
 from simulation.evaluation import Evaluator, Job, Summary, summarise
 from simulation.schema import Json, Schema
@@ -28,7 +27,7 @@ class Runner:
         self.generations_done = 0
         self._best: Tree | None = None
         self._evaluator = Evaluator(self.game, threads)
-        self._search = METHODS[spec.method](self.game, spec.opponent, spec.search_settings())
+        self._search = spec.new_search(self.game)
         if state:
             self.generations_done = state["generations_done"]
             self._best = parse_text(state["best"]) if state["best"] else None
@@ -65,7 +64,7 @@ class Runner:
         }
 
     def test(self) -> HeldOut:
-        scenarios = self.game.scenarios(unseen_seeds(self.spec.seed, HELD_OUT_GAMES), self.spec.opponent)
+        scenarios = self.game.scenarios(unseen_seeds(self.spec.seed, HELD_OUT_GAMES), self._search.opponent)
         trees = (self.best, self.game.built_in_trees()[self.game.baseline])
         best, baseline = self._evaluator.run([Job(tree, scenarios) for tree in trees])
         return HeldOut(best=summarise(self.game, best), baseline=summarise(self.game, baseline))

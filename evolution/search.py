@@ -13,6 +13,7 @@ from simulation.errors import InputError
 from simulation.evaluation import Job
 from simulation.game import Game, Opponent, Outcomes
 from simulation.schema import Json, Schema
+from simulation.trees import Tree
 
 MAX_INDIVIDUALS = 2_000_000
 MAX_GAMES_A_GENERATION = 1_000_000
@@ -64,10 +65,14 @@ class Search(ABC, Generic[SettingsType]):
     help: ClassVar[str]
     Settings: ClassVar[type[SearchSettings]]
 
-    def __init__(self, game: Game, opponent: Opponent, settings: SettingsType) -> None:
+    def __init__(
+        self, game: Game, opponent: Opponent, settings: SettingsType, seed_trees: Sequence[Tree] = ()
+    ) -> None:
         self.game = game
         self.opponent = opponent
         self.settings = settings
+        self.seed_trees = tuple(seed_trees)
+        """Checked trees for the search to start from."""
 
     @abstractmethod
     def ask(self, draws: Draws) -> Sequence[Job]:

@@ -1,16 +1,19 @@
 """All that decides a run's history."""
 
-from collections.abc import Mapping, Sequence
-from typing import Self
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Self
 
 from evolution.methods import DEFAULT_METHOD, METHODS
-from evolution.search import SearchSettings
-from simulation.errors import InputError, known_name
+from evolution.search import Search, SearchSettings
+from simulation.errors import InputError, known_name, reading
 from simulation.files import MapFile
-from simulation.game import Game
+from simulation.game import Game, Opponent
 from simulation.games import game_class, load_game
 from simulation.recording import Seed
 from simulation.schema import Json, Schema
+from simulation.trees import Tree, parse_text, to_text
+
+_LONGEST_NAME = 60
 
 
 class RunSpec(Schema):
@@ -19,10 +22,14 @@ class RunSpec(Schema):
     game: str
     method: str
     opponent: str
+    """A name to show. Without `opponent_tree`, it is that of one of the game's bots."""
     seed: Seed
     game_settings: dict[str, Json]
     method_settings: dict[str, Json]
     maps: tuple[MapFile, ...]
+    opponent_tree: str | None = None
+    seed_trees: tuple[str, ...] = ()
+    """The texts of trees for the search to start from."""
 
     @classmethod
     def build(
@@ -34,19 +41,29 @@ class RunSpec(Schema):
         seed: int | str = 0,
         settings: Mapping[str, Json] | None = None,
         maps: Sequence[MapFile] = (),
+        opponent_tree: Tree | None = None,
+        seed_trees: Sequence[str] = (),
     ) -> Self:
-        """Check everything and fill in every default. `settings` mixes the game's and the method's."""
+        """Check everything and fill in every default. `settings` mixes the game's and the method's.
+
+        `opponent` names a bot or a built-in tree; or else it is any name to show for `opponent_tree`.
+        """
         method = known_name("method", method or DEFAULT_METHOD, METHODS, field="method")
         for_game, for_method = split_settings(
             settings or {}, game_class(game).Settings, METHODS[method].Settings
         )
         method_settings = METHODS[method].Settings.checked(for_method)
         loaded = load_game(game, for_game, maps)
+        rival = loaded.check_opponent(opponent_tree or opponent)
         return cls.checked(
             {
                 "game": loaded.name,
                 "method": method,
-                "opponent": loaded.check_opponent(opponent),
+                "opponent": (opponent or "a tree")[:_LONGEST_NAME]
+                if opponent_tree
+                else loaded.opponent_name(opponent),
+                "opponent_tree": to_text(rival) if isinstance(rival, Tree) else None,
+                "seed_trees": list(_checked_trees(loaded, seed_trees)),
                 "seed": seed,
                 "game_settings": loaded.settings.model_dump(mode="json"),
                 "method_settings": method_settings.model_dump(mode="json"),
@@ -64,6 +81,13 @@ class RunSpec(Schema):
     def load_game(self) -> Game:
         return load_game(self.game, self.game_settings, self.maps)
 
+    def load_opponent(self) -> Opponent:
+        return parse_text(self.opponent_tree) if self.opponent_tree else self.opponent
+
+    def new_search(self, game: Game) -> Search[Any]:
+        seed_trees = [parse_text(text) for text in self.seed_trees]
+        return METHODS[self.method](game, self.load_opponent(), self.search_settings(), seed_trees)
+
     def extended(self, more: int) -> Self:
         """The same run with `more` further generations."""
         if more < 1:
@@ -72,6 +96,12 @@ class RunSpec(Schema):
         longer = self.model_copy(update={"method_settings": settings})
         longer.search_settings()
         return longer
+
+
+def _checked_trees(game: Game, texts: Sequence[str]) -> Iterator[str]:
+    for number, text in enumerate(texts, start=1):
+        with reading(f"starting tree {number}"):
+            yield to_text(game.read_tree(text))
 
 
 def split_settings(settings: Mapping[str, Json], *groups: type[Schema]) -> list[dict[str, Json]]:

@@ -17,16 +17,34 @@ from simulation.files import MapFile, read_text
 from simulation.match import Match, Seat
 from simulation.recording import Action, Recording
 from simulation.schema import Json, Schema
-from simulation.trees import Program, Tree, Vocabulary, parse_text, read_tree
+from simulation.trees import Program, Tree, Vocabulary, compile_tree, parse_text, read_tree
 
 SCENARIO = np.dtype([("seed", np.int64), ("map", np.int64), ("side", np.int64)])
 """`map` indexes `Game.maps`, and `side` is the player, 1 or 2, that the tree plays."""
-OUTCOME = np.dtype([("score", np.float64), ("ticks", np.int64), ("win", np.int64)])
-"""For the tree: `win` is 1 for a win, -1 for a loss, and otherwise 0."""
+OUTCOME = np.dtype([("score", np.float64), ("ticks", np.int64), ("win", np.int64), ("failed", np.int64)])
+"""For the tree: `win` is 1 for a win, -1 for a loss, and otherwise 0.
+
+`failed` is 1 if the game ended because a strict ListedPlayer's action was infeasible.
+"""
 
 Outcomes = NDArray[np.void]
-Opponent = str | Tree
-"""The name of one of the game's bots, or a tree."""
+Timeline = NDArray[np.float64]
+"""A row after every `Game.ticks_per_snapshot` ticks, and a column for each of `Game.features`."""
+
+_SNAPSHOTS_AT_ONCE = 50
+
+
+@dataclass(frozen=True, eq=False)
+class ListedPlayer:
+    """Replays an Action Time-List. It hashes by identity, so that a game can cache its packed form."""
+
+    actions: Sequence[Action]
+    strict: bool
+    """Whether an infeasible action ends the game with failure. Otherwise it is skipped."""
+
+
+Opponent = str | Tree | ListedPlayer
+"""A str is the name of one of the game's bots."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +53,8 @@ class Scenarios:
 
     opponent: Opponent
     games: NDArray[np.void]
+    stop_tick: int | None = None
+    """`Game.play_with_timelines` stops a game that has played this many ticks."""
 
     def __len__(self) -> int:
         return len(self.games)
@@ -85,6 +105,39 @@ class Game(ABC):
     def warm_up(self) -> None:
         """Compile every kernel, or load it from the cache."""
 
+    def play_with_timelines(self, program: Program, scenarios: Scenarios) -> tuple[Outcomes, list[Timeline]]:
+        """Also the timeline of the tree's side in each game. A game may override this with a faster way."""
+        outcomes = np.zeros(len(scenarios), OUTCOME)
+        timelines = []
+        seats = [Seat(program=program), self.seat(scenarios.opponent)]
+        for index, (seed, map_index, side) in enumerate(scenarios.games.tolist()):
+            match = self.start(seed, map_index, seats if side == 1 else seats[::-1])
+            timeline, failed = self._watch(match, side, scenarios)
+            result = match.result()
+            win = 0 if not result.winner else 1 if result.winner == side else -1
+            outcomes[index] = result.score or 0, result.ticks, win, failed
+            timelines.append(timeline)
+        return outcomes, timelines
+
+    def _watch(self, match: Match, side: int, scenarios: Scenarios) -> tuple[Timeline, bool]:
+        """Play a match out. Gives one side's timeline, and whether a listed action failed."""
+        every, stop = self.ticks_per_snapshot, scenarios.stop_tick
+        can_fail = isinstance(scenarios.opponent, ListedPlayer) and scenarios.opponent.strict
+        stride = every if can_fail else every * _SNAPSHOTS_AT_ONCE  # A failure loses its stride's footage.
+        parts = [np.empty((0, len(self.features)))]
+        while not match.over and (played := match.result().ticks) != stop:
+            try:
+                footage = match.advance(stride if stop is None else min(stride, stop - played))
+            except InputError:
+                return np.concatenate(parts), True
+            parts.append(footage.features(side)[every - 1 :: every])
+        return np.concatenate(parts), False
+
+    def seat(self, who: Opponent) -> Seat:
+        if isinstance(who, ListedPlayer):
+            return Seat(actions=who.actions, strict=who.strict)
+        return Seat(bot=who) if isinstance(who, str) else Seat(program=compile_tree(who, self.vocabulary))
+
     def maps_played(self, map_index: int) -> tuple[MapFile, ...]:
         """The maps that a recording of one game must carry. On them it is map 0."""
         return (self.maps[map_index],)
@@ -121,11 +174,20 @@ class Game(ABC):
             return self.read_tree(read_text(name_or_path))
 
     def check_opponent(self, opponent: Opponent | None) -> Opponent:
-        if isinstance(opponent, Tree) and not self.has_winner:
-            raise InputError(f"a tree cannot be the opponent in {self.title}", field="opponent")
-        if isinstance(opponent, Tree):
-            return self.vocabulary.check(opponent)
-        return known_name("opponent", opponent or self.default_opponent, self.opponents, field="opponent")
+        """A name is that of a bot or, in a duel, of a built-in tree."""
+        if opponent is None or isinstance(opponent, str):
+            name = self.opponent_name(opponent)
+            return name if name in self.opponents else self.vocabulary.check(self.built_in_trees()[name])
+        if not self.has_winner:
+            what = "a tree" if isinstance(opponent, Tree) else "a list of actions"
+            raise InputError(f"{what} cannot be the opponent in {self.title}", field="opponent")
+        return self.vocabulary.check(opponent) if isinstance(opponent, Tree) else opponent
+
+    def opponent_name(self, name: str | None) -> str:
+        """The name of a bot or, in a duel, of a built-in tree, as the game spells it."""
+        trees = [Path(file).stem for file, _ in _shipped(type(self).__module__, "trees")]
+        known = dict.fromkeys([*self.opponents, *(trees if self.has_winner else ())])
+        return known_name("opponent", name or self.default_opponent, known, field="opponent")
 
     def scenarios(
         self, seeds: Sequence[int] | NDArray[np.int64], opponent: Opponent | None = None

@@ -25,6 +25,8 @@ class Seat:
     program: Program | None = None
     """Beside `actions`, the tree is shown every state but does not act."""
     actions: Sequence[Action] | None = None
+    strict: bool = True
+    """Whether an infeasible one of `actions` is an error. Otherwise it is skipped."""
 
 
 class Event(NamedTuple):

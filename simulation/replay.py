@@ -25,7 +25,7 @@ def record(game: Game, tree: Tree, scenarios: Scenarios, name: str = "tree") -> 
     sides = [_side(game, tree, name), _side(game, scenarios.opponent, "opponent")]
     seats, players = zip(*(sides if side == 1 else reversed(sides)), strict=True)
     match = game.start(seed, map_index, seats)
-    return record_match(game, match, players, seed=seed, map_index=map_index)
+    return record_match(game, match, players, seed=seed, map_index=map_index, ticks=scenarios.stop_tick)
 
 
 def record_match(
@@ -163,9 +163,10 @@ def _check_value(tick: int, name: str, recorded: object, simulated: object) -> N
 
 def _side(game: Game, who: Opponent, name: str) -> tuple[Seat, Player]:
     if isinstance(who, str):
-        return Seat(bot=who), Player(name=who, kind="bot")
-    seat = Seat(program=compile_tree(who, game.vocabulary))
-    return seat, Player(name=name[:255], kind="tree", tree=to_text(who))
+        return game.seat(who), Player(name=who, kind="bot")
+    if isinstance(who, Tree):
+        return game.seat(who), Player(name=name[:255], kind="tree", tree=to_text(who))
+    return game.seat(who), Player(name=name[:255], kind="imported")
 
 
 def _chunks(match: Match, ticks: int | None) -> Iterator[Footage]:

@@ -16,7 +16,10 @@ from bt_studio.command import Command
 _SHARED_OPTIONS: dict[str, dict[str, Any]] = {
     "tree": {"metavar": "TREE", "help": "a tree file, or the name of a built-in tree"},
     "--game": {"required": True, "metavar": "G", "help": "the game, such as pacman"},
-    "--opponent": {"metavar": "NAME", "help": "one of the game's opponents (default: the game's own)"},
+    "--opponent": {
+        "metavar": "NAME_OR_TREE",
+        "help": "a bot or, in a duel, a tree (default: the game's own)",
+    },
     "--maps": {"metavar": "FILE_OR_FOLDER", "help": "maps to use in place of the game's own"},
     "--seed": {"default": "0", "metavar": "N", "help": "the same seed gives the same result (default: 0)"},
     "--threads": {"metavar": "N", "help": "threads to play on (default: one a core)"},

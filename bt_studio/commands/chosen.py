@@ -14,6 +14,7 @@ from simulation.game import Game
 from simulation.games import game_class
 from simulation.recording import Seed
 from simulation.schema import Schema
+from simulation.trees import Tree
 
 Options = Mapping[str, Any]
 
@@ -46,6 +47,14 @@ def game(options: Options) -> Game:
     kind = game_class(options["game"])
     (values,) = split_settings(settings(options), kind.Settings)
     return kind(values, maps(options))
+
+
+def opponent(options: Options, game: Game) -> tuple[str, Tree | None]:
+    """The opponent's name, and its tree if that is in a file."""
+    given = options["opponent"]
+    if given and given.casefold() not in game.opponents and (os.path.isfile(given) or Path(given).suffix):  # noqa: PTH113
+        return Path(given).stem, game.load_tree(given)
+    return game.opponent_name(given), None
 
 
 def output(options: Options) -> Path | None:

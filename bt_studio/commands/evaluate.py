@@ -17,7 +17,8 @@ _GAMES_PER_THREAD_AND_UPDATE = 2_500
 def evaluate(options: chosen.Options) -> Report:
     numbers, game = chosen.numbers(options), chosen.game(options)
     tree = game.load_tree(options["tree"])
-    scenarios = game.scenarios(unseen_seeds(numbers.seed, numbers.games), options["opponent"])
+    opponent, opponent_tree = chosen.opponent(options, game)
+    scenarios = game.scenarios(unseen_seeds(numbers.seed, numbers.games), opponent_tree or opponent)
     warm_up(game.name)
     evaluator = Evaluator(game, numbers.threads)
     stride = _GAMES_PER_THREAD_AND_UPDATE * evaluator.threads
@@ -30,7 +31,7 @@ def evaluate(options: chosen.Options) -> Report:
         seconds = time.perf_counter() - started
     summary = summarise(game, np.concatenate(outcomes))
     text = (
-        f"{summary.games:,} games against {scenarios.opponent}: {summary_text(summary)}"
+        f"{summary.games:,} games against {opponent}: {summary_text(summary)}"
         f" ({summary.ticks:,} ticks in {seconds:.2f} s)"
     )
     return Report(summary.model_dump(exclude_none=True) | {"seconds": seconds}, text)

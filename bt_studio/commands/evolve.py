@@ -19,18 +19,22 @@ from bt_studio.runs.slices import run_in_terminal
 from evolution.runner import HeldOut
 from evolution.spec import RunSpec
 from simulation.errors import InputError
+from simulation.games import load_game
 from simulation.trees import Tree, to_json, to_text
 
 
 def evolve(options: chosen.Options) -> Report:
     numbers, out = chosen.numbers(options), chosen.output(options)
+    maps = chosen.maps(options)
+    opponent, opponent_tree = chosen.opponent(options, load_game(options["game"], maps=maps))
     spec = RunSpec.build(
         game=options["game"],
         method=options["method"],
-        opponent=options["opponent"],
+        opponent=opponent,
+        opponent_tree=opponent_tree,
         seed=numbers.seed,
         settings=chosen.settings(options),
-        maps=chosen.maps(options),
+        maps=maps,
     )
     name = _checked_name(options["name"])
     ensure_database()

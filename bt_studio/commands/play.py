@@ -16,7 +16,8 @@ from simulation.replay import record
 def play(options: chosen.Options) -> Report:
     seed, game, out = chosen.numbers(options).seed, chosen.game(options), chosen.output(options)
     tree, tree_name = game.load_tree(options["tree"]), Path(options["tree"]).stem
-    scenarios = game.scenarios([seed], options["opponent"])
+    opponent, opponent_tree = chosen.opponent(options, game)
+    scenarios = game.scenarios([seed], opponent_tree or opponent)
     ensure_database()
     project = local_project(options["project"])
     warm_up(game.name)
@@ -24,7 +25,7 @@ def play(options: chosen.Options) -> Report:
     document = record(game, tree, scenarios, tree_name)
     if out:
         chosen.write_output(out, document.to_bytes(gzipped=out.suffix.casefold() == ".gz"))
-    name = f"{tree_name} against {scenarios.opponent}, seed {seed}"
+    name = f"{tree_name} against {opponent}, seed {seed}"
     stored = store_recording(project, document, name, local_user())
     seconds = time.perf_counter() - started
     return Report(

@@ -51,7 +51,7 @@ class Showing:
         spec = self.run.read_spec()
         warm_up(spec.game)
         game = spec.load_game()
-        scenarios = game.scenarios([self.seed], spec.opponent)
+        scenarios = game.scenarios([self.seed], spec.load_opponent())
         name = f"individual {self.number} of generation {self.generation}"
         return record(game, self.individual.tree, scenarios, name)
 

@@ -29,8 +29,10 @@ class Ebt(Search[EbtSettings]):
     Settings: ClassVar[type[SearchSettings]] = EbtSettings
     shape: ClassVar[type[Shape]] = FreeShape
 
-    def __init__(self, game: Game, opponent: Opponent, settings: EbtSettings) -> None:
-        super().__init__(game, opponent, settings)
+    def __init__(
+        self, game: Game, opponent: Opponent, settings: EbtSettings, seed_trees: Sequence[Tree] = ()
+    ) -> None:
+        super().__init__(game, opponent, settings, seed_trees)
         self._breeder = Breeder(self.shape(game.vocabulary), settings)
         self._population: list[Offspring] = []
 

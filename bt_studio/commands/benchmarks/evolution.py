@@ -41,7 +41,7 @@ def measure(bench: Workbench) -> Iterator[Figure]:
 def _overhead(bench: Workbench, method: str, size: dict[str, int]) -> Iterator[Figure]:
     """Mining and breeding, timed in the search itself, and storage, timed in the same run once recorded."""
     spec = RunSpec.build(game=bench.game.name, method=method, settings=size, maps=bench.game.maps)
-    search = METHODS[method](bench.game, spec.opponent, spec.search_settings())
+    search = spec.new_search(bench.game)
     evaluator = Evaluator(bench.game)
     searching = [0.0] * spec.generations
     for index in range(spec.generations):
