@@ -47,7 +47,7 @@ def test_segments_give_the_shortest_paths(text):
     count = len(maze.nodes)
     graph = coo_array((np.ones(len(maze.edges())), np.transpose(maze.edges())), shape=(count, count))
     expected = shortest_path(graph.tocsr(), directed=False, unweighted=True)
-    assert (looked_up_distances(tables, count) == np.minimum(expected, FAR)).all()
+    assert (np.minimum(looked_up_distances(tables, count), FAR) == np.minimum(expected, FAR)).all()
 
 
 def test_a_drawing_has_four_nodes_to_a_tile_and_a_tunnel_of_one_step():

@@ -41,7 +41,7 @@ def _tick(code, memory, statuses, calls, now, seed):
 
 
 class Agent:
-    """Each keyword scripts a leaf, or the key x, tick by tick. The last entry repeats; the default is S or 0."""
+    """Each keyword scripts a leaf (else S) or the key x (else 0), tick by tick. The last entry repeats."""
 
     def __init__(self, tree, *, seed=0, traced=False, values=None, x=(0,), **scripts):
         tree = parse_text(tree) if isinstance(tree, str) else tree

@@ -105,6 +105,7 @@ def test_a_switch_halts_the_child_that_it_leaves():
 
 
 def test_a_switch_picks_a_case_by_a_choice_parameter():
-    tree = "parameter(name=p, type=choice, choices=[up, down], default=up)\nswitch(on=$p, cases=[down, up])\n  a\n  b"
+    tree = "parameter(name=p, type=choice, choices=[up, down], default=up)\n"
+    tree += "switch(on=$p, cases=[down, up])\n  a\n  b"
     expect(tree, ["b: S"])
     expect(tree, ["a: S"], values={"p": "down"})
