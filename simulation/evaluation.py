@@ -61,7 +61,7 @@ class Evaluator:
         keys = []
         for tree, scenarios in jobs:
             program = programs[tree]
-            keys.append((program.key, scenarios))
+            keys.append((self.game.play_key(program), scenarios))
             distinct[keys[-1]] = program
         played = self.play([(program, scenarios) for (_, scenarios), program in distinct.items()])
         by_key = dict(zip(distinct, played, strict=True))

@@ -138,6 +138,10 @@ class Game(ABC):
             return Seat(actions=who.actions, strict=who.strict)
         return Seat(bot=who) if isinstance(who, str) else Seat(program=compile_tree(who, self.vocabulary))
 
+    def play_key(self, program: Program) -> bytes:
+        """Programs with equal keys must play alike. Only one of them is evaluated."""
+        return program.key
+
     def maps_played(self, map_index: int) -> tuple[MapFile, ...]:
         """The maps that a recording of one game must carry. On them it is map 0."""
         return (self.maps[map_index],)

@@ -3,50 +3,48 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simulation.jit import Record, entry_kernel, kernel
+from simulation.jit import Record, entry_kernel, kernel, signed
 from simulation.pacman.ghosts import plan_ghosts
-from simulation.pacman.leaves import run_leaf
+from simulation.pacman.leaves import ask_tree
 from simulation.pacman.maze import NEUTRAL
+from simulation.pacman.policy import Offsets, Policy, situation
 from simulation.pacman.rules import end_level, start_game, step
-from simulation.pacman.state import GHOSTS, NEVER, NO_GHOST
-from simulation.trees.kernel import Code, Memory, is_plain, start_agent, tick
+from simulation.pacman.state import GHOSTS, NEVER
+from simulation.pacman.steering import steer
+from simulation.trees.kernel import Code, Memory, start_agent
 
 Records = NDArray[np.void]
+Brain = tuple[Code, Memory, Policy, Offsets]
 
 CUE = np.dtype([("pacman", np.uint8), ("ghosts", np.uint8, GHOSTS), ("reversal", np.bool_)], align=True)
 """What the Action Time-Lists hold for one tick. NEUTRAL is no action."""
 
 
-@kernel
-def _ask_tree(game: Record, maze: Record, code: Code, memory: Memory, plain: bool) -> None:
-    game.choice, game.target = NEUTRAL, NO_GHOST
-    tick(code, memory, run_leaf, (game, maze), game.time, plain)
-
-
-@kernel
-def _play_level(game: Record, maze: Record, code: Code, memory: Memory, plain: bool) -> None:
-    going = True
-    while going:
-        _ask_tree(game, maze, code, memory, plain)
-        plan_ghosts(game, maze)
-        going = step(game, maze)
-
-
 @entry_kernel
-def play_games(
-    state: Records, mazes: Records, code: Code, memory: Memory, games: Records, out: Records
-) -> None:
+def play_games(state: Records, mazes: Records, brain: Brain, games: Records, out: Records) -> None:
     game = state[0]
+    _, memory, policy, _ = brain
     for index in range(len(games)):
         start_game(game, mazes, games[index].seed)
         start_agent(memory, games[index].seed, 1)
         while not game.over:
-            if is_plain(code):
-                _play_level(game, mazes[game.maze], code, memory, True)
+            if len(policy):  # With a literal, each gets a loop of its own, free of the other's code.
+                _play_level(game, mazes[game.maze], brain, True)
             else:
-                _play_level(game, mazes[game.maze], code, memory, False)
+                _play_level(game, mazes[game.maze], brain, False)
             end_level(game, mazes)
         out[index].score, out[index].ticks = game.score, game.time
+
+
+@kernel
+def _play_level(game: Record, maze: Record, brain: Brain, tabulated: bool) -> None:
+    code, memory, policy, offsets = brain
+    going = True
+    while going:
+        intent = signed(policy[situation(game, offsets)]) if tabulated else ask_tree(game, code, memory)
+        game.choice = steer(game, maze, intent)
+        plan_ghosts(game, maze)
+        going = step(game, maze)
 
 
 @entry_kernel
@@ -74,7 +72,7 @@ def film(
             return index
         maze = mazes[game.maze]
         if len(code):
-            _ask_tree(game, maze, code, memory, False)
+            game.choice = steer(game, maze, ask_tree(game, code, memory))
         _follow(game, cues[index], cue_pacman, cue_chance)
         plan_ghosts(game, maze)
         if not step(game, maze):

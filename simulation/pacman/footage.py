@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from simulation.match import WORLD, Event, Footage
 from simulation.pacman.engine import Records
 from simulation.pacman.maze import MOVE_NAMES, NEUTRAL
-from simulation.pacman.rules import PILL_POINTS, POWER_PILL_POINTS
+from simulation.pacman.rules import POWER_PILL_POINTS
 from simulation.pacman.state import (
     CHANCE_REVERSAL,
     GHOST_NAMES,
@@ -70,7 +70,7 @@ class PacManFootage(Footage):
 
     def features(self, player: int) -> NDArray[np.float64]:
         shots = self.snapshots
-        pills = [np.sum(shots["pill_points"] == each, axis=1) for each in (PILL_POINTS, POWER_PILL_POINTS)]
+        pills = [shots["pills_left"] - shots["power_pills_left"], shots["power_pills_left"]]
         columns = [shots["score"], shots["lives"], shots["level"], *pills, np.bitwise_count(shots["edible"])]
         return np.stack(columns, axis=1).astype(np.float64)
 

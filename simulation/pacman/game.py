@@ -16,6 +16,7 @@ from simulation.pacman.footage import FEATURES
 from simulation.pacman.ghosts import TEAMS
 from simulation.pacman.leaves import paper_vocabulary
 from simulation.pacman.match import PacManMatch, team_number
+from simulation.pacman.policy import Policies
 from simulation.pacman.settings import PacManSettings
 from simulation.recording import Action, Recording
 from simulation.schema import Json
@@ -40,13 +41,18 @@ class PacMan(Game):
         super().__init__(settings, maps)
         self.board = read_board(self.maps)
         self.vocabulary = paper_vocabulary(self.settings)
+        self._policies = Policies(self.settings)
 
     def play(self, program: Program, scenarios: Scenarios) -> Outcomes:
         state = new_state(team_number(str(scenarios.opponent)), self.settings.tick_limit)
         outcomes = np.zeros(len(scenarios), OUTCOME)
         games = np.ascontiguousarray(scenarios.games)
-        play_games(state, self.board.tables, program.code, program.new_memory(), games, outcomes)
+        brain = (program.code, program.new_memory(), self._policies.of(program), self._policies.offsets)
+        play_games(state, self.board.tables, brain, games, outcomes)
         return outcomes
+
+    def play_key(self, program: Program) -> bytes:
+        return self._policies.of(program).tobytes() or program.key
 
     def start(
         self, seed: int, map_index: int, seats: Sequence[Seat], chance: Sequence[Action] | None = None

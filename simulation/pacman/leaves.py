@@ -1,27 +1,18 @@
 """The paper's 23 conditions and actions."""
 
 from simulation.jit import Record, kernel, signed
-from simulation.pacman.maze import NEUTRAL
-from simulation.pacman.rules import EDIBLE_TIMES, GHOST_POINTS, is_edible
+from simulation.pacman.rules import GHOST_POINTS
 from simulation.pacman.sensors import SENSORS, sense
 from simulation.pacman.settings import PacManSettings
-from simulation.pacman.state import GHOSTS, NO_GHOST
-from simulation.pacman.tables import (
-    ANY_PILL,
-    AWAY,
-    BY_PATH,
-    NO_PILL,
-    NORMAL_PILL,
-    POWER_PILL,
-    RANKS_PER_BLOCK,
-    TOWARDS,
-    best_move,
-    node_of,
-)
+from simulation.pacman.state import GHOSTS, NO_TARGET, PREY
+from simulation.pacman.steering import APPROACH, FLEE, NO_INTENT
+from simulation.pacman.tables import ANY_PILL, NORMAL_PILL, POWER_PILL
 from simulation.trees import Key, NodeKind, Vocabulary
-from simulation.trees.kernel import SUCCESS, Memory, status_of
+from simulation.trees.kernel import SUCCESS, Code, Memory, status_of, tick
 
 _GHOST_CLOSE, _MOVE_TO_PILL, _MOVE_BY_GHOST, _EDIBLE_TIME, _GHOST_SCORE, _SENSE = range(6)
+PAPER_OPCODES = _SENSE
+"""The leaves with a lower opcode read only what `policy.situation` covers."""
 
 
 def paper_vocabulary(settings: PacManSettings) -> Vocabulary:
@@ -35,8 +26,6 @@ def _keys() -> list[Key]:
 
 
 def _closeness(settings: PacManSettings) -> list[NodeKind]:
-    suffixes = ("VLow", "Low", "Med", "High", "VHigh", "Long")
-    limits = {suffix: getattr(settings, f"close_{suffix.lower()}") for suffix in suffixes}
     return [
         NodeKind(
             f"is{state}GhostClose{suffix}",
@@ -46,13 +35,11 @@ def _closeness(settings: PacManSettings) -> list[NodeKind]:
             (edible, limit * GHOSTS),
         )
         for edible, state in enumerate(("Inedible", "Edible"))
-        for suffix, limit in limits.items()
+        for suffix, limit in settings.distance_limits().items()
     ]
 
 
 def _edible_times(settings: PacManSettings) -> list[NodeKind]:
-    low, med = settings.edible_time_low, settings.edible_time_med
-    spans = {"Low": (1, low), "Med": (low + 1, med), "High": (med + 1, int(EDIBLE_TIMES.max()))}
     return [
         NodeKind(
             f"isTargetGhostEdibleTime{suffix}",
@@ -61,7 +48,7 @@ def _edible_times(settings: PacManSettings) -> list[NodeKind]:
             _EDIBLE_TIME,
             span,
         )
-        for suffix, span in spans.items()
+        for suffix, span in settings.edible_time_spans().items()
     ]
 
 
@@ -94,23 +81,30 @@ def _moves() -> list[NodeKind]:
             "moveToEatNormalPill", "for the nearest normal pill, if one is left", _MOVE_TO_PILL, NORMAL_PILL
         ),
         move("moveToEatPowerPill", "for the nearest power pill, if one is left", _MOVE_TO_PILL, POWER_PILL),
-        move("moveAwayFromGhost", "away from the target, if there is one", _MOVE_BY_GHOST, AWAY),
-        move("moveTowardsGhost", "for the target, if there is one", _MOVE_BY_GHOST, TOWARDS),
+        move("moveAwayFromGhost", "away from the target, if there is one", _MOVE_BY_GHOST, FLEE),
+        move("moveTowardsGhost", "for the target, if there is one", _MOVE_BY_GHOST, APPROACH),
     ]
 
 
 @kernel
-def run_leaf(world: tuple[Record, Record], row: Record, memory: Memory) -> int:
-    game, maze = world
-    first = row.operands[0]
+def ask_tree(game: Record, code: Code, memory: Memory) -> int:
+    """Tick her tree, and return its intent."""
+    game.intent, game.target = NO_INTENT, NO_TARGET
+    tick(code, memory, _run_leaf, game, game.time)
+    return signed(game.intent)
+
+
+@kernel
+def _run_leaf(game: Record, row: Record, memory: Memory) -> int:
+    first, second = row.operands[0], row.operands[1]
     if row.opcode == _GHOST_CLOSE:
-        return status_of(_target_ghost(game, game.nearest[first & 1], row.operands[1]))
+        return status_of(_target_ghost(game, first & 1, second))
     if row.opcode == _MOVE_TO_PILL:
-        return status_of(_move_to_pill(game, maze, first & 3))
+        return status_of(_intend(game, first, _pills_left(game, first) > 0))
     if row.opcode == _MOVE_BY_GHOST:
-        return status_of(_move_by_ghost(game, maze, first))
+        return status_of(_intend(game, first + game.target, game.target != NO_TARGET))
     if row.opcode == _EDIBLE_TIME:
-        return status_of(is_edible(game, game.target) and first <= game.edible_time <= row.operands[1])
+        return status_of(game.target == PREY and first <= game.edible_time <= second)
     if row.opcode == _GHOST_SCORE:
         return status_of(GHOST_POINTS * game.multiplier == first)
     memory[row.slot] = sense(game, first)
@@ -118,45 +112,22 @@ def run_leaf(world: tuple[Record, Record], row: Record, memory: Memory) -> int:
 
 
 @kernel
-def _target_ghost(game: Record, nearest: int, limit: int) -> bool:
-    if nearest >= limit:
+def _target_ghost(game: Record, which: int, limit: int) -> bool:
+    if game.nearest[which] >= limit:
         return False
-    game.target = nearest & 3
+    game.target = which
     return True
 
 
 @kernel
-def _move_by_ghost(game: Record, maze: Record, way: int) -> bool:
-    if game.target == NO_GHOST:
-        return False
-    game.choice = best_move(maze, game.pacman, NEUTRAL, node_of(game.pose[game.target]), way, BY_PATH)
-    return True
+def _intend(game: Record, intent: int, possible: bool) -> bool:
+    if possible:
+        game.intent = intent
+    return possible
 
 
 @kernel
-def _move_to_pill(game: Record, maze: Record, kind: int) -> bool:
-    here = game.pacman
-    pill = game.goal[kind]
-    if game.goal_from[kind] != here or not game.pill_points[pill]:
-        pill = _find_nearest_pill(game, maze, kind)
-        if pill == NO_PILL:
-            return False
-    move = maze.towards_pill[pill, here]
-    game.choice = move
-    # A step towards the nearest pill leaves it the nearest.
-    game.goal[kind], game.goal_from[kind] = pill, maze.neighbour[here, move]
-    return True
-
-
-@kernel
-def _find_nearest_pill(game: Record, maze: Record, kind: int) -> int:
-    here = game.pacman
-    if game.pill_points[game.nearest_pill[kind, here]]:
-        return signed(game.nearest_pill[kind, here])
-    for block in range(maze.ranked_pills.shape[1]):
-        for rank in range(RANKS_PER_BLOCK):
-            pill = maze.ranked_pills[kind, block, here, rank]
-            if pill == NO_PILL or game.pill_points[pill]:
-                game.nearest_pill[kind, here] = pill
-                return signed(pill)
-    return NO_PILL
+def _pills_left(game: Record, kind: int) -> int:
+    if kind == POWER_PILL:
+        return signed(game.power_pills_left)
+    return signed(game.pills_left - (game.power_pills_left if kind == NORMAL_PILL else 0))

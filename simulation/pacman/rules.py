@@ -10,10 +10,12 @@ from simulation.pacman.maze import LEFT, NEUTRAL
 from simulation.pacman.state import (
     CHANCE_REVERSAL,
     GHOSTS,
+    HUNTER,
     LIFE_GAINED,
     LIFE_LOST,
     NEVER,
     NEW_LEVEL,
+    PREY,
 )
 from simulation.pacman.tables import (
     FAR,
@@ -104,7 +106,7 @@ def _start_level(game: Record, mazes: Record) -> None:
     maze = mazes[game.maze]
     game.level_start = game.time
     game.level_end = min(game.time + LEVEL_TICKS, game.tick_limit)
-    game.pills_left = maze.all_pills
+    game.pills_left, game.power_pills_left = maze.all_pills, maze.all_pills - maze.normal_pills
     for pill in range(NO_PILL):
         points = PILL_POINTS if pill < maze.normal_pills else POWER_PILL_POINTS
         game.pill_points[pill] = points if pill < maze.all_pills else 0
@@ -176,6 +178,7 @@ def _disturb_ghosts(game: Record, maze: Record) -> bool:
         game.happened |= CHANCE_REVERSAL
         game.next_reversal += 1 + _ticks_to_reversal(game)
     if game.meal == POWER_PILL_POINTS:
+        game.power_pills_left -= 1
         _frighten_ghosts(game)
     return bool(game.time - game.level_start > 1 and _reverse_ghosts(game, maze))
 
@@ -227,9 +230,9 @@ def _locate_ghosts(game: Record, maze: Record) -> int:
         steps = distance_to_pose(maze, pacman, game.pose[ghost])
         game.distance[ghost] = steps
         nearest = min(nearest, steps * GHOSTS + ghost)
-    game.nearest[0], game.nearest[1] = nearest, _NOBODY_NEAR
+    game.nearest[HUNTER], game.nearest[PREY] = nearest, _NOBODY_NEAR
     if game.edible:
-        game.nearest[0], game.nearest[1] = (
+        game.nearest[HUNTER], game.nearest[PREY] = (
             _nearest_of(game, ~signed(game.edible)),
             _nearest_of(game, game.edible),
         )

@@ -1,7 +1,7 @@
 """The facts that a Pac-Man tree's expressions can read."""
 
-from simulation.jit import Record, outlined_kernel, signed
-from simulation.pacman.state import GHOSTS
+from simulation.jit import Record, kernel, signed
+from simulation.pacman.state import GHOSTS, HUNTER, PREY
 from simulation.pacman.tables import FAR
 
 SENSORS = {
@@ -15,11 +15,11 @@ SENSORS = {
 }
 
 
-@outlined_kernel
+@kernel
 def sense(game: Record, sensor: int) -> int:
     """The value of the entry of SENSORS at this position."""
-    edible_time = game.edible_time if game.edible else 0
-    danger, prey = signed(game.nearest[0]) // GHOSTS, signed(game.nearest[1]) // GHOSTS
+    edible_time = signed(game.edible_time) if game.edible else 0
+    danger, prey = signed(game.nearest[HUNTER]) // GHOSTS, signed(game.nearest[PREY]) // GHOSTS
     return signed(
         (game.score, game.lives, game.level + 1, game.pills_left, edible_time, danger, prey)[sensor]
     )

@@ -7,6 +7,8 @@ from pydantic import Field, model_validator
 from simulation.errors import InputError
 from simulation.schema import Schema
 
+_LONGEST_EDIBLE_TIME = 200
+
 
 def _distance(default: int, suffix: str) -> Any:
     description = (
@@ -17,7 +19,9 @@ def _distance(default: int, suffix: str) -> Any:
 
 def _edible_time(default: int, suffix: str) -> Any:
     description = f"The most ticks of edible time that count as {suffix}."
-    return Field(default, ge=1, le=200, title=f"{suffix} edible time", description=description)
+    return Field(
+        default, ge=1, lt=_LONGEST_EDIBLE_TIME, title=f"{suffix} edible time", description=description
+    )
 
 
 class PacManSettings(Schema):
@@ -36,6 +40,14 @@ class PacManSettings(Schema):
     close_long: int = _distance(100, "Long")
     edible_time_low: int = _edible_time(67, "Low")
     edible_time_med: int = _edible_time(134, "Med")
+
+    def distance_limits(self) -> dict[str, int]:
+        suffixes = ("VLow", "Low", "Med", "High", "VHigh", "Long")
+        return {suffix: getattr(self, f"close_{suffix.lower()}") for suffix in suffixes}
+
+    def edible_time_spans(self) -> dict[str, tuple[int, int]]:
+        low, med = self.edible_time_low, self.edible_time_med
+        return {"Low": (1, low), "Med": (low + 1, med), "High": (med + 1, _LONGEST_EDIBLE_TIME)}
 
     @model_validator(mode="after")
     def _edible_times_rise(self) -> Self:

@@ -8,7 +8,8 @@ from simulation.pacman.maze import MAX_NODES, MAX_PILLS
 GHOST_NAMES = ("Blinky", "Pinky", "Inky", "Sue")
 GHOSTS = len(GHOST_NAMES)
 NEVER = -1
-NO_GHOST = GHOSTS
+HUNTER, PREY, NO_TARGET = range(3)
+"""The nearest inedible ghost, the nearest edible one, or neither."""
 
 # The bits of `happened`. Bit g says that ghost g was eaten.
 GHOSTS_EATEN = (1 << GHOSTS) - 1
@@ -28,10 +29,11 @@ _VISIBLE = [
     ("pose", np.uint32, GHOSTS),
     ("lair_time", np.int32, GHOSTS),
     ("edible", np.uint32),  # Bit g says that ghost g is. A power pill gives them all the same time.
-    ("edible_time", np.int64),
-    ("multiplier", np.int64),
+    ("edible_time", np.uint32),
+    ("multiplier", np.uint32),
     ("reversed_at", np.int64),
-    ("pills_left", np.int64),
+    ("pills_left", np.int64),  # Of both kinds.
+    ("power_pills_left", np.int64),
     # What the latest tick brought.
     ("heading", np.uint32),  # The move that she made, even if a reset followed.
     ("ghost_choice", np.uint8, GHOSTS),
@@ -52,7 +54,7 @@ STATE = np.dtype(
         ("ghosts_in_lair", np.int64),
         # How the ghosts lie from Pac-Man.
         ("distance", np.uint32, GHOSTS),
-        ("nearest", np.uint32, 2),  # Of the inedible, then the edible: distance * GHOSTS + ghost.
+        ("nearest", np.uint32, 2),  # For HUNTER and PREY: distance * GHOSTS + ghost.
         # The ghosts' side.
         ("team", np.int64),
         ("ghost_stream", STREAM),
@@ -62,7 +64,8 @@ STATE = np.dtype(
         ("team_sighting", np.int64, 4),  # The team's latest, as of each of the last four ticks.
         # Pac-Man's side.
         ("choice", np.uint32),
-        ("target", np.uint32),
+        ("target", np.int64),
+        ("intent", np.int64),
         # By kind of pill. Each of these is the nearest for as long as it is uneaten.
         ("goal", np.uint32, 3),  # From the node `goal_from`.
         ("goal_from", np.uint32, 3),

@@ -44,7 +44,7 @@ TABLES = np.dtype(
         ("exits", np.uint16, (MAX_NODES, 4)),  # The poses one step away, then NO_NODE.
         ("sight", np.uint8, (MAX_NODES, MAX_NODES // 8)),  # A bit for each pair of nodes.
         ("towards_pill", np.uint8, (MAX_PILLS, MAX_NODES)),
-        # Each node's pills, nearest first and ending in NO_PILL. Blocks keep the nearest close together.
+        # Each node's pills, nearest first. Blocks keep the nearest close together.
         ("ranked_pills", np.uint16, (3, MAX_PILLS // RANKS_PER_BLOCK + 1, MAX_NODES, RANKS_PER_BLOCK)),
         # By segment and node: the way to offset 0 through the segment's first node, and through its last.
         ("ways", np.int16, (MAX_NODES * MAX_NODES, 2)),

@@ -59,23 +59,13 @@ def start_agent(memory: Memory, seed: int, owner: int) -> None:
     memory[SEED], memory[OWNER] = seed, owner
 
 
-@kernel
-def is_plain(code: Code) -> bool:
-    """Whether the tree has only a game's leaves under reactive composites. Others open with an own row."""
-    return bool(code[FIRST_ROW].opcode >= 0)
-
-
 @generic_kernel
-def tick(code: Code, memory: Memory, leaf: LeafFunction, world: Record, now: int, plain: bool = False) -> int:
-    """Tick one agent's tree once, at game time `now`, and return its status.
-
-    A game whose tick costs nanoseconds can compile a second loop for code that `is_plain`, with a literal
-    `plain=True`, and so leave out all that such trees never use.
-    """
+def tick(code: Code, memory: Memory, leaf: LeafFunction, world: Record, now: int) -> int:
+    """Tick one agent's tree once, at game time `now`, and return its status."""
     at = np.uint32(FIRST_ROW)
     while at >= FIRST_ROW:
         row = code[at]
-        if plain or row.opcode >= 0:
+        if row.opcode >= 0:
             status = leaf(world, row, memory)
             at = row.next[status]
         else:

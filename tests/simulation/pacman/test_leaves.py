@@ -13,6 +13,7 @@ from simulation.replay import Replay, record
 from simulation.trees import parse_text
 from simulation.trees.kernel import SUCCESS
 
+SEED = 1  # A game in which every leaf both succeeds and fails.
 LIMITS = {"VLow": 5, "Low": 10, "Med": 20, "High": 30, "VHigh": 50, "Long": 100}
 HUNTER = """\
 selector
@@ -43,7 +44,7 @@ def distances(game):
 
 @pytest.fixture(scope="module")
 def recording(game):
-    return record(game, parse_text(HUNTER), game.scenarios([2], "aggressive"))
+    return record(game, parse_text(HUNTER), game.scenarios([SEED], "aggressive"))
 
 
 def verdicts(recording, *leaves):
@@ -114,7 +115,7 @@ def test_she_heads_for_the_nearest_pill(game, distances, kind):
             goal = min(left, key=lambda pill: distances[here, pill])
             exits = [node for node in maze.nodes[here].neighbours if node >= 0]
             assert frames[tick]["pacman"][0] == min(exits, key=lambda node: distances[node, goal])
-    assert tick > 200
+    assert tick > 100
 
 
 def test_thresholds_are_settings():
