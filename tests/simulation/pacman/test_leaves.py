@@ -13,7 +13,7 @@ from simulation.replay import Replay, record
 from simulation.trees import parse_text
 from simulation.trees.kernel import SUCCESS
 
-SEED = 1  # A game in which every leaf both succeeds and fails.
+SEED = 9  # A game in which every leaf both succeeds and fails.
 LIMITS = {"VLow": 5, "Low": 10, "Med": 20, "High": 30, "VHigh": 50, "Long": 100}
 HUNTER = """\
 selector
