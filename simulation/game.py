@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from simulation.chance import MAX_SEED
 from simulation.errors import InputError, known_name, reading, unknown
 from simulation.files import MapFile, read_text
 from simulation.match import Match, Seat
-from simulation.recording import Action, Recording
+from simulation.recording import Action, Player, Recording
 from simulation.schema import Json, Schema
 from simulation.trees import Program, Tree, Vocabulary, compile_tree, parse_text, read_tree
 
@@ -61,6 +61,14 @@ class Scenarios:
 
     def __getitem__(self, part: slice) -> Self:
         return replace(self, games=self.games[part])
+
+
+class Example(NamedTuple):
+    """A recording that ships with a game. `text` is in a format that `read_recording` takes."""
+
+    name: str
+    description: str
+    text: str
 
 
 class Game(ABC):
@@ -142,6 +150,10 @@ class Game(ABC):
         """Programs with equal keys must play alike. Only one of them is evaluated."""
         return program.key
 
+    def bot_player(self, name: str) -> Player:
+        """How a recording names one of `opponents`."""
+        return Player(name=name, kind="bot")
+
     def maps_played(self, map_index: int) -> tuple[MapFile, ...]:
         """The maps that a recording of one game must carry. On them it is map 0."""
         return (self.maps[map_index],)
@@ -151,9 +163,30 @@ class Game(ABC):
         return len(self.maps)
 
     @classmethod
-    def import_recording(cls, text: str, maps: Sequence[MapFile]) -> Recording | None:
+    def import_recording(cls, text: str, maps: Sequence[MapFile], seed: int) -> Recording | None:
         """Convert and verify a recording in a format of this game's own, or None if `text` is in none."""
         return None
+
+    @classmethod
+    def export_actions(cls, recording: Recording) -> str | None:
+        """A recording as a CSV of actions that `import_recording` reads, if the game has that format."""
+        return None
+
+    @classmethod
+    def describe_action(cls, action: Action) -> str:
+        """A line for a list of actions."""
+        return " ".join(map(str, (action.name, *action.args)))
+
+    @classmethod
+    def examples(cls) -> Sequence[Example]:
+        """The recordings that ship with the game."""
+        return ()
+
+    @classmethod
+    def built_in_map(cls, name: str) -> MapFile:
+        """By its name, with or without the file's ending."""
+        by_stem = {Path(each.name).stem: each for each in cls.built_in_maps()}
+        return by_stem[known_name("map", name.removesuffix(".txt"), by_stem, field="map")]
 
     @classmethod
     def built_in_maps(cls) -> tuple[MapFile, ...]:

@@ -56,13 +56,13 @@ def record_match(
     )
 
 
-def read_recording(text: str, source: str = "", maps: Sequence[MapFile] = ()) -> Recording:
-    """Read and verify a recording in any format. `maps` is for formats that do not carry their own."""
+def read_recording(text: str, source: str = "", maps: Sequence[MapFile] = (), seed: int = 0) -> Recording:
+    """Read and verify a recording in any format. `maps` and `seed` are for files without their own."""
     with reading(source):
         if text.lstrip().startswith("{"):
             return Replay(Recording.checked_json(text)).recording
         for name in game_names():
-            if recording := game_class(name).import_recording(text, maps):
+            if recording := game_class(name).import_recording(text, maps, seed):
                 return recording
         raise InputError(
             "this is not a recording in any known format" if text.strip() else "the file is empty"
@@ -163,7 +163,7 @@ def _check_value(tick: int, name: str, recorded: object, simulated: object) -> N
 
 def _side(game: Game, who: Opponent, name: str) -> tuple[Seat, Player]:
     if isinstance(who, str):
-        return game.seat(who), Player(name=who, kind="bot")
+        return game.seat(who), game.bot_player(who)
     if isinstance(who, Tree):
         return game.seat(who), Player(name=name[:255], kind="tree", tree=to_text(who))
     return game.seat(who), Player(name=name[:255], kind="imported")

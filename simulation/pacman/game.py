@@ -75,7 +75,7 @@ class PacMan(Game):
         return 1
 
     @classmethod
-    def import_recording(cls, text: str, maps: Sequence[MapFile]) -> Recording | None:
+    def import_recording(cls, text: str, maps: Sequence[MapFile], seed: int) -> Recording | None:
         if not is_competition_replay(text):
             return None
         if not maps:
