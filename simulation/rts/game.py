@@ -1,0 +1,133 @@
+"""The RTS behind the common interface."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from simulation.errors import InputError, known_name
+from simulation.files import MapFile
+from simulation.game import Game, Opponent, Outcomes, Scenarios, Timeline
+from simulation.match import Seat
+from simulation.recording import Action, Player, Recording
+from simulation.rts.actions import describe, pack, time_list
+from simulation.rts.board import read_boards
+from simulation.rts.footage import BUILDING_FIELDS, UNIT_FIELDS
+from simulation.rts.kernels.rules import FEATURES
+from simulation.rts.kernels.state import (
+    BUILDING_STATES,
+    BUILDING_TYPES,
+    NEVER,
+    ROUNDS_PER_SECOND,
+    ROUNDS_PER_SNAPSHOT,
+    STRIDE,
+    UNIT_STATES,
+    UNIT_TYPES,
+)
+from simulation.rts.match import RtsMatch
+from simulation.rts.scripted import SCRIPTS
+from simulation.rts.settings import RtsSettings
+from simulation.rts.sheet import read_sheet, write_sheet
+from simulation.rts.sheet_game import record_sheet
+from simulation.rts.table import Reel, Sitter, Table
+from simulation.rts.vocabulary import rts_vocabulary
+from simulation.schema import Json
+from simulation.trees import Program, compile_tree, to_text
+
+_STRATEGIES = {
+    "t_a": "The paper's T_A: it develops, and attacks with more of its army in each of four phases.",
+    "t_b": "The paper's T_B: defence and development, with a counter-attack when the odds are good.",
+    "generalist": "A tree that can rush, turtle or boom in each of three phases.",
+}
+_OPPONENTS_KEPT = 64
+
+
+class Rts(Game):
+    name = "rts"
+    title = "Hex RTS"
+    Settings = RtsSettings
+    opponents = _STRATEGIES | {name: script.help for name, script in SCRIPTS.items()}
+    default_opponent = "t_b"
+    baseline = "t_a"
+    has_winner = True
+    ticks_per_second = ROUNDS_PER_SECOND
+    features = FEATURES
+    ticks_per_snapshot = ROUNDS_PER_SNAPSHOT
+
+    settings: RtsSettings
+
+    def __init__(self, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> None:
+        super().__init__(settings, maps)
+        self.vocabulary = rts_vocabulary(self.settings)
+        self._hex_maps, self._boards = read_boards(self.maps)
+        self._rules = self.settings.packed()
+        self._opposing = lru_cache(_OPPONENTS_KEPT)(self._opponent_sitter)
+
+    def play(self, program: Program, scenarios: Scenarios) -> Outcomes:
+        return self._table(program, scenarios).play(scenarios.games, NEVER, Reel(), fresh=True)
+
+    def play_with_timelines(self, program: Program, scenarios: Scenarios) -> tuple[Outcomes, list[Timeline]]:
+        limit = self.settings.tick_limit
+        until = limit if scenarios.stop_tick is None else min(max(scenarios.stop_tick, 0), limit)
+        reel = Reel(np.empty((len(scenarios), until // ROUNDS_PER_SNAPSHOT, len(FEATURES))))
+        outcomes = self._table(program, scenarios).play(scenarios.games, until, reel, fresh=True)
+        lengths = (outcomes["ticks"] // ROUNDS_PER_SNAPSHOT).tolist()
+        return outcomes, [rows[:length] for rows, length in zip(reel.timelines, lengths, strict=True)]
+
+    def start(
+        self, seed: int, map_index: int, seats: Sequence[Seat], chance: Sequence[Action] | None = None
+    ) -> RtsMatch:
+        if chance:
+            raise InputError("the RTS has no chance events", field="chance")
+        return RtsMatch(self._rules, self._boards, seed, map_index, [self._sitter(seat) for seat in seats])
+
+    def scene(self) -> Json:
+        drawings = zip(self.maps, self._hex_maps, strict=True)
+        return {
+            "stride": STRIDE,
+            "maps": [{"name": file.name, "rows": list(each.rows)} for file, each in drawings],
+            "unit_types": list(UNIT_TYPES),
+            "building_types": list(BUILDING_TYPES),
+            "unit_states": list(UNIT_STATES),
+            "building_states": list(BUILDING_STATES),
+            "unit_fields": list(UNIT_FIELDS),
+            "building_fields": list(BUILDING_FIELDS),
+            "rules": self.settings.model_dump(),
+        }
+
+    def warm_up(self) -> None:
+        self.start(0, 0, [Seat(actions=())] * 2).quotes(1, [])
+
+    def bot_player(self, name: str) -> Player:
+        if name in SCRIPTS:
+            return Player(name=name, kind="scripted")
+        return Player(name=name, kind="tree", tree=to_text(self.built_in_trees()[name]))
+
+    @classmethod
+    def describe_action(cls, action: Action) -> str:
+        return describe(action)
+
+    @classmethod
+    def import_recording(cls, text: str, maps: Sequence[MapFile], seed: int) -> Recording | None:
+        sheet = read_sheet(text)
+        return None if sheet is None else record_sheet(cls, sheet, maps, seed)
+
+    @classmethod
+    def export_actions(cls, recording: Recording) -> str:
+        return write_sheet(recording)
+
+    def _table(self, program: Program, scenarios: Scenarios) -> Table:
+        return Table(self._rules, self._boards, [Sitter(program), self._opposing(scenarios.opponent)])
+
+    def _opponent_sitter(self, opponent: Opponent) -> Sitter:
+        if not isinstance(opponent, str):
+            return self._sitter(self.seat(opponent))
+        name = known_name("opponent", opponent, self.opponents, field="opponent")
+        if name in SCRIPTS:
+            return Sitter(script=SCRIPTS[name].packed())
+        return Sitter(compile_tree(self.built_in_trees()[name], self.vocabulary))
+
+    def _sitter(self, seat: Seat) -> Sitter:
+        if seat.actions is not None:
+            return Sitter(seat.program, time_list(pack(seat.actions)), seat.strict)
+        return Sitter(seat.program) if seat.program else self._opposing(seat.bot or "")

@@ -1,0 +1,1 @@
+"""The compiled game. It imports nothing from the folder above, whose edits so cost no recompiling."""
