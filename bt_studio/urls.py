@@ -17,6 +17,7 @@ for module in (games_api, projects_api, trees_api, maps_api, recordings_api, run
 urlpatterns = [
     path("", include("bt_studio.projects.urls")),
     path("", include("bt_studio.runs.urls")),
+    path("", include("bt_studio.trees.urls")),
     path("", include("bt_studio.maps.urls")),
     path("", include("bt_studio.recordings.urls")),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),

@@ -5,12 +5,15 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, status
 from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
 from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
 from bt_studio.trees import serializers, services
+from bt_studio.trees.differences import compare
+from bt_studio.trees.drafts_api import DraftsViewSet
 from bt_studio.trees.models import NamedTree
 
 
@@ -20,7 +23,9 @@ class TreeFilter(ProjectFilter):
         fields = ["project", "game", "name"]
 
 
-class TreesViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet[NamedTree]):
+class TreesViewSet(
+    mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ProjectViewSet[NamedTree]
+):
     """The named trees of your projects. Each has versions, which never change."""
 
     queryset = NamedTree.objects.annotate(version_count=Count("versions")).order_by("game", "name", "id")
@@ -35,9 +40,25 @@ class TreesViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectView
     )
     def create(self, request: Request) -> Response:
         named = services.create_tree(**self.read(serializers.NewTreeSerializer), user=self.user)
-        return Response(
-            self.get_serializer(self.get_queryset().get(pk=named.pk)).data, status.HTTP_201_CREATED
-        )
+        return self._show(named, status.HTTP_201_CREATED)
+
+    @extend_schema(
+        request=serializers.TreeImportSerializer, responses={201: serializers.NamedTreeDetailSerializer}
+    )
+    @action(
+        detail=False, methods=["post"], url_path="import", url_name="import", parser_classes=[MultiPartParser]
+    )
+    def import_file(self, request: Request) -> Response:
+        """Add the tree in a file, under the file's name."""
+        named = services.import_tree(**self.read(serializers.TreeImportSerializer), user=self.user)
+        return self._show(named, status.HTTP_201_CREATED)
+
+    @extend_schema(request=serializers.TreeChangeSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Rename a tree, or give it to another game."""
+        named = self.get_object()
+        services.change_tree(named, **self.read(serializers.TreeChangeSerializer))
+        return self._show(named, status.HTTP_200_OK)
 
     @extend_schema(responses=serializers.VersionSerializer(many=True), filters=False)
     @action(detail=True)
@@ -47,14 +68,16 @@ class TreesViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectView
         return self.page_of(versions, serializers.VersionSerializer)
 
     @extend_schema(
-        request=serializers.NewVersionSerializer, responses={201: serializers.VersionDetailSerializer}
+        request=serializers.NewVersionSerializer, responses={201: serializers.SavedVersionSerializer}
     )
     @versions.mapping.post
     def add_version(self, request: Request, pk: str) -> Response:
         """Save the next version."""
         named = self.get_object()
-        version = services.add_version(named, **self.read(serializers.NewVersionSerializer), user=self.user)
-        return Response(serializers.VersionDetailSerializer(version).data, status.HTTP_201_CREATED)
+        given = self.read(serializers.NewVersionSerializer)
+        version = services.add_version(named, given["tree"], self.user, given["note"])
+        saved = serializers.SavedVersionSerializer(version, context={"base": given["base"]})
+        return Response(saved.data, status.HTTP_201_CREATED)
 
     @extend_schema(
         parameters=[OpenApiParameter("number", int, OpenApiParameter.PATH)],
@@ -66,6 +89,22 @@ class TreesViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectView
         version = get_object_or_404(self.get_object().versions, number=number)
         return Response(serializers.VersionDetailSerializer(version).data)
 
+    @extend_schema(parameters=[serializers.DiffQuerySerializer], responses=serializers.DiffSerializer)
+    @action(detail=True)
+    def diff(self, request: Request, pk: str) -> Response:
+        """The lines of two versions, each marked as the same, removed or added."""
+        named = self.get_object()
+        query = serializers.DiffQuerySerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        new = query.validated_data.get("new", named.version_count)
+        old = query.validated_data.get("old", max(new - 1, 1))
+        lines = compare(*(get_object_or_404(named.versions, number=each).text for each in (old, new)))
+        return Response({"old": old, "new": new, "lines": [line._asdict() for line in lines]})
+
+    def _show(self, named: NamedTree, code: int) -> Response:
+        return Response(self.get_serializer(self.get_queryset().get(pk=named.pk)).data, code)
+
 
 router = SimpleRouter()
+router.register("drafts", DraftsViewSet, basename="draft")
 router.register("trees", TreesViewSet, basename="tree")

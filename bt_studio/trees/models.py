@@ -1,12 +1,13 @@
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 
 class NamedTree(models.Model):
     """An entry in a project's library. Its content is in its versions."""
 
     project = models.ForeignKey("projects.Project", models.CASCADE, related_name="trees")
-    game = models.CharField(max_length=100)
+    game = models.CharField(max_length=100, blank=True, help_text="Empty for a tree that belongs to no game.")
     name = models.CharField(max_length=100)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -16,6 +17,9 @@ class NamedTree(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("trees:detail", args=[self.pk])
 
 
 class TreeVersion(models.Model):

@@ -4,10 +4,19 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from bt_studio.projects.rest import ProjectField
+from bt_studio.trees.drafts import problem_of
 from bt_studio.trees.models import NamedTree, TreeVersion
 from simulation.errors import InputError
+from simulation.games import game_class
 from simulation.schema import Json
 from simulation.trees import Tree, from_json, parse_text, read_tree, to_json, to_text
+
+
+class TreeSourceField(serializers.CharField):
+    """A tree's text, JSON or XML, exactly as it was sent."""
+
+    def __init__(self) -> None:
+        super().__init__(allow_blank=True, trim_whitespace=False)
 
 
 @extend_schema_field({"oneOf": [{"type": "object"}, {"type": "string"}]})
@@ -18,6 +27,8 @@ class TreeField(serializers.Field[Tree, Any, Json, Any]):
         return to_json(value)
 
     def to_internal_value(self, data: Any) -> Tree:
+        if isinstance(data, str):
+            TreeSourceField().run_validation(data)
         try:
             return read_tree(data) if isinstance(data, str) else from_json(data)
         except InputError as error:
@@ -30,33 +41,82 @@ class TreeTextField(serializers.ReadOnlyField):
         return to_text(value)
 
 
+class GameField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        return game_class(super().to_internal_value(data)).name
+
+
+class ProblemSerializer(serializers.Serializer[InputError]):
+    cause = serializers.CharField()
+    line = serializers.IntegerField(help_text="0 if it has no place.")
+    column = serializers.IntegerField()
+
+
 class VersionSerializer(serializers.ModelSerializer[TreeVersion]):
     created_by: Any = serializers.StringRelatedField(allow_null=True)
 
     class Meta:
         model = TreeVersion
-        fields = ["number", "note", "size", "created_by", "created_at"]
+        fields = ["id", "number", "note", "size", "created_by", "created_at"]
 
 
 class VersionDetailSerializer(VersionSerializer):
     tree = serializers.SerializerMethodField()
+    problem = serializers.SerializerMethodField(help_text="Why it cannot run, if it cannot.")
 
     class Meta(VersionSerializer.Meta):
-        fields = [*VersionSerializer.Meta.fields, "text", "tree"]
+        fields = [*VersionSerializer.Meta.fields, "text", "tree", "problem"]
 
     def get_tree(self, version: TreeVersion) -> dict[str, Any]:
         return dict(to_json(parse_text(version.text)))
 
+    @extend_schema_field(ProblemSerializer(allow_null=True))
+    def get_problem(self, version: TreeVersion) -> Json:
+        problem = problem_of(parse_text(version.text), version.named_tree.game)
+        return ProblemSerializer(problem).data if problem else None
 
-class NewVersionSerializer(serializers.Serializer[TreeVersion]):
+
+class SavedVersionSerializer(VersionDetailSerializer):
+    missed = serializers.SerializerMethodField(help_text="The versions saved since `base`, before this one.")
+
+    class Meta(VersionDetailSerializer.Meta):
+        fields = [*VersionDetailSerializer.Meta.fields, "missed"]
+
+    @extend_schema_field(VersionSerializer(many=True))
+    def get_missed(self, version: TreeVersion) -> Json:
+        base = self.context["base"] or version.number
+        missed = version.named_tree.versions.filter(number__gt=base, number__lt=version.number)
+        return VersionSerializer(missed.select_related("created_by"), many=True).data
+
+
+class _ContentSerializer(serializers.Serializer[Any]):
     tree = TreeField()
     note = serializers.CharField(max_length=2_000, allow_blank=True, default="")
 
 
-class NewTreeSerializer(NewVersionSerializer):
+class NewVersionSerializer(_ContentSerializer):
+    base = serializers.IntegerField(
+        min_value=1, max_value=10**9, allow_null=True, default=None, help_text="The latest version you saw."
+    )
+
+
+class NewTreeSerializer(_ContentSerializer):
     project = ProjectField()
-    game = serializers.CharField()
+    game = GameField(allow_blank=True, help_text="Empty for no game.")
     name = serializers.CharField(max_length=100)
+
+
+class TreeChangeSerializer(serializers.Serializer[NamedTree]):
+    name = serializers.CharField(max_length=100, required=False)
+    game = GameField(allow_blank=True, required=False)
+
+
+class TreeImportSerializer(serializers.Serializer[NamedTree]):
+    project = ProjectField()
+    file = serializers.FileField(help_text="Text, JSON or BehaviorTree.CPP XML.")
+    game = GameField(
+        allow_null=True, default=None, help_text="Default: the game that has its leaves, if any."
+    )
 
 
 class NamedTreeSerializer(serializers.ModelSerializer[NamedTree]):
@@ -72,3 +132,21 @@ class NamedTreeDetailSerializer(NamedTreeSerializer):
 
     class Meta(NamedTreeSerializer.Meta):
         fields = [*NamedTreeSerializer.Meta.fields, "latest"]
+
+
+class DiffQuerySerializer(serializers.Serializer[Any]):
+    old = serializers.IntegerField(required=False, help_text="Default: the version before `new`.")
+    new = serializers.IntegerField(required=False, help_text="Default: the latest version.")
+
+
+class DiffLineSerializer(serializers.Serializer[Any]):
+    change = serializers.ChoiceField(["same", "removed", "added"])
+    old = serializers.IntegerField(allow_null=True, help_text="Its line number in the old version.")
+    new = serializers.IntegerField(allow_null=True)
+    text = serializers.CharField()
+
+
+class DiffSerializer(serializers.Serializer[Any]):
+    old = serializers.IntegerField()
+    new = serializers.IntegerField()
+    lines = DiffLineSerializer(many=True)

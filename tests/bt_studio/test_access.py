@@ -91,7 +91,7 @@ def test_lists_show_only_ones_own_projects(ids, outsider, viewer):
         assert PRIVATE_NAME.encode() not in outside.get(url).getvalue(), url
         if PRIVATE_NAME.encode() in inside.get(url).getvalue():
             showing.add(url)
-    assert showing >= {"/", "/maps/", "/recordings/", *(f"/api/{kind}/" for kind in ids)}
+    assert showing >= {"/", "/trees/", "/maps/", "/recordings/", *(f"/api/{kind}/" for kind in ids)}
 
 
 def test_a_viewer_reads_everything_and_changes_nothing(ids, viewer):

@@ -23,7 +23,12 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("game", models.CharField(max_length=100)),
+                (
+                    "game",
+                    models.CharField(
+                        blank=True, help_text="Empty for a tree that belongs to no game.", max_length=100
+                    ),
+                ),
                 ("name", models.CharField(max_length=100)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (

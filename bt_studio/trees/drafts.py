@@ -1,0 +1,76 @@
+"""Reading a tree that is being edited: what can be drawn of it, and why it cannot run."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from simulation.errors import InputError
+from simulation.games import game_names, load_game
+from simulation.schema import Json
+from simulation.trees import Tree, Vocabulary, parse_text, read_tree, to_text
+from simulation.trees.interop import kinds_of
+from simulation.trees.text import value_text
+
+
+@cache
+def vocabulary_of(game: str) -> Vocabulary:
+    """Without a game, the language alone."""
+    return load_game(game).vocabulary if game else Vocabulary(())
+
+
+def problem_of(tree: Tree, game: str) -> InputError | None:
+    """Why the tree cannot run, if it cannot."""
+    try:
+        vocabulary_of(game).check(tree)
+    except InputError as error:
+        if not game:
+            error.cause = f"it belongs to no game ({error.cause})"
+        return error
+    return None if game else InputError("it belongs to no game; choose one in its settings")
+
+
+def likely_game(tree: Tree) -> str:
+    """The game with most of the tree's leaves, or none if no game has any."""
+    names = {node.name.casefold() for node in tree.walk()}
+    known = {
+        game: sum(leaf.name.casefold() in names for leaf in vocabulary_of(game).leaves)
+        for game in game_names()
+    }
+    best = max(known, key=known.__getitem__)
+    return best if known[best] else ""
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    """The text that lines refer to: the one given, or the text form of JSON or XML."""
+    game: str
+    tree: Tree | None
+    problem: InputError | None
+
+    @property
+    def nodes(self) -> list[Json]:
+        return [
+            {"line": node.line, "args": {name: value_text(value) for name, value in node.args}}
+            for node in (self.tree.walk() if self.tree else ())
+        ]
+
+    @property
+    def foreign_kinds(self) -> list[Json]:
+        """The nodes of an imported tree. In a game's tree, an unknown name is only a mistake."""
+        return list(kinds_of(self.tree)) if self.tree and not self.game else []
+
+
+def read_draft(text: str, game: str) -> Draft:
+    try:
+        text, tree = _in_text_form(text)
+    except InputError as error:
+        return Draft(text, game, None, error)
+    return Draft(text, game, tree, problem_of(tree, game))
+
+
+def _in_text_form(text: str) -> tuple[str, Tree]:
+    try:
+        return text, parse_text(text)
+    except InputError:
+        converted = to_text(read_tree(text))
+        return converted, parse_text(converted)

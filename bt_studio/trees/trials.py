@@ -1,0 +1,94 @@
+"""Scoring a draft beside another tree, on the same games, while the user waits."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bt_studio.kernels import warm_up
+from evolution.draws import unseen_seeds
+from simulation.errors import InputError
+from simulation.evaluation import Evaluator, Summary, summarise
+from simulation.files import MapFile
+from simulation.game import Game, Outcomes, Scenarios
+from simulation.games import load_game
+from simulation.trees import Program, Tree, compile_tree
+
+MAX_GAMES = 1_000
+SECONDS = 1.5
+FEWEST_FOR_AN_INTERVAL = 30
+MAX_STEPS_A_GAME = 50_000_000
+"""A game cannot be interrupted, so its ticks times its tree's rows are held to this."""
+_FIRST_ROUND = 2  # One from each side.
+
+
+@dataclass(frozen=True)
+class Trial:
+    tree: Summary
+    beside: Summary
+    difference: float
+    interval: tuple[float, float] | None
+    differing_games: int
+    shortened_to: int | None
+
+
+def run_trial(
+    game: str, tree: Tree, beside: Tree, *, opponent: str | None, maps: Sequence[MapFile], seed: int
+) -> Trial:
+    warm_up(game)
+    full = load_game(game, maps=maps)
+    programs = [_compiled(full, tree, "tree"), _compiled(full, beside, "beside")]
+    shortened_to = _affordable_ticks(full, programs)
+    played = load_game(game, {"tick_limit": shortened_to}, maps) if shortened_to else full
+    first, second = _play_for_a_while(
+        played, programs, played.scenarios(unseen_seeds(seed, MAX_GAMES), opponent)
+    )
+    differences = first["score"] - second["score"]
+    return Trial(
+        tree=summarise(played, first),
+        beside=summarise(played, second),
+        difference=float(differences.mean()),
+        interval=mean_interval(differences),
+        differing_games=int(np.count_nonzero(differences)),
+        shortened_to=shortened_to,
+    )
+
+
+def mean_interval(values: NDArray[np.float64]) -> tuple[float, float] | None:
+    """Student's 95% interval. Scores are skewed, so a small sample gets none."""
+    if len(values) < FEWEST_FOR_AN_INTERVAL:
+        return None
+    z = NormalDist().inv_cdf(0.975)
+    t = z + (z**3 + z) / (4 * (len(values) - 1))  # Fisher's expansion.
+    margin = t * values.std(ddof=1) / len(values) ** 0.5
+    return float(values.mean() - margin), float(values.mean() + margin)
+
+
+def _compiled(game: Game, tree: Tree, field: str) -> Program:
+    try:
+        return compile_tree(tree, game.vocabulary)
+    except InputError as error:
+        error.field = field
+        raise
+
+
+def _affordable_ticks(game: Game, programs: Sequence[Program]) -> int | None:
+    """A lower tick limit, if the game's own would let one game take too long."""
+    affordable = MAX_STEPS_A_GAME // max(1, *(len(program.code) for program in programs))
+    return affordable if affordable < game.settings.model_dump().get("tick_limit", 0) else None
+
+
+def _play_for_a_while(game: Game, programs: Sequence[Program], scenarios: Scenarios) -> list[Outcomes]:
+    """Rounds that double in size for as long as the next should end in time."""
+    evaluator, started = Evaluator(game), time.perf_counter()
+    rounds, done, size = [], 0, _FIRST_ROUND
+    while size > 0:
+        rounds.append(evaluator.play([(program, scenarios[done : done + size]) for program in programs]))
+        done += size
+        spent = time.perf_counter() - started
+        affordable = int((SECONDS - spent) * done / spent)
+        size = min(done, affordable, len(scenarios) - done) // _FIRST_ROUND * _FIRST_ROUND
+    return [np.concatenate(each) for each in zip(*rounds, strict=True)]

@@ -1,0 +1,161 @@
+/** "Try it": the draft beside another tree, on the same games. */
+
+import { send } from "../shared/api";
+import { find, html } from "../shared/dom";
+import { counted, number } from "../shared/format";
+import type { Saving } from "./saving";
+import type { Session } from "./session";
+import { versionText } from "./versions";
+
+const SEEDS = 1_000_000;
+
+interface Scores {
+  games: number;
+  mean: number;
+  wins: number | null;
+}
+
+interface Result {
+  tree: Scores;
+  beside: Scores;
+  difference: number;
+  interval: [number, number] | null;
+  differing_games: number;
+  shortened_to: number | null;
+}
+
+function signed(value: number): string {
+  return `${value < 0 ? "−" : value > 0 ? "+" : ""}${number(Math.abs(value))}`;
+}
+
+function verdict({ interval, differing_games }: Result): [text: string, tone: string] {
+  if (!differing_games) return ["The same score in every game", ""];
+  if (!interval) return ["Too few games to tell", "warning"];
+  if (interval[0] > 0) return ["Better", "success"];
+  return interval[1] < 0 ? ["Worse", "error"] : ["No clear difference", ""];
+}
+
+function stat(title: string, value: string, note: string): HTMLElement {
+  return html(
+    "div",
+    { class: "stat" },
+    html("dt", {}, title),
+    html("dd", { class: "stat-value" }, value),
+    html("dd", { class: "help" }, note),
+  );
+}
+
+function report(result: Result, besideTitle: string, seed: number): HTMLElement[] {
+  const { tree, beside, interval, shortened_to } = result;
+  const scores = (title: string, { mean, wins }: Scores) =>
+    stat(title, number(mean), wins === null ? "mean score" : `mean score, ${counted(wins, "win")}`);
+  const [text, tone] = verdict(result);
+  const range = interval ? `95% interval ${signed(interval[0])} to ${signed(interval[1])}` : "no interval";
+  const cut = shortened_to
+    ? ` The tree is very large, so games were cut at ${counted(shortened_to, "tick")}.`
+    : "";
+  return [
+    html(
+      "dl",
+      { class: "facts" },
+      scores("This draft", tree),
+      scores(besideTitle, beside),
+      stat("Difference", signed(result.difference), range),
+    ),
+    html(
+      "p",
+      { class: "row help" },
+      html("span", { class: `badge ${tone}` }, text),
+      `Both played the same ${counted(tree.games, "game")}, from seed ${seed}.${cut}`,
+    ),
+  ];
+}
+
+export class Trial {
+  private readonly form = find<HTMLFormElement>("#trial");
+  private readonly output = find("#trial-result");
+  private readonly beside = find<HTMLSelectElement>("#beside");
+  private triedText = "";
+
+  constructor(
+    private readonly session: Session,
+    private readonly saving: Saving,
+  ) {
+    saving.onSaved = () => this.offerRivals();
+    this.offerRivals();
+    session.follow(["typed"], () => this.showLinks());
+    this.form.addEventListener("change", () => this.showLinks());
+    this.form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      void this.run();
+    });
+  }
+
+  private offerRivals(): void {
+    const { versions, built_in } = this.session.page;
+    this.beside.replaceChildren(
+      html("option", { value: "" }, versions.length ? "Its previous version" : "The tree it started as"),
+      ...versions
+        .toReversed()
+        .map((each) => html("option", { value: each.number }, `Version ${each.number}`)),
+      ...Object.keys(built_in).map((name) => html("option", { value: `:${name}` }, `Built-in ${name}`)),
+    );
+    this.showLinks();
+  }
+
+  /** The chosen tree's title and text. A tree with no previous version stands beside the game's baseline. */
+  private async rival(): Promise<[string, string]> {
+    const { page } = this.session;
+    const previous = page.versions.length - (this.saving.isChanged ? 0 : 1);
+    const choice = this.beside.value || (previous > 0 ? `${previous}` : `:${page.copy || page.baseline}`);
+    if (choice.startsWith(":")) return [`Built-in ${choice.slice(1)}`, page.built_in[choice.slice(1)] ?? ""];
+    return [`Version ${choice}`, await versionText(page, +choice)];
+  }
+
+  private choices(): Record<string, string> {
+    return Object.fromEntries([...new FormData(this.form)].filter(([, value]) => value)) as Record<
+      string,
+      string
+    >;
+  }
+
+  private showLinks(): void {
+    const { page, text } = this.session;
+    const latest = page.versions.at(-1);
+    const tree: Record<string, string> = latest
+      ? { tree_version: `${latest.id}` }
+      : { game: page.game, tree: page.copy };
+    const link = find<HTMLAnchorElement>("#watch");
+    link.href = `/watch/?${new URLSearchParams({ ...tree, ...this.choices() })}`;
+    link.hidden = !latest && !page.copy;
+    link.title = this.saving.isChanged ? "Save first to watch your changes" : "";
+    find("span", link).textContent = latest ? `Watch version ${latest.number}` : `Watch ${page.copy}`;
+    find("#trial-stale").hidden = !this.triedText || text === this.triedText;
+  }
+
+  private async run(): Promise<void> {
+    if (this.form.ariaBusy) return;
+    this.form.ariaBusy = "true";
+    this.output.replaceChildren(
+      html("p", { class: "notice" }, html("span", { class: "spinner" }), "Playing…"),
+    );
+    try {
+      await this.session.settled();
+      const [title, beside] = await this.rival();
+      // Fresh games each time, so that repeated tries do not fit a tree to one set of them.
+      const seed = Math.floor(Math.random() * SEEDS);
+      const body = { ...this.choices(), game: this.session.page.game, tree: this.session.text, beside, seed };
+      this.output.replaceChildren(...report(await send("POST", "/api/drafts/try/", body), title, seed));
+      this.triedText = body.tree;
+    } catch (error) {
+      const cause = (error as Error).message
+        .replace(/^tree:/, "The draft cannot run:")
+        .replace(/^beside:/, "The tree beside it cannot run:");
+      this.output.replaceChildren(html("p", { class: "notice error" }, cause));
+      this.triedText = "";
+    }
+    this.form.ariaBusy = null;
+    this.showLinks();
+    this.form.scrollIntoView({ block: "nearest" });
+  }
+}

@@ -1,0 +1,67 @@
+/** What the server tells the editor. */
+
+import type { NodeKind, TreeDocument } from "../tree";
+import type { Value } from "../tree/model";
+
+export interface Argument {
+  name: string;
+  type: string;
+  help: string;
+  default: Value | null;
+  required: boolean;
+  low: number;
+  words: string[];
+  many: boolean;
+}
+
+export interface Kind extends NodeKind {
+  children: "none" | "one" | "many";
+  arguments: Argument[];
+  from_game: boolean;
+}
+
+export interface Key {
+  name: string;
+  type: string;
+  help: string;
+}
+
+export interface Problem {
+  cause: string;
+  line: number;
+  column: number;
+}
+
+export interface Draft {
+  text: string;
+  tree: TreeDocument | null;
+  problem: Problem | null;
+  /** By number: each node's line, and its arguments as they are written. */
+  nodes: { line: number; args: Record<string, string> }[];
+  foreign_kinds: Kind[];
+}
+
+export interface Version {
+  id: number;
+  number: number;
+  note: string;
+  size: number;
+  created_by: string | null;
+  created_at: string;
+}
+
+export interface EditorPage {
+  /** Null until the tree is in the library. */
+  id: number | null;
+  name: string;
+  game: string;
+  /** The built-in tree that it starts as. */
+  copy: string;
+  storage_key: string;
+  versions: Version[];
+  draft: Draft;
+  vocabulary: Kind[];
+  keys: Key[];
+  built_in: Record<string, string>;
+  baseline: string;
+}

@@ -1,0 +1,122 @@
+/** A tree's versions, and the difference between any two. */
+
+import { get } from "../shared/api";
+import { coalesced } from "../shared/coalesced";
+import { find, html } from "../shared/dom";
+import { counted } from "../shared/format";
+import { toastError } from "../shared/toast";
+import type { EditorPage, Version } from "./types";
+
+const CONTEXT = 3;
+const SIGNS = { same: " ", removed: "−", added: "+" };
+const dates = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+
+interface Line {
+  change: keyof typeof SIGNS;
+  old: number | null;
+  new: number | null;
+  text: string;
+}
+
+export async function versionText(page: EditorPage, number: number): Promise<string> {
+  return (await get<{ text: string }>(`/api/trees/${page.id}/versions/${number}/`)).text;
+}
+
+function lineRow(line: Line): HTMLElement {
+  const cells = [line.old, line.new, SIGNS[line.change], line.text].map((cell) =>
+    html("span", {}, `${cell ?? ""}`),
+  );
+  return html("div", { class: `diff-line ${line.change}` }, ...cells);
+}
+
+function gap(lines: Line[]): HTMLElement {
+  const button = html("button", { class: "diff-gap" }, `Show ${counted(lines.length, "unchanged line")}`);
+  button.addEventListener("click", () => button.replaceWith(...lines.map(lineRow)));
+  return button;
+}
+
+/** The changes with a few lines around each. The rest can be opened. */
+export async function showDiff(
+  into: HTMLElement,
+  page: EditorPage,
+  old: number,
+  fresh: number,
+): Promise<void> {
+  const { lines } = await get<{ lines: Line[] }>(`/api/trees/${page.id}/diff/?old=${old}&new=${fresh}`);
+  const rows = html("div", { class: "diff-rows" });
+  let hidden: Line[] = [];
+  lines.forEach((line, index) => {
+    const isNear = lines
+      .slice(Math.max(index - CONTEXT, 0), index + CONTEXT + 1)
+      .some((each) => each.change !== "same");
+    if (!isNear) hidden.push(line);
+    if (hidden.length && (isNear || index === lines.length - 1)) {
+      rows.append(gap(hidden));
+      hidden = [];
+    }
+    if (isNear) rows.append(lineRow(line));
+  });
+  const count = (change: string) => lines.filter((line) => line.change === change).length;
+  const summary = `${counted(count("added"), "line")} added, ${count("removed")} removed`;
+  into.replaceChildren(html("p", { class: "help" }, summary), rows);
+}
+
+export class VersionList {
+  private readonly old = find<HTMLSelectElement>("#diff-old");
+  private readonly fresh = find<HTMLSelectElement>("#diff-new");
+  private readonly compare = coalesced(() =>
+    showDiff(find("#diff"), this.page, +this.old.value, +this.fresh.value),
+  );
+
+  constructor(
+    private readonly page: EditorPage,
+    private readonly onOpen: (number: number) => Promise<void>,
+  ) {
+    for (const select of [this.old, this.fresh]) select.addEventListener("change", this.compare);
+  }
+
+  show(): void {
+    const versions = this.page.versions.toReversed();
+    find("#versions").replaceChildren(...versions.map((version) => this.row(version)));
+    for (const select of [this.old, this.fresh]) {
+      select.replaceChildren(
+        ...versions.map(({ number }) => html("option", { value: number }, `Version ${number}`)),
+      );
+    }
+    find("#changes").hidden = versions.length < 2;
+    if (versions.length > 1) this.compareWithPrevious(versions.length);
+  }
+
+  private compareWithPrevious(number: number): void {
+    this.old.value = `${number - 1}`;
+    this.fresh.value = `${number}`;
+    void this.compare();
+  }
+
+  private row({ id, number, note, size, created_by, created_at }: Version): HTMLElement {
+    const button = (label: string, title: string, onClick: () => void) => {
+      const element = html("button", { class: "button quiet small", "aria-label": title, title }, label);
+      element.addEventListener("click", onClick);
+      return element;
+    };
+    const facts = [created_by, dates.format(new Date(created_at)), counted(size, "node")]
+      .filter(Boolean)
+      .join(" · ");
+    return html(
+      "li",
+      {},
+      html("span", { class: "badge" }, `v${number}`),
+      html(
+        "div",
+        {},
+        html("p", { class: note ? undefined : "muted" }, note || "No note"),
+        html("p", { class: "help" }, facts),
+      ),
+      number > 1 &&
+        button("Changes", `Show the changes of version ${number}`, () => this.compareWithPrevious(number)),
+      button("Open", `Open version ${number} in the editor`, () => this.onOpen(number).catch(toastError)),
+      this.page.game &&
+        html("a", { class: "button quiet small", href: `/watch/?tree_version=${id}` }, "Watch"),
+    );
+  }
+}
