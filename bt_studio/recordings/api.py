@@ -1,6 +1,3 @@
-from typing import cast
-
-from django.contrib.auth.models import User
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -11,11 +8,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from bt_studio.maps.models import MapSet
-from bt_studio.projects.access import get_visible, require_write
+from bt_studio.maps.services import find_map_set
+from bt_studio.projects.access import require_write
 from bt_studio.projects.models import Project
 from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
 from bt_studio.recordings.files import download_response, store_upload
+from bt_studio.recordings.heat_api import HeatViewSet
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.serializers import (
     PlaySerializer,
@@ -26,9 +24,7 @@ from bt_studio.recordings.serializers import (
 )
 from bt_studio.recordings.storage import store_recording
 from bt_studio.recordings.watching import choose
-from bt_studio.runs.models import Run
 from simulation.errors import InputError
-from simulation.files import MapFile
 
 
 class RecordingFilter(ProjectFilter):
@@ -59,11 +55,12 @@ class RecordingViewSet(
         upload = RecordingUploadSerializer(data=request.data, context=self.get_serializer_context())
         upload.is_valid(raise_exception=True)
         project = upload.validated_data["project"]
-        maps = _maps(project, upload.validated_data["map_set"])
+        map_set = find_map_set(project, upload.validated_data["map_set"])
+        maps = map_set.maps if map_set else ()
         stored, refused = [], []
         for file in upload.validated_data["files"]:
             try:
-                stored.append(store_upload(project, file, maps, cast(User, request.user)))
+                stored.append(store_upload(project, file, maps, self.user))
             except InputError as error:
                 refused.append({"file": file.name, "message": str(error)})
         if not stored:
@@ -74,14 +71,12 @@ class RecordingViewSet(
     @extend_schema(request=PlaySerializer, responses={201: RecordingSerializer})
     @action(detail=False, methods=["post"])
     def play(self, request: Request) -> Response:
-        """Record one game of any individual of a run, in the run's project."""
-        asked = PlaySerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        run = get_visible(Run.objects.all(), request.user, asked.validated_data["run"])
-        require_write(request.user, run.project_id)
-        showing = choose(run, asked.validated_data)
-        name = asked.validated_data.get("name", showing.name)
-        recording = store_recording(run.project, showing.play(), name, cast(User, request.user))
+        """Record one game of a run's individual, a library tree or a built-in tree, in its project."""
+        asked = self.read(PlaySerializer)
+        showing = choose(request.user, asked)
+        require_write(request.user, showing.project_id)
+        project = Project.objects.get(pk=showing.project_id)
+        recording = store_recording(project, showing.play(), asked.get("name", showing.name), self.user)
         return Response(RecordingSerializer(recording).data, status.HTTP_201_CREATED)
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
@@ -96,14 +91,6 @@ class RecordingViewSet(
         return Response(TimelineSerializer(self.get_object().timelines.all(), many=True).data)
 
 
-def _maps(project: Project, map_set: int | None) -> tuple[MapFile, ...]:
-    if map_set is None:
-        return ()
-    try:
-        return project.map_sets.get(pk=map_set).maps
-    except MapSet.DoesNotExist:
-        raise InputError("the project has no such map set", field="map_set") from None
-
-
 router = SimpleRouter()
 router.register("recordings", RecordingViewSet)
+router.register("heat", HeatViewSet, basename="heat")

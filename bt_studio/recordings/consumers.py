@@ -5,7 +5,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -13,10 +13,11 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 
 from bt_studio.kernels import warm_up
-from bt_studio.projects.access import visible
+from bt_studio.projects.access import Visitor, projects_of, visible
+from bt_studio.projects.models import Project
 from bt_studio.recordings import messages
 from bt_studio.recordings.models import Recording
-from bt_studio.recordings.watching import choose
+from bt_studio.recordings.watching import choose_individual, choose_tree
 from bt_studio.runs.models import Run
 from simulation.errors import InputError
 from simulation.recording import Recording as Document
@@ -37,17 +38,20 @@ def _in_thread(work: Callable[[], Value]) -> asyncio.Future[Value]:
 
 
 class ReplayConsumer(AsyncWebsocketConsumer, ABC):
-    """Sends a replay's opening, then each chunk that is asked for.
+    """Sends a replay's opening, then answers each request for a chunk or a search.
 
     Channels handles a socket's messages one at a time, so only one thread ever uses the replay.
     """
 
-    model: ClassVar[type[Recording | Run]]
     replay: Replay | None = None
 
     @abstractmethod
-    def prepare(self, row: Any) -> Callable[[], Document]:
-        """Read what is needed from the database, and return the slow work that is left."""
+    def rows(self, user: Visitor) -> QuerySet[Any]:
+        """What the user may name in the socket's path."""
+
+    @abstractmethod
+    def prepare(self, row: Any) -> tuple[str, Callable[[], Document]]:
+        """Read what is needed from the database. Returns the game's name, and the slow work that is left."""
 
     async def connect(self) -> None:
         row = await database_sync_to_async(lambda: self._row().first())()
@@ -56,8 +60,8 @@ class ReplayConsumer(AsyncWebsocketConsumer, ABC):
             return
         await self.accept()
         try:
-            make_document = await database_sync_to_async(self.prepare)(row)
-            await self._warm_up(row.game)
+            game, make_document = await database_sync_to_async(self.prepare)(row)
+            await self._warm_up(game)
             replay = self.replay = await _in_thread(lambda: Replay(make_document()))
         except InputError as error:
             await self._fail(str(error))
@@ -77,8 +81,10 @@ class ReplayConsumer(AsyncWebsocketConsumer, ABC):
 
     def _row(self) -> QuerySet[Any]:
         scope: Any = self.scope
-        rows: QuerySet[Any] = self.model.objects.filter(pk=scope["url_route"]["kwargs"]["pk"])
-        return visible(rows, scope["user"])
+        return self.rows(scope["user"]).filter(pk=scope["url_route"]["kwargs"]["pk"])
+
+    def _query(self) -> dict[str, Any]:
+        return QueryDict(self.scope["query_string"]).dict()
 
     async def _warm_up(self, game: str) -> None:
         warming = _in_thread(lambda: warm_up(game))
@@ -99,14 +105,25 @@ class ReplayConsumer(AsyncWebsocketConsumer, ABC):
 
 
 class RecordingConsumer(ReplayConsumer):
-    model = Recording
+    def rows(self, user: Visitor) -> QuerySet[Recording]:
+        return visible(Recording.objects.all(), user)
 
-    def prepare(self, row: Recording) -> Callable[[], Document]:
-        return row.document
+    def prepare(self, row: Recording) -> tuple[str, Callable[[], Document]]:
+        return row.game, row.document
 
 
-class WatchConsumer(ReplayConsumer):
-    model = Run
+class IndividualConsumer(ReplayConsumer):
+    def rows(self, user: Visitor) -> QuerySet[Run]:
+        return visible(Run.objects.all(), user)
 
-    def prepare(self, row: Run) -> Callable[[], Document]:
-        return choose(row, QueryDict(self.scope["query_string"]).dict()).play
+    def prepare(self, row: Run) -> tuple[str, Callable[[], Document]]:
+        return row.game, choose_individual(row, self._query()).play
+
+
+class TreeConsumer(ReplayConsumer):
+    def rows(self, user: Visitor) -> QuerySet[Project]:
+        return projects_of(user)
+
+    def prepare(self, row: Project) -> tuple[str, Callable[[], Document]]:
+        showing = choose_tree(row, self._query())
+        return showing.game.name, showing.play

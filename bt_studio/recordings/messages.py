@@ -2,20 +2,36 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, StrictInt
+from pydantic import ConfigDict, Field, StrictBool, StrictInt
 
 from simulation.errors import InputError
 from simulation.replay import CHUNK_TICKS, Replay
 from simulation.schema import Json, Schema
+from simulation.tracing import Sought, Trace
 from simulation.trees import to_json
-from simulation.trees.kernel import STATUS_NAMES
 
 _LONGEST_REQUEST = 200
+_Index = Annotated[StrictInt, Field(ge=0)]
+
+
+class _Envelope(Schema):
+    model_config = ConfigDict(extra="ignore")
+
+    type: Literal["chunk", "find"]
 
 
 class ChunkRequest(Schema):
     type: Literal["chunk"]
-    chunk: Annotated[StrictInt, Field(ge=0)]
+    chunk: _Index
+
+
+class FindRequest(Schema):
+    type: Literal["find"]
+    player: _Index
+    node: _Index
+    sought: Sought
+    tick: _Index
+    backwards: StrictBool = False
 
 
 def opening(replay: Replay) -> Json:
@@ -29,23 +45,50 @@ def opening(replay: Replay) -> Json:
         "chunk_ticks": CHUNK_TICKS,
         "scene": game.scene(),
         "events": [event._asdict() for event in replay.events],
-        "trees": [{"player": player, "tree": to_json(tree)} for player, tree in replay.trees.items()],
+        "trees": [_tree_of(replay, player) for player in replay.trees],
         "vocabulary": game.vocabulary.describe(),
-        "statuses": STATUS_NAMES,
     }
 
 
 def answer(replay: Replay, request: str | None) -> Json:
-    """The chunk that `request` asks for: its frames, and what each tree did on seeing them."""
     if request is None or len(request) > _LONGEST_REQUEST:
         raise InputError(f"a message should be JSON text of at most {_LONGEST_REQUEST} characters")
-    chunk = ChunkRequest.checked_json(request).chunk
+    if _Envelope.checked_json(request).type == "find":
+        return _found(replay, FindRequest.checked_json(request))
+    return _chunk(replay, ChunkRequest.checked_json(request).chunk)
+
+
+def _tree_of(replay: Replay, player: int) -> Json:
+    trace = Trace(replay, player)
+    return {
+        "player": player,
+        "name": replay.recording.players[player - 1].name,
+        "tree": to_json(replay.trees[player]),
+        "keys": [{**key.describe(), "from_game": n < trace.game_keys} for n, key in enumerate(trace.keys)],
+    }
+
+
+def _chunk(replay: Replay, chunk: int) -> Json:
+    """A chunk's frames, and what each tree did on seeing them."""
+    _check_last(replay.ticks // CHUNK_TICKS, chunk, "chunk")
     start, stop = chunk * CHUNK_TICKS, (chunk + 1) * CHUNK_TICKS
-    if start > replay.ticks:
-        raise InputError(f"the last is {replay.ticks // CHUNK_TICKS}", field="chunk")
     return {
         "type": "chunk",
         "chunk": chunk,
         "frames": replay.frames(start, stop),
-        "visits": {player: replay.visits(player, start, stop) for player in replay.trees},
+        "traces": {player: vars(Trace(replay, player).stretch(start, stop)) for player in replay.trees},
     }
+
+
+def _found(replay: Replay, asked: FindRequest) -> Json:
+    if asked.player not in replay.trees:
+        raise InputError("has no tree in this game", field="player")
+    _check_last(replay.trees[asked.player].size - 1, asked.node, "node")
+    _check_last(replay.ticks, asked.tick, "tick")
+    tick = Trace(replay, asked.player).find(asked.node, asked.sought, asked.tick, backwards=asked.backwards)
+    return {"type": "found", "tick": tick}
+
+
+def _check_last(last: int, number: int, field: str) -> None:
+    if number > last:
+        raise InputError(f"the last is {last}", field=field)

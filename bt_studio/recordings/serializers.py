@@ -48,9 +48,22 @@ class UploadReportSerializer(serializers.Serializer[Any]):
     refused = RefusalSerializer(many=True)
 
 
-class PlaySerializer(serializers.Serializer[Any]):
-    run = serializers.IntegerField()
+class TreeChoiceSerializer(serializers.Serializer[Any]):
+    """A tree, by one of `run`, `tree_version` and `tree`, and what it plays against."""
+
+    run = serializers.IntegerField(required=False, help_text="For an individual, under the run's rules.")
     generation = serializers.IntegerField(required=False, help_text="From 1. By default, the latest.")
     individual = serializers.IntegerField(required=False, help_text="From 1. By default, the fittest.")
+    tree_version = serializers.IntegerField(required=False, help_text="The id of a library tree's version.")
+    tree = serializers.CharField(required=False, help_text="The name of one of `game`'s built-in trees.")
+    game = serializers.CharField(required=False)
+    project = serializers.IntegerField(required=False, help_text="For a built-in tree.")
+    opponent = serializers.CharField(required=False, help_text="A name, or a library tree's `version:ID`.")
+    map_set = serializers.IntegerField(required=False)
+    side = serializers.IntegerField(required=False, help_text="The player that the tree is. By default, 1.")
+
+
+class PlaySerializer(TreeChoiceSerializer):
     seed = serializers.IntegerField(required=False, help_text="By default, 1.")
+    map = serializers.CharField(required=False, help_text="The name of the map to start on.")
     name = serializers.CharField(required=False, max_length=255)

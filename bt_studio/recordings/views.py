@@ -7,7 +7,9 @@ from bt_studio.maps.models import MapSet
 from bt_studio.projects.access import can_write, get_visible, projects_of, visible
 from bt_studio.recordings.files import download_response
 from bt_studio.recordings.models import Recording
-from bt_studio.recordings.watching import choose
+from bt_studio.recordings.showing import Showing
+from bt_studio.recordings.watch_form import tree_selects
+from bt_studio.recordings.watching import TreeShowing, choose_individual, choose_tree, project_for
 from bt_studio.runs.models import Run
 from simulation.errors import InputError
 from simulation.files import MAX_FILE_BYTES
@@ -31,7 +33,12 @@ def recording_list(request: HttpRequest) -> HttpResponse:
 @require_safe
 def recording_detail(request: HttpRequest, pk: int) -> HttpResponse:
     recording = get_visible(Recording.objects.defer("packed"), request.user, pk)
-    context = {"recording": recording, "socket": f"/ws/recordings/{pk}/", "link": request.path}
+    context = {
+        "recording": recording,
+        "socket": f"/ws/recordings/{pk}/",
+        "link": request.path,
+        "subject": f"recording={pk}",
+    }
     return render(request, "recordings/detail.html", context)
 
 
@@ -39,28 +46,55 @@ def recording_detail(request: HttpRequest, pk: int) -> HttpResponse:
 def watch(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_visible(Run.objects.all(), request.user, pk)
     try:
-        showing = choose(run, request.GET.dict())
+        showing = choose_individual(run, request.GET.dict())
     except InputError as error:
-        return _cannot_watch(request, run, error)
-    context = {
-        "run": run,
-        "showing": showing,
-        "socket": f"/ws/runs/{pk}/watch/?{showing.query}",
-        "link": f"{request.path}?{showing.query}",
-        "can_save": can_write(request.user, run.project_id),
-    }
-    return render(request, "recordings/watch.html", context)
+        return _cannot_watch(request, error, run)
+    context = {"run": run, "subject": f"run={pk}&{showing.query}"}
+    return render(request, "recordings/watch.html", context | _shown(request, showing, f"runs/{pk}"))
 
 
 @require_safe
 def watch_download(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_visible(Run.objects.all(), request.user, pk)
     try:
-        showing = choose(run, request.GET.dict())
+        showing = choose_individual(run, request.GET.dict())
+        return download_response(showing.play(), showing.name)
     except InputError as error:
-        return _cannot_watch(request, run, error)
-    return download_response(showing.play(), showing.name)
+        return _cannot_watch(request, error, run)
 
 
-def _cannot_watch(request: HttpRequest, run: Run, error: InputError) -> HttpResponse:
+@require_safe
+def watch_tree(request: HttpRequest) -> HttpResponse:
+    try:
+        showing = _tree_showing(request)
+    except InputError as error:
+        return _cannot_watch(request, error)
+    context = {"selects": tree_selects(showing), "subject": showing.query}
+    shown = _shown(request, showing, f"projects/{showing.project_id}")
+    return render(request, "recordings/watch_tree.html", context | shown)
+
+
+@require_safe
+def watch_tree_download(request: HttpRequest) -> HttpResponse:
+    try:
+        showing = _tree_showing(request)
+        return download_response(showing.play(), showing.name)
+    except InputError as error:
+        return _cannot_watch(request, error)
+
+
+def _tree_showing(request: HttpRequest) -> TreeShowing:
+    return choose_tree(project_for(request.user, request.GET.dict()), request.GET.dict())
+
+
+def _shown(request: HttpRequest, showing: Showing, owner_path: str) -> dict[str, object]:
+    return {
+        "showing": showing,
+        "socket": f"/ws/{owner_path}/watch/?{showing.query}",
+        "link": f"{request.path}?{showing.query}",
+        "can_save": can_write(request.user, showing.project_id),
+    }
+
+
+def _cannot_watch(request: HttpRequest, error: InputError, run: Run | None = None) -> HttpResponse:
     return render(request, "recordings/cannot_watch.html", {"run": run, "error": error}, status=400)

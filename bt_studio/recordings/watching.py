@@ -1,64 +1,75 @@
-"""Playing any individual of a run on any seed."""
+"""Choosing a game to play: of a run's individual, a library tree's version or a built-in tree."""
 
-from collections.abc import Mapping
+import re
 from dataclasses import dataclass
-from typing import Annotated
 
-from django.utils.http import urlencode
-from pydantic import Field
+from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
 
-from bt_studio.kernels import warm_up
+from bt_studio.maps.models import MapSet
+from bt_studio.maps.services import find_map_set
+from bt_studio.projects.access import Visitor, can_write, get_visible, projects_of
+from bt_studio.projects.models import Project
+from bt_studio.recordings.showing import Asked, Number, Query, Showing, Start
 from bt_studio.runs.models import Run
+from bt_studio.trees.models import TreeVersion
 from evolution.generation import Individual
-from simulation.errors import InputError
-from simulation.recording import Recording as Document
-from simulation.recording import Seed
-from simulation.replay import record
-from simulation.schema import Schema
-
-_Number = Annotated[int, Field(ge=1)]
+from simulation.errors import InputError, known_name, reading
+from simulation.game import Game, Opponent
+from simulation.games import game_names, load_game
+from simulation.trees import Tree
 
 
-class Choice(Schema):
+class _Origin(Asked):
+    run: Number | None = None
+    tree_version: Number | None = None
+    project: Number | None = None
+
+
+class _IndividualChoice(Asked):
     """Generations and individuals count from 1. Left out, they mean the latest and its fittest."""
 
-    generation: _Number | None = None
-    individual: _Number | None = None
-    seed: Seed = 1
+    generation: Number | None = None
+    individual: Number | None = None
+
+
+class _TreeChoice(Asked):
+    tree_version: Number | None = None
+    game: str | None = None
+    tree: str | None = None
+    opponent: str | None = None
+    map_set: Number | None = None
 
 
 @dataclass(frozen=True)
-class Showing:
-    """One game of one individual. It is the same game however far the run goes on."""
-
-    run: Run
-    generation: int
-    number: int
-    seed: int
+class IndividualShowing(Showing):
     individual: Individual
     is_fittest: bool
     population: int
 
-    @property
-    def name(self) -> str:
-        return f"{self.run.name}, generation {self.generation}, individual {self.number}, seed {self.seed}"
 
-    @property
-    def query(self) -> str:
-        return urlencode({"generation": self.generation, "individual": self.number, "seed": self.seed})
-
-    def play(self) -> Document:
-        spec = self.run.read_spec()
-        warm_up(spec.game)
-        game = spec.load_game()
-        scenarios = game.scenarios([self.seed], spec.load_opponent())
-        name = f"individual {self.number} of generation {self.generation}"
-        return record(game, self.individual.tree, scenarios, name)
+@dataclass(frozen=True)
+class TreeShowing(Showing):
+    version: TreeVersion | None
+    map_set: MapSet | None
 
 
-def choose(run: Run, given: Mapping[str, object]) -> Showing:
-    """The game that a query or a request's body asks for. Blank values count as left out."""
-    choice = Choice.checked({key: given[key] for key in Choice.model_fields if given.get(key, "") != ""})
+def choose(user: Visitor, given: Query) -> Showing:
+    """The game that a request to the API asks for, of whichever kind."""
+    origin = _Origin.from_query(given)
+    if sum(bool(given.get(name)) for name in ("run", "tree_version", "tree")) != 1:
+        raise InputError("give one of run, tree_version and tree")
+    if origin.run:
+        for name in ("opponent", "map_set"):
+            if given.get(name):
+                raise InputError("an individual plays with its run's", field=name)
+        return choose_individual(get_visible(Run.objects.all(), user, origin.run), given)
+    return choose_tree(project_for(user, given), given)
+
+
+def choose_individual(run: Run, given: Query) -> IndividualShowing:
+    choice = _IndividualChoice.from_query(given)
     if not run.generations_done:
         raise InputError("the run has not finished one yet", field="generation")
     generation = _at_most(run.generations_done, choice.generation or run.generations_done, "generation")
@@ -66,15 +77,87 @@ def choose(run: Run, given: Mapping[str, object]) -> Showing:
     population = unpacked.individuals
     fittest = unpacked.best_index + 1
     number = _at_most(len(population), choice.individual or fittest, "individual")
-    return Showing(
-        run=run,
-        generation=generation,
-        number=number,
-        seed=choice.seed,
+    spec = run.read_spec()
+    game = spec.load_game()
+    return IndividualShowing(
+        project_id=run.project_id,
+        game=game,
+        tree=population[number - 1].tree,
+        opponent=spec.load_opponent(),
+        start=Start.within(game, given),
+        player_name=f"individual {number} of generation {generation}",
+        title=f"{run.name}, generation {generation}, individual {number}",
+        source={"generation": generation, "individual": number},
         individual=population[number - 1],
         is_fittest=number == fittest,
         population=len(population),
     )
+
+
+def project_for(user: Visitor, given: Query) -> Project:
+    """A library tree's project. For a built-in tree, the one asked for or else where the user's things go."""
+    origin, projects = _Origin.from_query(given), projects_of(user)
+    if origin.tree_version:
+        return get_object_or_404(projects, trees__versions=origin.tree_version)
+    if origin.project:
+        return get_object_or_404(projects, pk=origin.project)
+    if not projects:
+        raise Http404
+    return next((each for each in projects if can_write(user, each)), projects[0])
+
+
+def choose_tree(project: Project, given: Query) -> TreeShowing:
+    """A version from the project's library, or else a built-in tree: by default the game's baseline."""
+    choice = _TreeChoice.from_query(given)
+    version = _version(project, choice.tree_version, "tree_version") if choice.tree_version else None
+    game_name = version.named_tree.game if version else choice.game or game_names()[0]
+    if not game_name:
+        raise InputError(f"{version} belongs to no game of the studio's, so it cannot be played")
+    map_set = find_map_set(project, choice.map_set, game_name)
+    game = load_game(game_name, maps=map_set.maps if map_set else ())
+    source: dict[str, object]
+    if version:
+        title, tree, source = str(version), _tree_of(version, game), {"tree_version": version.pk}
+    else:
+        trees = game.built_in_trees()
+        title = known_name("built-in tree", choice.tree or game.baseline, trees, field="tree")
+        tree, source = trees[title], {"project": project.pk, "game": game.name, "tree": title}
+    source["opponent"], opponent = _opponent(project, game, choice.opponent)
+    return TreeShowing(
+        project_id=project.pk,
+        game=game,
+        tree=tree,
+        opponent=opponent,
+        start=Start.within(game, given),
+        player_name=title,
+        title=title,
+        source=source | ({"map_set": map_set.pk} if map_set else {}),
+        version=version,
+        map_set=map_set,
+    )
+
+
+def versions_in(project: Project | int) -> QuerySet[TreeVersion]:
+    return TreeVersion.objects.filter(named_tree__project=project).select_related("named_tree")
+
+
+def _opponent(project: Project, game: Game, name: str | None) -> tuple[str, Opponent]:
+    """A bot or a built-in tree by its name, or a library tree as `version:ID`."""
+    if found := re.fullmatch(r"version:([0-9]{1,15})", name or ""):
+        return found[0], game.check_opponent(_tree_of(_version(project, int(found[1]), "opponent"), game))
+    return game.opponent_name(name), game.check_opponent(name)
+
+
+def _version(project: Project, pk: int, field: str) -> TreeVersion:
+    version = versions_in(project).filter(pk=pk).first()
+    if version is None:
+        raise InputError(f"this project has no tree version {pk}", field=field)
+    return version
+
+
+def _tree_of(version: TreeVersion, game: Game) -> Tree:
+    with reading(str(version)):
+        return game.read_tree(version.text)
 
 
 def _at_most(last: int, number: int, field: str) -> int:

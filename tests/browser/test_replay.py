@@ -42,15 +42,14 @@ def drop(page, name, text):
 
 
 def expect_tick(page, replay, tick):
-    """The figures and the lit leaves are those of the simulation."""
+    """The figures and the lit nodes are those of the simulation."""
     expect(page.locator(".replay")).to_have_attribute("data-tick", str(tick))
     [frame], [visits] = replay.frames(tick, tick + 1), replay.visits(1, tick, tick + 1)
     figures = [f"{frame['score']:,}", str(frame["lives"]), str(frame["level"] + 1)]
     expect(page.locator(".replay-stats dd")).to_have_text(figures)
-    nodes = list(replay.trees[1].walk())
     lit = page.locator(".tree-node[data-mark]").evaluate_all("all => all.map(node => ({...node.dataset}))")
     assert {int(node["number"]): node["mark"] for node in lit} == {
-        node: STATUS_NAMES[status] for node, status in visits if not nodes[node].children
+        node: STATUS_NAMES[status] for node, status in visits
     }
 
 

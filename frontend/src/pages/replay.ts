@@ -1,4 +1,5 @@
 import "../replay/replay.css";
+import "../replay/debugger.css";
 import { bindChoice, bindSave } from "../replay/choice";
 import { startPlayer } from "../replay/player";
 import { find } from "../shared/dom";

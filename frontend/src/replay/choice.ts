@@ -1,4 +1,4 @@
-/** The form that picks which individual to watch, and on which seed. */
+/** The form that picks which tree to watch, and in which game. */
 
 import { send } from "../shared/api";
 import { find, html } from "../shared/dom";
@@ -7,13 +7,18 @@ import { toastError } from "../shared/toast";
 const RANDOM_SEEDS = 1_000_000;
 
 export function bindChoice(form: HTMLFormElement): void {
-  const field = (name: string) => find<HTMLInputElement>(`[name=${name}]`, form);
-  // An individual's number means nothing in another generation, so start from that one's fittest.
-  field("generation").addEventListener("input", () => {
-    field("individual").value = "";
-  });
+  // An individual's number means nothing in another generation, nor a map's name in another set.
+  for (const [source, dependent] of [
+    ["generation", "individual"],
+    ["map_set", "map"],
+  ]) {
+    form.querySelector(`[name=${source}]`)?.addEventListener("input", () => {
+      const stale = form.querySelector<HTMLInputElement>(`[name=${dependent}]`);
+      if (stale) stale.value = "";
+    });
+  }
   find("[data-control=random-seed]", form).addEventListener("click", () => {
-    field("seed").valueAsNumber = Math.floor(Math.random() * RANDOM_SEEDS);
+    find<HTMLInputElement>("[name=seed]", form).valueAsNumber = Math.floor(Math.random() * RANDOM_SEEDS);
     form.requestSubmit();
   });
 }
@@ -21,10 +26,11 @@ export function bindChoice(form: HTMLFormElement): void {
 /** The button's data names the game on the screen, whatever has been typed into the form since. */
 export function bindSave(button: HTMLButtonElement): void {
   button.addEventListener("click", async () => {
-    const { url = "", run, generation, individual, seed } = button.dataset;
+    const { url = "", subject } = button.dataset;
+    const game = Object.fromEntries(new URLSearchParams(subject));
     button.disabled = true;
     try {
-      const { page } = await send<{ page: string }>("POST", url, { run, generation, individual, seed });
+      const { page } = await send<{ page: string }>("POST", url, game);
       const link = html("a", { class: "button", href: page }, "Saved: open the recording");
       button.replaceWith(link);
       link.focus();

@@ -30,7 +30,7 @@ export function bindControls(root: HTMLElement, clock: Clock): void {
   });
 }
 
-export function bindKeys(clock: Clock, events: GameEvent[]): void {
+export function bindKeys(clock: Clock, events: GameEvent[], others: Record<string, () => void>): void {
   const pauseAt = (tick: number) => clock.step(tick - clock.tick);
   const actions: Record<string, () => void> = {
     " ": () => clock.toggle(),
@@ -45,6 +45,7 @@ export function bindKeys(clock: Clock, events: GameEvent[]): void {
     ">": () => clock.shiftSpeed(1),
     Home: () => clock.seek(0),
     End: () => clock.seek(clock.ticks),
+    ...others,
   };
   addEventListener("keydown", (event) => {
     const action = actions[event.key] ?? actions[event.key.toLowerCase()];
@@ -55,7 +56,10 @@ export function bindKeys(clock: Clock, events: GameEvent[]): void {
 }
 
 function belongsElsewhere({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-  if (ctrlKey || metaKey || altKey || !(target instanceof Element)) return true;
+  if (key === "Escape" && document.querySelector(":popover-open")) return true;
+  // Many keyboards type brackets with AltGr or Option.
+  const isBracket = altKey && "[]{}".includes(key);
+  if (((ctrlKey || altKey) && !isBracket) || metaKey || !(target instanceof Element)) return true;
   if (target.closest("input:not([type=range]), select, textarea, dialog")) return true;
   return key === " " && target.closest("button:not([tabindex='-1']), summary") !== null;
 }

@@ -1,10 +1,13 @@
 import { LiveSocket } from "../shared/socket";
 import { FrameStore } from "./frames";
-import type { Message, Opening } from "./messages";
+import type { FindRequest, Message, Opening } from "./messages";
+
+/** Gives the tick that was found, or null if there is none. */
+export type Search = (request: FindRequest) => Promise<number | null>;
 
 export interface FeedListener {
   /** Called once, however often the socket reconnects. */
-  onOpening(opening: Opening, frames: FrameStore): void;
+  onOpening(opening: Opening, frames: FrameStore, search: Search): void;
   onFrames(): void;
   /** What is being waited for, or nothing when the wait is over. */
   onWait(text?: string): void;
@@ -14,21 +17,32 @@ export interface FeedListener {
 /** Keeps a frame store supplied from a replay's socket. */
 export function openFeed(path: string, listener: FeedListener): void {
   let frames: FrameStore | undefined;
+  let searching: { resolve: (tick: number | null) => void; reject: (error: Error) => void } | undefined;
   const socket = new LiveSocket<Message>({
     path: () => path,
-    onConnection: (connected) => connected || listener.onWait("The connection was lost. Reconnecting…"),
+    onConnection: (connected) => {
+      searching?.reject(new Error("The connection was lost during the search. Try again."));
+      if (!connected) listener.onWait("The connection was lost. Reconnecting…");
+    },
     onMessage: (message) => {
       if (message.type === "replay") open(message);
       else if (message.type === "chunk") {
         frames?.add(message);
         listener.onFrames();
-      } else if (message.type === "waiting") listener.onWait(message.message);
+      } else if (message.type === "found") searching?.resolve(message.tick);
+      else if (message.type === "waiting") listener.onWait(message.message);
       else {
         socket.close();
         listener.onFailure(message.message);
       }
     },
   });
+
+  const search: Search = (request) =>
+    new Promise((resolve, reject) => {
+      searching = { resolve, reject };
+      socket.send({ type: "find", ...request });
+    });
 
   function open(opening: Opening): void {
     listener.onWait();
@@ -38,6 +52,6 @@ export function openFeed(path: string, listener: FeedListener): void {
     }
     const request = (chunk: number) => socket.send({ type: "chunk", chunk });
     frames = new FrameStore(opening.result.ticks, opening.chunk_ticks, request);
-    listener.onOpening(opening, frames);
+    listener.onOpening(opening, frames, search);
   }
 }

@@ -1,8 +1,15 @@
 import type { Moment } from "../games/renderer";
-import type { Chunk, Visit } from "./messages";
+import type { Chunk, Stretch } from "./messages";
 
 const CHUNKS_AHEAD = 3;
 const CHUNKS_KEPT = 120;
+/** A large tree's chunks are heavy, so fewer of them are kept. */
+const TRACE_ENTRIES_KEPT = 1_000_000;
+
+function traceEntries({ traces }: Chunk): number {
+  const lists = Object.values(traces).flatMap(({ routes, changes }) => [...routes, ...changes]);
+  return lists.reduce((sum, list) => sum + list.length, 0);
+}
 
 /**
  * The frames of one replay, fetched in chunks around the tick that is being watched.
@@ -30,8 +37,9 @@ export class FrameStore {
     return { time, frame, previous: this.frame(tick - 1) ?? frame, next: this.frame(tick + 1) ?? frame };
   }
 
-  visits(player: number, tick: number): Visit[] {
-    return this.chunks.get(this.chunkOf(tick))?.visits[player]?.[tick % this.chunkTicks] ?? [];
+  /** The stretch that holds a tick, and the tick's place in it. */
+  stretch(player: number, tick: number): [Stretch | undefined, number] {
+    return [this.chunks.get(this.chunkOf(tick))?.traces[player], tick % this.chunkTicks];
   }
 
   watch(tick: number): void {
@@ -41,8 +49,7 @@ export class FrameStore {
 
   add(chunk: Chunk): void {
     this.chunks.set(chunk.chunk, chunk);
-    const [oldest] = this.chunks.keys();
-    if (this.chunks.size > CHUNKS_KEPT && oldest !== undefined) this.chunks.delete(oldest);
+    this.forgetFarthest();
     if (chunk.chunk === this.awaited) this.resume();
   }
 
@@ -50,6 +57,19 @@ export class FrameStore {
   resume(): void {
     this.awaited = undefined;
     this.fetchNext();
+  }
+
+  /** Never those around the focus, which would only be fetched again. */
+  private forgetFarthest(): void {
+    const distance = ({ chunk }: Chunk) => Math.abs(chunk - this.focus);
+    let entries = 0;
+    [...this.chunks.values()]
+      .sort((a, b) => distance(a) - distance(b))
+      .forEach((chunk, rank) => {
+        entries += traceEntries(chunk);
+        const isSurplus = rank >= CHUNKS_KEPT || entries > TRACE_ENTRIES_KEPT;
+        if (isSurplus && distance(chunk) > CHUNKS_AHEAD) this.chunks.delete(chunk.chunk);
+      });
   }
 
   private fetchNext(): void {

@@ -1,6 +1,7 @@
 /** What the server says over a replay's socket. */
 
-import type { Mark, NodeKind, TreeDocument } from "../tree";
+import type { NodeKind, TreeDocument } from "../tree";
+import type { Route } from "./route";
 
 export interface GameEvent {
   tick: number;
@@ -8,8 +9,39 @@ export interface GameEvent {
   label: string;
 }
 
-/** A node that ran, and the index of its status in `Opening.statuses`. */
-export type Visit = [node: number, status: number];
+export type KeyValue = number | boolean;
+export type Sought = "runs" | "changes";
+
+export interface BoardKey {
+  name: string;
+  type: string;
+  help: string;
+  from_game: boolean;
+}
+
+export interface PlayerTree {
+  player: number;
+  name: string;
+  tree: TreeDocument;
+  keys: BoardKey[];
+}
+
+/** What one tree did over a chunk's ticks. Each distinct route is listed once. */
+export interface Stretch {
+  routes: Route[];
+  route_before: number;
+  board_before: KeyValue[];
+  route_of_tick: number[];
+  changes: [step: number, key: number, value: KeyValue][][];
+}
+
+export interface FindRequest {
+  player: number;
+  node: number;
+  sought: Sought;
+  tick: number;
+  backwards: boolean;
+}
 
 export interface Opening {
   type: "replay";
@@ -18,17 +50,21 @@ export interface Opening {
   chunk_ticks: number;
   scene: unknown;
   events: GameEvent[];
-  trees: { player: number; tree: TreeDocument }[];
-  vocabulary: NodeKind[];
-  statuses: Mark[];
+  trees: PlayerTree[];
+  vocabulary: (NodeKind & { from_game: boolean })[];
 }
 
 export interface Chunk {
   type: "chunk";
   chunk: number;
   frames: unknown[];
-  /** By player, then by frame. */
-  visits: Record<number, Visit[][]>;
+  /** By player. */
+  traces: Record<number, Stretch>;
+}
+
+export interface Found {
+  type: "found";
+  tick: number | null;
 }
 
 export interface Notice {
@@ -36,4 +72,4 @@ export interface Notice {
   message: string;
 }
 
-export type Message = Opening | Chunk | Notice;
+export type Message = Opening | Chunk | Found | Notice;

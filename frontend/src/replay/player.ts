@@ -1,18 +1,20 @@
-/** Joins a feed, a clock, a screen and tree panels to the elements of recordings/player.html. */
+/** Joins a feed, a clock, a screen and the debugger to the elements of recordings/player.html. */
 
 import { type GameModule, loadGame } from "../games/renderer";
 import { find, html } from "../shared/dom";
 import { queryInteger } from "../shared/url";
 import { Clock } from "./clock";
 import { bindControls, bindKeys } from "./controls";
+import { DebugState } from "./debug-state";
+import { Debugger, debugKeys } from "./debugger";
 import { listEvents } from "./event-list";
-import { openFeed } from "./feed";
+import { openFeed, type Search } from "./feed";
 import type { FrameStore } from "./frames";
 import { bindLinks } from "./links";
 import type { Opening } from "./messages";
 import { Screen } from "./screen";
 import { bindSeekBar, eventKey, markEvents } from "./seek-bar";
-import { TreePanel } from "./tree-panel";
+import { Trace } from "./trace";
 
 export function startPlayer(root: HTMLElement): void {
   const status = find(".replay-status", root);
@@ -20,9 +22,9 @@ export function startPlayer(root: HTMLElement): void {
   const game = loadGame(root.dataset.game ?? "");
   let redraw = () => {};
   openFeed(root.dataset.socket ?? "", {
-    onOpening: async (opening, frames) => {
+    onOpening: async (opening, frames, search) => {
       try {
-        redraw = assemble(root, await game, opening, frames);
+        redraw = assemble(root, await game, opening, frames, search);
       } catch (error) {
         fail((error as Error).message);
       }
@@ -37,7 +39,13 @@ export function startPlayer(root: HTMLElement): void {
 }
 
 /** Returns the function that draws the present moment. */
-function assemble(root: HTMLElement, game: GameModule, opening: Opening, frames: FrameStore): () => void {
+function assemble(
+  root: HTMLElement,
+  game: GameModule,
+  opening: Opening,
+  frames: FrameStore,
+  search: Search,
+): () => void {
   const clock = new Clock(opening.result.ticks, opening.ticks_per_second, (tick) => frames.has(tick));
   const linkedTick = queryInteger("tick");
   clock.seek(linkedTick ?? 0);
@@ -45,34 +53,25 @@ function assemble(root: HTMLElement, game: GameModule, opening: Opening, frames:
 
   const renderer = game.createRenderer(opening.scene);
   const screen = new Screen(find(".replay-screen", root), renderer, opening);
-  const panels = treePanels(root, opening);
+  const traces = opening.trees.map((owner) => new Trace(owner, frames));
+  const state = traces.length ? new DebugState(traces, clock, search, root.dataset.heat ?? "") : undefined;
+  const panel = state && new Debugger(find(".debug", root), state, clock, opening.vocabulary);
   const draw = () => {
     frames.watch(clock.tick);
     const moment = frames.moment(clock.time);
     if (!moment) return;
     screen.show(moment);
-    for (const [player, panel] of panels) panel.show(frames.visits(player, clock.tick), !clock.playing);
+    panel?.draw();
     root.dataset.tick = `${clock.tick}`;
   };
   clock.onChange(draw);
+  state?.onChange(draw);
 
-  if (!panels.size) listEvents(find(".replay-no-tree", root), clock, opening.events, renderer.eventColours);
-  bindTransport(root, clock, opening, renderer.eventColours);
+  if (!state) listEvents(find(".replay-no-tree", root), clock, opening.events, renderer.eventColours);
+  bindTransport(root, clock, opening, renderer.eventColours, state);
   if (linkedTick === null && !matchMedia("(prefers-reduced-motion: reduce)").matches) clock.play();
   else clock.pause();
   return draw;
-}
-
-function treePanels(root: HTMLElement, opening: Opening): Map<number, TreePanel> {
-  const template = find<HTMLTemplateElement>("template", root).content;
-  const panels = new Map<number, TreePanel>();
-  for (const { player, tree } of opening.trees) {
-    const card = find("section", document.importNode(template, true));
-    if (opening.trees.length > 1) find("h2", card).textContent = `Player ${player}’s tree`;
-    find(".replay-trees", root).append(card);
-    panels.set(player, new TreePanel(card, tree, opening));
-  }
-  return panels;
 }
 
 function bindTransport(
@@ -80,14 +79,15 @@ function bindTransport(
   clock: Clock,
   { events }: Opening,
   colours: Record<string, string>,
+  state?: DebugState,
 ) {
   const transport = find<HTMLFieldSetElement>(".replay-transport", root);
   const seekBar = find(".replay-seek", transport);
   bindControls(transport, clock);
-  bindKeys(clock, events);
+  bindKeys(clock, events, state ? debugKeys(state) : {});
   bindSeekBar(seekBar, clock);
   markEvents(seekBar, clock, events, colours);
   find(".replay-key", transport).replaceChildren(...eventKey(events, colours));
-  bindLinks(find("[data-control=link]", transport), root.dataset.link ?? "", clock);
+  bindLinks(find("[data-control=link]", transport), root.dataset.link ?? "", clock, state);
   transport.disabled = false;
 }

@@ -1,43 +1,45 @@
-import { find } from "../shared/dom";
-import { type Mark, TreeDiagram, type TreeDocument } from "../tree";
-import { type Branch, branches } from "../tree/model";
-import type { Opening, Visit } from "./messages";
+import { type Mark, TreeDiagram } from "../tree";
+import { halted, nodeOf, statusOf } from "./route";
+import type { Trace } from "./trace";
 
-/** One player's tree, with the leaves that ran on the present tick lit by their status. */
-export class TreePanel {
-  private readonly diagram: TreeDiagram;
-  private readonly nodes: Branch[];
-  private readonly statuses: Mark[];
-  private readonly summary: HTMLElement;
-  private shown = "";
+/** A diagram that can also point at the node of the present step, and strike out those that never run. */
+export class SteppedDiagram extends TreeDiagram {
+  private pointed?: number;
+  private struck: readonly number[] = [];
 
-  constructor(root: HTMLElement, tree: TreeDocument, { vocabulary, statuses }: Opening) {
-    this.diagram = new TreeDiagram(find(".replay-diagram", root), vocabulary);
-    this.diagram.show(tree);
-    this.nodes = branches(tree, vocabulary);
-    this.statuses = statuses;
-    this.summary = find(".replay-decision", root);
+  point(node?: number): void {
+    this.visibleFor(this.pointed ?? -1)?.shape.classList.remove("pointed");
+    this.pointed = node;
+    this.visibleFor(node ?? -1)?.shape.classList.add("pointed");
   }
 
-  /** With `follow`, pans to where the tick ended. That would make a playing game hard to watch. */
-  show(visits: Visit[], follow: boolean): void {
-    const key = `${visits} ${follow}`;
-    if (key === this.shown) return;
-    this.shown = key;
-    const leaves = visits.filter(([node]) => !this.nodes[node]?.children);
-    const marks = new Map(leaves.map(([node, status]) => [node, this.statuses[status] as Mark]));
-    this.diagram.mark(marks);
-    this.summary.textContent = this.describe(marks);
-    const [last] = leaves.at(-1) ?? [];
-    if (follow && last !== undefined) this.diagram.reveal(last);
+  strike(nodes: readonly number[]): void {
+    for (const node of this.struck) this.drawn.get(node)?.shape.classList.remove("struck");
+    this.struck = nodes;
+    for (const node of nodes) this.drawn.get(node)?.shape.classList.add("struck");
   }
 
-  private describe(marks: Map<number, Mark>): string {
-    if (!marks.size) return "Nothing runs on this tick";
-    const acted = [...marks]
-      .filter(([, mark]) => mark !== "failure")
-      .map(([node]) => this.nodes[node]?.data.kind)
-      .findLast((kind) => kind?.category === "action");
-    return acted ? `Doing ${acted.name}` : "No action succeeds on this tick";
+  protected override draw(): void {
+    super.draw();
+    this.point(this.pointed);
+    this.strike(this.struck);
   }
 }
+
+/** How each node has ended by a step. What the tick halts is known only at its end. */
+export function marksAt(trace: Trace, tick: number, step: number): Map<number, Mark> {
+  const route = trace.route(tick);
+  const marks = new Map(route.slice(0, step).map((visit) => [nodeOf(visit), statusOf(visit)]));
+  if (route.length && step >= route.length) {
+    const stopped = halted(trace.nodes, trace.routeBefore(tick), route);
+    for (const node of stopped) marks.set(node, "halted");
+  }
+  return marks;
+}
+
+export const MARK_WORDS: Record<string, string> = {
+  success: "succeeds",
+  failure: "fails",
+  running: "is running",
+  halted: "is halted",
+};

@@ -21,6 +21,10 @@ def ask(socket, chunk):
     return receive(socket)
 
 
+def find(**changes):
+    return json.dumps({"type": "find", "player": 1, "node": 0, "sought": "runs", "tick": 0} | changes)
+
+
 @pytest.fixture
 def path(recording):
     return f"/ws/recordings/{recording.pk}/"
@@ -31,12 +35,21 @@ def test_chunks_in_any_order_make_up_the_whole_game(open_socket, path, viewer, d
         opening = receive(socket)
         last, first, middle = (ask(socket, chunk) for chunk in (2, 0, 1))
     replay = Replay(document)
-    assert opening["trees"] == [{"player": 1, "tree": to_json(replay.trees[1])}]
+    assert [(each["player"], each["tree"]) for each in opening["trees"]] == [(1, to_json(replay.trees[1]))]
     assert [tuple(event.values()) for event in opening["events"]] == replay.events
     assert first["frames"] + middle["frames"] + last["frames"] == replay.frames(0, 501)
     assert [frame["score"] for frame in last["frames"]] == [document.result.score]
-    assert middle["visits"]["1"] == json.loads(json.dumps(replay.visits(1, 0, 501)[250:500]))
-    assert last["visits"] == {"1": [[]]}
+    traces = [chunk["traces"]["1"] for chunk in (first, middle, last)]
+    routes = [trace["routes"][number] for trace in traces for number in trace["route_of_tick"]]
+    assert [[divmod(visit, 3) for visit in route] for route in routes] == replay.visits(1, 0, 501)
+
+
+def test_a_search_gives_a_tick_or_none(open_socket, path, viewer):
+    with open_socket(path, viewer) as socket:
+        receive(socket)
+        for sought, found in (("runs", 250), ("changes", None)):
+            socket.send(find(sought=sought, tick=249))
+            assert receive(socket) == {"type": "found", "tick": found}
 
 
 def test_a_malformed_message_gets_an_error_and_the_socket_lives(open_socket, path, owner):
@@ -50,6 +63,10 @@ def test_a_malformed_message_gets_an_error_and_the_socket_lives(open_socket, pat
         '{"type": "chunk", "chunk": -1}': "greater than or equal to 0",
         '{"type": "chunk", "chunk": true}': "integer",
         '{"type": "chunk", "chunk": 3}': "the last is 2",
+        find(player=2): "player: has no tree",
+        find(node=8): "node: the last is 7",
+        find(tick=501): "tick: the last is 500",
+        find(sought="ends"): "sought: should be 'runs' or 'changes'",
     }
     with open_socket(path, owner) as socket:
         receive(socket)

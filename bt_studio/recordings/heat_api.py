@@ -1,0 +1,86 @@
+"""How often each node of a tree runs."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from bt_studio.kernels import warm_up
+from bt_studio.projects.access import Visitor, get_visible
+from bt_studio.recordings.models import Recording
+from bt_studio.recordings.serializers import TreeChoiceSerializer
+from bt_studio.recordings.showing import Query
+from bt_studio.recordings.watching import choose
+from simulation.errors import InputError
+from simulation.game import Game, Opponent
+from simulation.games import load_game
+from simulation.heat import heat_map
+from simulation.trees import Tree
+
+MAX_GAMES = 1_000
+SECONDS = 3.0
+_ORIGINS = ("recording", "run", "tree_version", "tree")
+
+
+class HeatQuerySerializer(TreeChoiceSerializer):
+    recording = serializers.IntegerField(
+        required=False, min_value=1, max_value=2**53, help_text="For a tree that played in it."
+    )
+    player = serializers.IntegerField(
+        required=False, min_value=1, max_value=2, help_text="Whose tree, where both sides have one."
+    )
+    games = serializers.IntegerField(
+        default=100, min_value=1, max_value=MAX_GAMES, help_text="They have the seeds from 1 on."
+    )
+
+
+class HeatSerializer(serializers.Serializer[Any]):
+    games = serializers.IntegerField(help_text="Fewer than were asked for, if time ran out.")
+    ticks = serializers.IntegerField()
+    counts = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()),
+        help_text="For each node: how often it ended in success, in failure and running.",
+    )
+    unreachable = serializers.ListField(child=serializers.IntegerField(), help_text="Can never run.")
+    unused = serializers.ListField(child=serializers.IntegerField(), help_text="Did not in these games.")
+
+
+class HeatViewSet(viewsets.GenericViewSet[Any]):
+    pagination_class = None
+    filter_backends = ()
+
+    @extend_schema(parameters=[HeatQuerySerializer], responses=HeatSerializer)
+    def list(self, request: Request) -> Response:
+        """Play a tree for up to three seconds, and count how each of its nodes ended."""
+        query = HeatQuerySerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        asked = query.validated_data
+        if sum(name in asked for name in _ORIGINS) != 1:
+            raise InputError(f"give one of {', '.join(_ORIGINS)}")
+        game, sides = (_recorded if "recording" in asked else _chosen)(request.user, asked)
+        player = asked.get("player") or asked.get("side") or (1 if isinstance(sides[0], Tree) else 2)
+        tree, opponent = sides if player == 1 else reversed(sides)
+        if not isinstance(tree, Tree):
+            raise InputError("has no tree in this game", field="player")
+        warm_up(game.name)
+        scenarios = game.scenarios(range(1, asked["games"] + 1), opponent)
+        return Response(HeatSerializer(heat_map(game, tree, scenarios, SECONDS)).data)
+
+
+def _chosen(user: Visitor, asked: Query) -> tuple[Game, list[Opponent]]:
+    showing = choose(user, asked)
+    sides = [showing.tree, showing.opponent]
+    return showing.game, sides if showing.start.side == 1 else sides[::-1]
+
+
+def _recorded(user: Visitor, asked: Query) -> tuple[Game, list[Opponent]]:
+    """The game's default opponent stands in for a player who is neither a tree nor one of its bots."""
+    document = get_visible(Recording.objects.all(), user, str(asked["recording"])).document()
+    game = load_game(document.game, document.settings, document.maps)
+    bots = [each.name if each.name in game.opponents else game.default_opponent for each in document.players]
+    return game, [
+        game.read_tree(each.tree) if each.tree else bot
+        for each, bot in zip(document.players, bots, strict=True)
+    ]

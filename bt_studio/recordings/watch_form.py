@@ -1,0 +1,48 @@
+"""What the form above a library or built-in tree's game offers."""
+
+from typing import NamedTuple
+
+from django.db.models import F, Max
+
+from bt_studio.maps.models import MapSet
+from bt_studio.recordings.watching import TreeShowing, versions_in
+
+Options = list[tuple[object, str]]
+
+
+class Select(NamedTuple):
+    name: str
+    label: str
+    options: Options
+    chosen: object
+
+
+def tree_selects(showing: TreeShowing) -> list[Select]:
+    """Those that leave a choice."""
+    sets = MapSet.objects.filter(project=showing.project_id, game=showing.game.name).values_list("pk", "name")
+    selects = [
+        Select("opponent", "Opponent", _opponents(showing), showing.source["opponent"]),
+        Select("map_set", "Maps", [("", "Built-in"), *sets], showing.source.get("map_set", "")),
+    ]
+    return [_trees(showing), *(each for each in selects if len(each.options) > 1)]
+
+
+def _trees(showing: TreeShowing) -> Select:
+    if showing.version is None:
+        return Select("tree", "Tree", [(name, name) for name in showing.game.built_in_trees()], showing.title)
+    numbers = showing.version.named_tree.versions.order_by("-number").values_list("pk", "number")
+    return Select("tree_version", "Version", [(pk, str(n)) for pk, n in numbers], showing.version.pk)
+
+
+def _opponents(showing: TreeShowing) -> Options:
+    game = showing.game
+    options: Options = [(name, name) for name in game.opponents]
+    if game.has_winner:
+        options += [
+            (name, f"Built-in tree {name}") for name in game.built_in_trees() if name not in game.opponents
+        ]
+        versions = versions_in(showing.project_id).filter(named_tree__game=game.name).defer("text")
+        latest = versions.alias(last=Max("named_tree__versions__number")).filter(number=F("last"))
+        options += [(f"version:{each.pk}", str(each)) for each in latest.order_by("named_tree__name")]
+    chosen = showing.source["opponent"]
+    return options if chosen in dict(options) else [*options, (chosen, str(chosen))]

@@ -1,0 +1,104 @@
+/** One player's tree through a replay, read from the chunks that have arrived. */
+
+import type { FrameStore } from "./frames";
+import type { KeyValue, PlayerTree, Stretch } from "./messages";
+import { type Numbered, nodeOf, numbered, type Route } from "./route";
+
+/** How far back the log looks, and how many lines it shows. */
+const LOG_TICKS = 250;
+const LOG_LINES = 12;
+
+export interface LogLine {
+  tick: number;
+  step: number;
+  visit: number;
+  text: string;
+}
+
+export function valueText(value: KeyValue | undefined): string {
+  return typeof value === "number" && !Number.isInteger(value)
+    ? `${Number(value.toPrecision(5))}`
+    : `${value}`;
+}
+
+/** Step n of a tick is the moment when n of its nodes have ended. */
+export class Trace {
+  readonly nodes: Numbered[];
+  readonly hasLog: boolean;
+  private readonly logSteps = new WeakMap<Route, number[]>();
+
+  constructor(
+    readonly owner: PlayerTree,
+    private readonly frames: FrameStore,
+  ) {
+    this.nodes = numbered(owner.tree);
+    this.hasLog = this.nodes.some(({ name }) => name === "log");
+  }
+
+  route(tick: number): Route {
+    const [stretch, at] = this.locate(tick);
+    return stretch?.routes[stretch.route_of_tick[at] ?? -1] ?? [];
+  }
+
+  routeBefore(tick: number): Route {
+    const [stretch, at] = this.locate(tick);
+    return stretch?.routes[stretch.route_of_tick[at - 1] ?? stretch.route_before] ?? [];
+  }
+
+  /** The blackboard after a step. At step -1 it is as the tick before left it. */
+  board(tick: number, step: number): KeyValue[] {
+    const [stretch, at] = this.locate(tick);
+    const board = [...(stretch?.board_before ?? [])];
+    for (let each = 0; each <= at; each++) {
+      for (const [when, key, value] of stretch?.changes[each] ?? []) {
+        if (each < at || when <= step) board[key] = value;
+      }
+    }
+    return board;
+  }
+
+  /** The latest messages up to a step, newest first. */
+  log(tick: number, step: number): LogLine[] {
+    const lines: LogLine[] = [];
+    for (let at = tick; at > tick - LOG_TICKS && at >= 0; at--) {
+      const route = this.route(at);
+      for (const when of this.logStepsOf(route)) {
+        if (at === tick && when > step) continue;
+        const visit = route[when - 1] as number;
+        if (lines.push({ tick: at, step: when, visit, text: this.message(visit, at, when) }) === LOG_LINES)
+          return lines;
+      }
+    }
+    return lines;
+  }
+
+  private logStepsOf(route: Route): number[] {
+    const steps =
+      this.logSteps.get(route) ??
+      route
+        .flatMap((visit, index) => (this.nodes[nodeOf(visit)]?.name === "log" ? [index + 1] : []))
+        .reverse();
+    this.logSteps.set(route, steps);
+    return steps;
+  }
+
+  private message(visit: number, tick: number, step: number): string {
+    const board = this.board(tick, step);
+    const message = this.nodes[nodeOf(visit)]?.args?.message;
+    const text =
+      typeof message === "object" && "parameter" in message ? this.defaultOf(message.parameter) : message;
+    return `${text}`.replace(/\{(\w+)\}/g, (written, name) => {
+      const key = this.owner.keys.findIndex((each) => each.name === name);
+      return key >= 0 ? valueText(board[key]) : name === "time" ? `${tick}` : written;
+    });
+  }
+
+  private defaultOf(parameter: string): unknown {
+    return this.nodes.find(({ name, args }) => name === "parameter" && args?.name === parameter)?.args
+      ?.default;
+  }
+
+  private locate(tick: number): [Stretch | undefined, number] {
+    return this.frames.stretch(this.owner.player, tick);
+  }
+}

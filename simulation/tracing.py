@@ -1,0 +1,122 @@
+"""What a tree did in a replay: its steps and its blackboard, and the ticks on which a node ran."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulation.replay import CHUNK_TICKS, Replay
+from simulation.trees.kernel import STATUS_NAMES, Memory
+from simulation.trees.model import Scalar
+
+Sought = Literal["runs", "changes"]
+
+
+class Change(NamedTuple):
+    """A key's new value. `step` counts the tick's visits up to it, so the game's own changes have 0."""
+
+    step: int
+    key: int
+    value: Scalar
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Consecutive ticks of one tree. Trees repeat themselves, so each distinct tick is listed once."""
+
+    routes: list[list[int]]
+    """A tick's visits in the order in which they ended, each as node * 3 + status."""
+    route_before: int
+    board_before: list[Scalar]
+    """With `route_before`, what the tick before the first left."""
+    route_of_tick: list[int]
+    changes: list[list[Change]]
+
+
+class Trace:
+    """One player's tree through a replay. It sees every frame but the last."""
+
+    def __init__(self, replay: Replay, player: int) -> None:
+        self._replay, self._player = replay, player
+        self._program = replay.programs[player]
+        self.keys = list(self._program.keys.values())
+        """The game's, then the tree's."""
+        self.game_keys = len(replay.game.vocabulary.keys)
+        self._key_numbers = {key.name: number for number, key in enumerate(self.keys)}
+
+    def stretch(self, start: int, stop: int) -> Stretch:
+        """The frames from `start` up to `stop`, as far as the game has them."""
+        memories = np.concatenate(
+            [np.empty((0, self._program.memory_size)), *self._memories(start - 1, stop)]
+        )
+        routes = self._routes(memories) + ([()] if stop > self._replay.ticks else [])
+        if start:
+            before, memories = self._board(memories[0]), memories[1:]
+        else:
+            before, routes = self._opening_board(memories), [(), *routes]
+        board = list(before)
+        changes = [self._apply(memory, board) for memory in memories]
+        numbers: dict[tuple[int, ...], int] = {}
+        route_before, *route_of_tick = (numbers.setdefault(route, len(numbers)) for route in routes)
+        changes += [[] for _ in route_of_tick[len(changes) :]]
+        return Stretch([list(route) for route in numbers], route_before, before, route_of_tick, changes)
+
+    def find(self, node: int, sought: Sought, tick: int, *, backwards: bool = False) -> int | None:
+        """The nearest tick beyond `tick` on which `node` runs, or ends otherwise than on the tick before.
+
+        Starting or ceasing to run counts as a change.
+        """
+        here = tick - tick % CHUNK_TICKS
+        starts = range(here, -1, -CHUNK_TICKS) if backwards else range(here, self._replay.ticks, CHUNK_TICKS)
+        known: dict[int, NDArray[np.int64]] = {-CHUNK_TICKS: np.zeros(1, np.int64)}
+        for start in starts:
+            for needed in {start, start - CHUNK_TICKS} - known.keys():
+                known[needed] = self._endings(node, needed)
+            endings = known[start]
+            if sought == "changes":
+                endings = np.diff(endings, prepend=known[start - CHUNK_TICKS][-1])
+            hits = start + np.flatnonzero(endings)
+            hits = hits[hits < tick][::-1] if backwards else hits[hits > tick]
+            if len(hits):
+                return int(hits[0])
+        return None
+
+    def _memories(self, start: int, stop: int) -> Iterator[Memory]:
+        return (footage.memories(self._player)[part] for footage, part in self._replay.footage(start, stop))
+
+    def _endings(self, node: int, start: int) -> NDArray[np.int64]:
+        """For each tick of a chunk, a bit for each status that the node ended with."""
+        endings = np.zeros(np.clip(self._replay.ticks - start, 0, CHUNK_TICKS), np.int64)
+        for memories in self._memories(start, start + CHUNK_TICKS):
+            visits = self._program.visit_table(memories)
+            ticks, _, statuses = visits[visits[:, 1] == node].T
+            np.bitwise_or.at(endings, ticks, 1 << statuses)
+        return endings
+
+    def _routes(self, memories: Memory) -> list[tuple[int, ...]]:
+        ticks, nodes, statuses = self._program.visit_table(memories).T
+        ends = np.searchsorted(ticks, np.arange(len(memories)), side="right")
+        return [tuple(part.tolist()) for part in np.split(nodes * len(STATUS_NAMES) + statuses, ends)[:-1]]
+
+    def _board(self, memory: Memory) -> list[Scalar]:
+        return list(self._program.blackboard(memory).values())
+
+    def _opening_board(self, memories: Memory) -> list[Scalar]:
+        """The game's keys as the first tick finds them, and the tree's at their defaults."""
+        memory = memories[0].copy() if len(memories) else self._program.new_memory()
+        for slot, key in list(self._program.keys.items())[self.game_keys :]:
+            memory[slot] = float(key.default)
+        return self._board(memory)
+
+    def _apply(self, memory: Memory, board: list[Scalar]) -> list[Change]:
+        """Bring `board` through the tick that left `memory`, and list what changed."""
+        given = [Change(0, key, value) for key, value in enumerate(self._board(memory)[: self.game_keys])]
+        writes = self._program.writes(memory) if len(board) > self.game_keys else []
+        changes = []
+        for change in given + [Change(at + 1, self._key_numbers[name], value) for at, name, value in writes]:
+            if board[change.key] != change.value:
+                board[change.key] = change.value
+                changes.append(change)
+        return changes
