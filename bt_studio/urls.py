@@ -8,10 +8,11 @@ from bt_studio.projects import api as projects_api
 from bt_studio.recordings import api as recordings_api
 from bt_studio.runs import api as runs_api
 from bt_studio.trees import api as trees_api
+from bt_studio.trees import conversion_api
 
 router = DefaultRouter()
 router.include_format_suffixes = False
-for module in (games_api, projects_api, trees_api, maps_api, recordings_api, runs_api):
+for module in (games_api, projects_api, trees_api, conversion_api, maps_api, recordings_api, runs_api):
     router.registry.extend(module.router.registry)
 
 urlpatterns = [

@@ -248,6 +248,14 @@ BEHAVIOUR = replace(
     ),
     body="many",
 )
+BTCPP = _kind(
+    "btcpp",
+    "definition",
+    "Keeps a part of an imported BehaviorTree.CPP file for its export. It has no effect on play.",
+    Argument(
+        "xml", "text", "An entry of the node model, or the attributes of a tree or the file.", required=True
+    ),
+)
 
-LANGUAGE = (*_COMPOSITES, *_DECORATORS, *_LEAVES, KEY, PARAMETER, MASK, SUBTREE, BEHAVIOUR)
+LANGUAGE = (*_COMPOSITES, *_DECORATORS, *_LEAVES, KEY, PARAMETER, MASK, SUBTREE, BEHAVIOUR, BTCPP)
 KINDS_BY_NAME = {kind.name: kind for kind in LANGUAGE}

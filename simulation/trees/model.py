@@ -8,7 +8,7 @@ from simulation.errors import InputError
 MAX_NODES = 5_000
 MAX_DEPTH = 64
 
-DEFINITION_NAMES = frozenset({"key", "parameter", "mask", "subtree", "behaviour"})
+DEFINITION_NAMES = frozenset({"key", "parameter", "mask", "subtree", "behaviour", "btcpp"})
 """What may stand at the left margin beside the root."""
 
 

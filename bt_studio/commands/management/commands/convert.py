@@ -1,0 +1,19 @@
+from argparse import ArgumentParser
+
+from bt_studio.commands.base import ReportingCommand
+
+
+class Command(ReportingCommand):
+    help = "Print a tree in another form. It reads text, JSON and BehaviorTree.CPP XML."
+    work = "bt_studio.commands.convert.convert"
+    shared_options = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="a tree file or, with --game, a built-in tree")
+        parser.add_argument(
+            "--to", required=True, metavar="FORM", help="text, json, btcpp, py_trees, dot or svg"
+        )
+        parser.add_argument(
+            "--game", metavar="G", help="check the tree for this game, and use its leaves and keys"
+        )
+        super().add_arguments(parser)

@@ -1,0 +1,59 @@
+from typing import Any
+
+from django.utils.text import slugify
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from simulation.errors import InputError
+from simulation.games import load_game
+from simulation.trees import Tree, Vocabulary, read_tree
+from simulation.trees.interop import FORMS, export
+
+
+class ConversionSerializer(serializers.Serializer[Any]):
+    text = serializers.CharField(trim_whitespace=False, help_text="Text, JSON or BehaviorTree.CPP XML.")
+    to = serializers.ChoiceField([(form.name, form.title) for form in FORMS.values()])
+    game = serializers.CharField(default=None, allow_null=True, allow_blank=True)
+    name = serializers.CharField(default="", allow_blank=True, max_length=100, help_text="For the file.")
+
+
+class ConvertedSerializer(serializers.Serializer[Any]):
+    text = serializers.CharField()
+    filename = serializers.CharField()
+    media_type = serializers.CharField()
+    cannot_run = serializers.CharField(allow_null=True, help_text="Why the given game cannot run the tree.")
+
+
+class ConvertViewSet(viewsets.ViewSet):
+    """Writes a tree in another form. Nothing is stored."""
+
+    @extend_schema(request=ConversionSerializer, responses=ConvertedSerializer)
+    def create(self, request: Request) -> Response:
+        serializer = ConversionSerializer(data=request.data)
+        serializer.is_valid(raise_exception=True)
+        asked = serializer.validated_data
+        vocabulary = load_game(asked["game"]).vocabulary if asked["game"] else None
+        tree, form = read_tree(asked["text"].removeprefix("\ufeff")), FORMS[asked["to"]]
+        stem = slugify(asked["name"]).replace("-", "_") or "tree"  # A Python module can have this name too.
+        converted = {
+            "text": export(tree, form.name, vocabulary),
+            "filename": stem + form.suffix,
+            "media_type": form.media_type,
+            "cannot_run": vocabulary and _objection(vocabulary, tree),
+        }
+        return Response(ConvertedSerializer(converted).data)
+
+
+def _objection(vocabulary: Vocabulary, tree: Tree) -> str | None:
+    try:
+        vocabulary.check(tree)
+    except InputError as error:
+        return str(error)
+    return None
+
+
+router = SimpleRouter()
+router.register("convert", ConvertViewSet, basename="convert")

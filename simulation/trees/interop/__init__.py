@@ -1,0 +1,62 @@
+"""Trees in other tools' forms."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from simulation.errors import InputError, known_name
+from simulation.schema import Json
+from simulation.trees.interop.btcpp_writer import to_btcpp
+from simulation.trees.interop.dot import to_dot
+from simulation.trees.interop.python_module import to_py_trees
+from simulation.trees.interop.svg import to_svg
+from simulation.trees.interop.unknown_kinds import unknown_kinds
+from simulation.trees.json_form import to_json
+from simulation.trees.model import Tree
+from simulation.trees.text import to_text
+from simulation.trees.vocabulary import Vocabulary
+
+_NO_GAME = Vocabulary(())
+
+
+@dataclass(frozen=True)
+class Form:
+    name: str
+    title: str
+    suffix: str
+    media_type: str
+    write: Callable[[Tree, Vocabulary], str]
+
+
+def _json_text(tree: Tree, vocabulary: Vocabulary) -> str:
+    return json.dumps(to_json(tree), indent=2, ensure_ascii=False) + "\n"
+
+
+FORMS = {
+    form.name: form
+    for form in (
+        Form("text", "Text", ".bt", "text/plain", lambda tree, vocabulary: to_text(tree)),
+        Form("json", "JSON", ".json", "application/json", _json_text),
+        Form("btcpp", "BehaviorTree.CPP XML", ".xml", "application/xml", to_btcpp),
+        Form("py_trees", "py_trees module", ".py", "text/x-python", to_py_trees),
+        Form("dot", "Graphviz DOT", ".dot", "text/vnd.graphviz", to_dot),
+        Form("svg", "SVG picture", ".svg", "image/svg+xml", to_svg),
+    )
+}
+
+
+def export(tree: Tree, form: str, vocabulary: Vocabulary | None = None) -> str:
+    """The tree in one of the FORMS. Raises InputError, naming the node, if the form cannot hold its meaning.
+
+    The tree need not be one that a game can run. `vocabulary` adds what a game knows of its leaves and keys.
+    """
+    if vocabulary:
+        with suppress(InputError):  # If the game can run it, its names are spelt as the game spells them.
+            tree = vocabulary.check(tree)
+    return FORMS[known_name("form", form, FORMS, field="to")].write(tree, vocabulary or _NO_GAME)
+
+
+def kinds_of(tree: Tree, vocabulary: Vocabulary | None = None) -> Json:
+    """The tree's nodes that neither the language nor `vocabulary` has, as `Vocabulary.describe` would."""
+    return [kind.describe() for kind in unknown_kinds(tree, vocabulary or _NO_GAME).values()]

@@ -1,0 +1,199 @@
+"""One node as one BehaviorTree.CPP element, in both directions. Children are the caller's business."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from simulation.errors import InputError, quoted
+from simulation.trees.arguments import Values, argument_values, at, substituted
+from simulation.trees.foreign import BUILT_IN, PREFIX
+from simulation.trees.interop.elements import Element
+from simulation.trees.kinds import Argument
+from simulation.trees.language import KINDS_BY_NAME, PARAMETER, SUBTREE
+from simulation.trees.model import Node, Reference, Scalar, Value
+from simulation.trees.parameters import Parameter
+from simulation.trees.shape_check import checked_shape
+from simulation.trees.text import NAME_PATTERN, node_label, parse_text, value_text
+
+OURS = "_studio"
+"""An attribute that BehaviorTree.CPP ignores. It holds a node's line where the element alone would not."""
+_THRESHOLDS = {"all": "-1", "any": "1"}
+_NUMBER = re.compile(r"-?\d{1,15}(\.\d{1,20})?(e[+-]\d\d)?")
+
+
+@dataclass(frozen=True)
+class Counterpart:
+    tag: str
+    name: str
+    ports: Mapping[str, str] = field(default_factory=dict)
+    """Our argument for each of its attributes."""
+    implied: Mapping[str, Scalar] = field(default_factory=dict)
+    """Our arguments that the tag stands for."""
+    fixed: Mapping[str, str] = field(default_factory=dict)
+    """The attributes that it needs in order to mean the same."""
+    defaults: Mapping[str, str] = field(default_factory=dict)
+
+
+def _generated(name: str) -> Counterpart:
+    ports = {argument.name: argument.name for argument in KINDS_BY_NAME[name].arguments}
+    return Counterpart("Studio" + name.title().replace("_", ""), name, ports)
+
+
+GENERATED = (
+    *map(_generated, ("random_selector", "random_sequence", "time_selector")),
+    *map(_generated, ("repeat", "retry", "counter", "timeout", "delay", "cooldown")),
+    Counterpart("StudioUntilSuccess", "until", implied={"status": "success"}),
+)
+"""These have a class in btcpp_nodes.hpp."""
+COUNTERPARTS = (
+    Counterpart("ReactiveSequence", "sequence", implied={"memory": False}),
+    Counterpart("Sequence", "sequence", implied={"memory": True}),
+    Counterpart("ReactiveFallback", "selector", implied={"memory": False}),
+    Counterpart("Fallback", "selector", implied={"memory": True}),
+    Counterpart(
+        "Parallel",
+        "parallel",
+        {"success_count": "successes", "failure_count": "failures"},
+        defaults={"success_count": "-1", "failure_count": "1"},
+    ),
+    Counterpart("Inverter", "not"),
+    Counterpart("ForceSuccess", "force", implied={"status": "success"}),
+    Counterpart("ForceFailure", "force", implied={"status": "failure"}),
+    Counterpart("KeepRunningUntilFailure", "until", implied={"status": "failure"}),
+    Counterpart("RunOnce", "once", fixed={"then_skip": "false"}),
+    Counterpart("AlwaysSuccess", "succeed"),
+    Counterpart("AlwaysFailure", "fail"),
+    Counterpart("SubTree", "call", {"ID": "subtree"}),
+    Counterpart("BehaviorTree", SUBTREE.name, {"ID": "name"}),
+    *GENERATED,
+)
+BY_TAG = {each.tag: each for each in COUNTERPARTS}
+
+
+def spelt(node: Node) -> Node:
+    """A node of the language, checked by itself and spelt as declared."""
+    alone = replace(node, children=(Node("succeed"),) * len(node.children))
+    checked = checked_shape(alone, lambda each: KINDS_BY_NAME[each.name.casefold()])
+    return replace(checked, children=node.children)
+
+
+def parameter_defaults(definitions: Iterable[Node]) -> Values:
+    defaults = {}
+    for node in definitions:
+        if node.name.casefold() == PARAMETER.name:
+            with at(node):
+                parameter = Parameter.declared(spelt(node))
+            defaults[parameter.name] = parameter.default
+    return defaults
+
+
+def line_of(node: Node) -> str:
+    return node_label(node) + (f"  # {node.remark}" if node.remark else "")
+
+
+def node_on(line: str) -> Node:
+    nodes = parse_text(f"_\n {line}").root.children
+    if len(nodes) != 1 or nodes[0].children:
+        raise InputError(f"{quoted(line)} should be one line of a tree")
+    return nodes[0]
+
+
+def element_for(node: Node, values: Values) -> Element:
+    """`values` are the parameters'."""
+    with at(node):
+        element = _plain_element(node, values)
+    if line_of(_plain_node(element, node.children)) != line_of(node):
+        element.attributes[OURS] = line_of(node)
+    return element
+
+
+def node_for(element: Element, children: tuple[Node, ...], values: Values) -> Node:
+    attributes = dict(element.attributes)
+    if line := attributes.pop(OURS, ""):
+        with suppress(InputError):  # If the element was edited since, the edit is what counts.
+            node = replace(node_on(line), children=children)
+            written = _plain_element(node, values)
+            if (written.tag, written.attributes) == (element.tag, attributes):
+                return node
+    return _plain_node(replace(element, attributes=attributes), children)
+
+
+def _plain_element(node: Node, values: Values) -> Element:
+    label = {"name": node.remark} if node.remark else {}
+    bound = replace(node, args=tuple((key, substituted(value, values)) for key, value in node.args))
+    if node.name.casefold() not in KINDS_BY_NAME:
+        ports = {key: port_text(value) for key, value in bound.args if key != OURS}
+        return Element(node.name.removeprefix(PREFIX), label | ports)
+    bound = spelt(bound)
+    args = argument_values(bound, KINDS_BY_NAME[bound.name], {})
+    _check_lists(args, len(node.children))
+    for each in COUNTERPARTS:
+        if each.name == bound.name and each.implied.items() <= args.items():
+            words = _THRESHOLDS if each.name == "parallel" else {}
+            ports = {
+                port: port_text(words.get(args[name], args[name]))
+                for port, name in each.ports.items()
+                if args[name] not in (None, ())
+            }
+            return Element(each.tag, label | ports | dict(each.fixed))
+    raise InputError(f"BehaviorTree.CPP has no counterpart of {bound.name}")
+
+
+def _check_lists(args: Mapping[str, Value | None], children: int) -> None:
+    for name, wanted in (("weights", children), ("lengths", children - 1)):
+        items = args.get(name)
+        if isinstance(items, tuple) and len(items) != wanted:
+            raise InputError(f"{name} should have {wanted} values, not {len(items)}")
+
+
+def _plain_node(element: Element, children: tuple[Node, ...]) -> Node:
+    attributes = dict(element.attributes)
+    label = attributes.get("name", "")
+    remark = attributes.pop("name") if re.fullmatch(r"[^\r\n]*\S", label) else ""
+    if counterpart := BY_TAG.get(element.tag):
+        with suppress(InputError):  # What is not exactly one of our nodes stays foreign.
+            return spelt(Node(counterpart.name, children, _args(counterpart, attributes), remark=remark))
+    for name in (element.tag, *attributes):
+        if not re.fullmatch(NAME_PATTERN, name):
+            raise element.error(f"the name {quoted(name)} should have only letters, digits, _, - and .")
+    tag = element.tag
+    marked = tag in BUILT_IN or tag in BY_TAG or tag.casefold() in KINDS_BY_NAME or tag.startswith(PREFIX)
+    args = tuple((key, _scalar(text)) for key, text in attributes.items())
+    return Node(PREFIX + tag if marked else tag, children, args, remark=remark)
+
+
+def _args(counterpart: Counterpart, attributes: Mapping[str, str]) -> tuple[tuple[str, Value], ...]:
+    given = {**counterpart.defaults, **attributes}
+    if {key: text for key, text in given.items() if key not in counterpart.ports} != counterpart.fixed:
+        raise InputError("it has other attributes")
+    declared = {argument.name: argument for argument in KINDS_BY_NAME[counterpart.name].arguments}
+    args: dict[str, Value] = {key: value for key, value in counterpart.implied.items() if value}
+    for port, name in counterpart.ports.items():
+        if port in given and (value := _value(declared[name], given[port])) != declared[name].default:
+            args[name] = value
+    return tuple(args.items())
+
+
+def _value(argument: Argument, text: str) -> Value:
+    if argument.many:
+        return tuple(map(_scalar, text.split(";")))
+    if argument.counts_children:
+        return next((word for word, count in _THRESHOLDS.items() if count == text), _scalar(text))
+    return text if argument.type in ("name", "subtree") else _scalar(text)
+
+
+def _scalar(text: str) -> Scalar:
+    """A number or a truth value if that is written back as the very same text."""
+    value: Scalar = {"true": True, "false": False}.get(text, text)
+    if _NUMBER.fullmatch(text):
+        value = int(text) if text.lstrip("-").isdigit() else float(text)
+    return value if port_text(value) == text else text
+
+
+def port_text(value: Value) -> str:
+    if isinstance(value, Reference):
+        raise InputError(f"unknown parameter '{value}'")
+    if isinstance(value, tuple):
+        return ";".join(map(port_text, value))
+    return value if isinstance(value, str) else value_text(value)
