@@ -13,7 +13,7 @@ from simulation.schema import Schema
 
 MAX_FILE_BYTES = 32 * 2**20
 MAX_MAP_FILES = 200
-_GZIP_MAGIC = b"\x1f\x8b"
+_GZIP_MAGIC, _ZIP_MAGIC = b"\x1f\x8b", b"PK\x03\x04"
 
 
 class MapFile(Schema):
@@ -25,6 +25,10 @@ class MapFile(Schema):
 
 def decode(data: bytes, source: str = "") -> str:
     """The text of a plain or gzipped UTF-8 file, with `\\n` line ends."""
+    if data.startswith(_ZIP_MAGIC):
+        raise InputError(
+            "this is a zip archive or a workbook; give its contents as text files", source=source
+        )
     try:
         if data.startswith(_GZIP_MAGIC):
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, fie
 from simulation.errors import InputError, quoted, unknown
 
 Json = Any
+_HEADINGS = (("format",), ("version",))
 
 
 class Schema(BaseModel):
@@ -38,8 +39,10 @@ class Schema(BaseModel):
     @classmethod
     def _explained(cls, error: ValidationError, source: str) -> InputError:
         faults = error.errors()
-        # A misspelt field is also a missing one, and the misspelling is the better clue.
-        fault = next((each for each in faults if each["type"] == "extra_forbidden"), faults[0])
+        # The wrong kind of file explains all else, and a misspelt field explains a missing one.
+        fault = min(
+            faults, key=lambda each: (each["loc"] not in _HEADINGS, each["type"] != "extra_forbidden")
+        )
         field = ".".join(map(str, fault["loc"]))
         raised = fault.get("ctx", {}).get("error")
         if isinstance(raised, InputError):
@@ -52,6 +55,8 @@ class Schema(BaseModel):
             cause = "is missing"
         elif fault["type"] == "json_invalid" or raised:
             cause = str(raised)
+        elif fault["type"] == "string_pattern_mismatch":
+            cause = f"{quoted(fault['input'])} has a character that is not allowed here"
         elif fault["type"] == "model_type":
             cause = f"should be a JSON object, not {quoted(fault['input'])}"
         else:

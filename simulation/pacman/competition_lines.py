@@ -79,6 +79,8 @@ class Lines:
         else:
             recorded, ours = (_words_of(field)[value] if _words_of(field) else value for value in pair)
             cause = f"{field} is recorded as {recorded}, but the rules give {ours}"
+        if index == 0 or self.column("level time")[index] == 0:
+            cause += "; are these the mazes that it was played on, in their order?"
         return InputError(cause, line=self.line_numbers[index], field=f"tick {index + 1}")
 
     def _number(self, row: Row, position: int) -> int:
@@ -108,8 +110,6 @@ class Lines:
 
 def _pill_difference(field: str, recorded: str, ours: str) -> str:
     if len(recorded) != len(ours):
-        return (
-            f"{field} has {len(recorded)} digits, but the maze has {len(ours)} {field}; are the mazes right?"
-        )
+        return f"{field} has {len(recorded)} digits, but the maze has {len(ours)} {field}"
     index = next(n for n in range(len(ours)) if recorded[n] != ours[n])
     return f"{field[:-1]} {index} is recorded as {recorded[index]}, but the rules give {ours[index]}"

@@ -38,15 +38,21 @@ def read_drawn_maze(text: str) -> Maze:
     )
 
 
+def _is_mostly_wall(row: str) -> bool:
+    return row.count(_WALL) > max(len(row.strip()) // 2, 2)
+
+
 class _Drawing:
     """The tiles, each under the coordinates of the node at its centre."""
 
     def __init__(self, text: str) -> None:
         rows = [(number, line.rstrip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-        first = next((n for n, (_, row) in enumerate(rows) if set(row) <= {_WALL, _TUNNEL}), None)
+        first = next((n for n, (_, row) in enumerate(rows) if _is_mostly_wall(row)), None)
         if first is None:
             raise InputError("no maze found: a drawing starts with a row of # walls")
         rows = rows[first:]  # What stands above the drawing is its title.
+        self.margin = min(len(row) - len(row.lstrip()) for _, row in rows)
+        rows = [(number, row[self.margin :]) for number, row in rows]
         self.lines = [number for number, _ in rows]
         self.width, self.height = len(rows[0][1]), len(rows)
         if max(self.width, self.height) > _MAX_TILES:
@@ -61,7 +67,7 @@ class _Drawing:
                 self._add(x, y, tile)
 
     def place(self, point: _Point) -> tuple[int, int]:
-        return self.lines[point[1] // _NODES_PER_TILE], point[0] // _NODES_PER_TILE + 1
+        return self.lines[point[1] // _NODES_PER_TILE], point[0] // _NODES_PER_TILE + 1 + self.margin
 
     def marked(self, mark: str) -> list[_Point]:
         return [point for point, tile in self.tiles.items() if tile == mark]

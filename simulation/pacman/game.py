@@ -80,7 +80,8 @@ class PacMan(Game):
             return None
         if not maps:
             raise InputError(
-                "a replay from the competition does not hold its mazes: give their files as the maps"
+                "a replay from the competition does not hold its mazes: give them with --maps, "
+                "or upload them as a map set and choose that"
             )
         game = cls(maps=maps)
         return read_competition_replay(text, game, game.board.tables)

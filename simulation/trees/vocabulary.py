@@ -13,6 +13,9 @@ from simulation.trees.model import Node, Tree
 from simulation.trees.scope import Scope
 from simulation.trees.shape_check import checked_shape
 
+_SYNONYMS = {"fallback": "selector", "priority": "selector", "inverter": "not", "succeeder": "force"}
+"""Other engines' names, which are too unlike ours to be caught as misspellings."""
+
 
 class Vocabulary:
     def __init__(self, leaves: Iterable[NodeKind], keys: Iterable[Key] = ()) -> None:
@@ -29,6 +32,8 @@ class Vocabulary:
         kind = self._by_folded_name.get(node.name.casefold())
         if kind is None:
             cause = unknown("node", node.name, (kind.name for kind in self.kinds))
+            if synonym := _SYNONYMS.get(node.name.casefold()):
+                cause = f"unknown node '{node.name}'; here it is called '{synonym}'"
             raise InputError(cause, line=node.line, column=node.column)
         return kind
 

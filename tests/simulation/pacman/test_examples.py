@@ -3,7 +3,7 @@ import pytest
 from simulation.evaluation import Evaluator
 from simulation.games import game_class, load_game
 from simulation.heat import heat_map
-from simulation.trees.language import LANGUAGE
+from simulation.trees.language import BTCPP, LANGUAGE
 
 TREES = game_class("pacman").built_in_trees()
 
@@ -22,4 +22,4 @@ def test_every_node_runs_and_the_tree_beats_plain_eating(name):
 
 def test_together_they_use_every_kind_of_node():
     used = {node.name for tree in TREES.values() for node in tree.walk()}
-    assert {kind.name for kind in LANGUAGE} - used == set()
+    assert {kind.name for kind in LANGUAGE} - used == {BTCPP.name}  # It only keeps imported XML.

@@ -60,7 +60,7 @@ def test_a_drawing_has_four_nodes_to_a_tile_and_a_tunnel_of_one_step():
 
 
 def test_a_drawing_as_people_save_it_is_the_same_maze():
-    saved = b"\xef\xbb\xbfMy maze #2\r\n\r\n" + SMALL.swapcase().replace("\n", "  \r\n").encode() + b"\r\n"
+    saved = ("\ufeff# My maze\r\n#\r\n\r\n  " + SMALL.swapcase().replace("\n", "  \r\n  ")).encode()
     assert board(decode(saved)).scene() == board(SMALL).scene()
 
 
@@ -72,6 +72,7 @@ def test_a_drawing_as_people_save_it_is_the_same_maze():
         ("G..o", "G#.o", "line 2, column 5: this is a dead end"),
         ("#.=", "#.#", "line 4, column 1: this tunnel needs its other end"),
         ("#...P", "....P", "line 6, column 1: the border can hold only"),
+        ("#########\n#...G", "## ######\n#...G", "line 1, column 3: the border can hold only"),
         ("P", ".", "no start for Pac-Man"),
         ("#...P", "#P..P", "a second start for Pac-Man"),
         ("LLL", "###", "no lair"),
