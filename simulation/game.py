@@ -146,6 +146,10 @@ class Game(ABC):
             return Seat(actions=who.actions, strict=who.strict)
         return Seat(bot=who) if isinstance(who, str) else Seat(program=compile_tree(who, self.vocabulary))
 
+    def fitness(self, outcomes: Outcomes) -> float:
+        """What a search maximises, from one tree's games."""
+        return float(outcomes["score"].mean())
+
     def play_key(self, program: Program) -> bytes:
         """Programs with equal keys must play alike. Only one of them is evaluated."""
         return program.key

@@ -18,11 +18,15 @@ _SYNONYMS = {"fallback": "selector", "priority": "selector", "inverter": "not", 
 
 
 class Vocabulary:
-    def __init__(self, leaves: Iterable[NodeKind], keys: Iterable[Key] = ()) -> None:
+    def __init__(
+        self, leaves: Iterable[NodeKind], keys: Iterable[Key] = (), searched: Iterable[NodeKind] = ()
+    ) -> None:
+        """Searches build from `conditions` and `actions`: those of `searched`, or else of all the leaves."""
         self.leaves = tuple(leaves)
         self.keys = tuple(keys)
-        self.conditions = tuple(leaf for leaf in self.leaves if leaf.category == "condition")
-        self.actions = tuple(leaf for leaf in self.leaves if leaf.category == "action")
+        searched = tuple(searched) or self.leaves
+        self.conditions = tuple(leaf for leaf in searched if leaf.category == "condition")
+        self.actions = tuple(leaf for leaf in searched if leaf.category == "action")
         self.kinds = (*LANGUAGE, *self.leaves)
         self._by_folded_name = {kind.name.casefold(): kind for kind in self.kinds}
         if len(self._by_folded_name) != len(self.kinds):
