@@ -33,7 +33,7 @@ def check_expansion(tree: Tree, scope: Scope) -> None:
 
 
 def pool_limits(tree: Tree, scope: Scope) -> dict[str, int]:
-    """For each goal that can be spawned, the most that can be under way."""
+    """For each goal that can be spawned, in the order of their behaviours, its places in the pool."""
     limits: dict[str, int] = {}
     for node in tree.walk():
         if node.name == "spawngoal":
@@ -41,7 +41,7 @@ def pool_limits(tree: Tree, scope: Scope) -> dict[str, int]:
             most = max(map(int, possible_values(args["limit"] or 0, scope)))
             for goal in map(str, possible_values(args["name"] or "", scope)):
                 limits[goal] = max(limits.get(goal, 0), most)
-    return limits
+    return {goal: limits[goal] for goal in scope.behaviours if goal in limits}
 
 
 class _Measurer:

@@ -203,7 +203,12 @@ _LEAVES = (
         "Succeeds at once. The goal is then ticked after the main tree on every tick, until it ends.",
         _GOAL,
         Argument(
-            "limit", "int", "It fails if so many of this goal are under way.", 4, low=1, high=MAX_SPAWNED
+            "limit",
+            "int",
+            "It fails if this goal's first so many places are taken.",
+            4,
+            low=1,
+            high=MAX_SPAWNED,
         ),
     ),
 )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from simulation.errors import InputError, unknown
 from simulation.schema import Json
 from simulation.trees.expansion_check import check_expansion
+from simulation.trees.foreign import foreign_cause
 from simulation.trees.kinds import Key, NodeKind
 from simulation.trees.language import LANGUAGE
 from simulation.trees.meaning_check import check_meaning
@@ -35,7 +36,7 @@ class Vocabulary:
     def kind(self, node: Node) -> NodeKind:
         kind = self._by_folded_name.get(node.name.casefold())
         if kind is None:
-            cause = unknown("node", node.name, (kind.name for kind in self.kinds))
+            cause = foreign_cause(node) or unknown("node", node.name, (kind.name for kind in self.kinds))
             if synonym := _SYNONYMS.get(node.name.casefold()):
                 cause = f"unknown node '{node.name}'; here it is called '{synonym}'"
             raise InputError(cause, line=node.line, column=node.column)
