@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulation.replay import CHUNK_TICKS, Replay
-from simulation.trees.kernel import STATUS_NAMES, Memory
+from simulation.trees.kernel import LOG_LENGTH, STATUS_NAMES, Memory
 from simulation.trees.model import Scalar
+from simulation.trees.program import LOG_ENTRY
 
 Sought = Literal["runs", "changes"]
 
@@ -90,9 +91,13 @@ class Trace:
         """For each tick of a chunk, a bit for each status that the node ended with."""
         endings = np.zeros(np.clip(self._replay.ticks - start, 0, CHUNK_TICKS), np.int64)
         for memories in self._memories(start, start + CHUNK_TICKS):
-            visits = self._program.visit_table(memories)
-            ticks, _, statuses = visits[visits[:, 1] == node].T
-            np.bitwise_or.at(endings, ticks, 1 << statuses)
+            # Read from the trace itself: tabling every visit of a large tree would take far longer.
+            entries = memories[:, self._program.log_start :: LOG_ENTRY] - node * len(STATUS_NAMES)
+            ticks, places = np.divmod(
+                np.flatnonzero((entries >= 0) & (entries < len(STATUS_NAMES))), entries.shape[1]
+            )
+            fresh = places < memories[ticks, LOG_LENGTH]
+            np.bitwise_or.at(endings, ticks[fresh], 1 << entries[ticks, places][fresh].astype(np.int64))
         return endings
 
     def _routes(self, memories: Memory) -> list[tuple[int, ...]]:

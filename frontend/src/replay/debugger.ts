@@ -55,7 +55,8 @@ export class Debugger {
     const { trace, heat, heatOn, step, steps, selected } = this.state;
     const { tick, playing } = this.clock;
     const moment = `${trace.owner.player} ${tick} ${step} ${playing}`;
-    const view = `${selected} ${heatOn} ${!heat}`;
+    // The log reaches into the chunk before, which may arrive later.
+    const view = `${selected} ${heatOn} ${!heat} ${trace.hasLog && trace.isLogComplete(tick)}`;
     const before = this.shown;
     if (moment === before.moment && view === before.view) return;
     this.shown = { trace, heat, moment, view };

@@ -72,6 +72,10 @@ export class Trace {
     return lines;
   }
 
+  isLogComplete(tick: number): boolean {
+    return this.frames.has(Math.max(tick - LOG_TICKS + 1, 0));
+  }
+
   private logStepsOf(route: Route): number[] {
     const steps =
       this.logSteps.get(route) ??

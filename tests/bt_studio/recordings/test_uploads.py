@@ -80,7 +80,7 @@ def test_a_competition_replay_needs_its_mazes_and_then_outlives_them(api, projec
 def test_another_projects_maps_cannot_be_used(api, outsider, document):
     theirs = store_map_set(default_project(outsider), "pacman", "Theirs", document.maps, outsider)
     response = upload(api, ("a.json", document.to_bytes()), map_set=theirs.pk)
-    assert response.json() == {"map_set": ["the project has no such map set"]}
+    assert response.json() == {"map_set": [f"this project has no map set {theirs.pk}"]}
 
 
 def test_only_writers_upload(api_as, project, teammate, viewer, outsider, document):
