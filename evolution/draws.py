@@ -10,6 +10,8 @@ from simulation.chance import MAX_SEED
 
 Seeds = NDArray[np.int64]
 
+HELD_OUT_GAMES = 1_000
+
 # Training takes the upper half of the game seeds and testing the lower, so the two never meet.
 _HALF = (MAX_SEED + 1) // 2
 _STRIDE = 0x9E3779B97F4A7  # Odd, so a series never repeats; large, so nearby starts share no game.

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from statistics import fmean
 from typing import NamedTuple, Self
@@ -10,7 +10,9 @@ from typing import NamedTuple, Self
 from evolution.mining.forest import Forest, pattern_of
 from evolution.mining.maximal import Subtree
 from evolution.packing import pack_trees, unpack_trees
-from simulation.trees import Tree
+from simulation.trees import Tree, parse_text, to_text
+from simulation.trees.model import Scalar
+from simulation.trees.parameters import defaults_of, with_checked_defaults
 
 __all__ = ["Generation", "Individual", "Subtree", "ranked"]
 
@@ -25,7 +27,7 @@ class Individual(NamedTuple):
     parents: tuple[int, ...]
     """Positions in the generation before."""
     origin: str
-    """How it was made: random, elite, copy, crossover, mutation or crossover+mutation."""
+    """How it was made: such as random, elite, copy, crossover, mutation or crossover+mutation."""
 
 
 def ranked(individuals: Sequence[Individual]) -> list[int]:
@@ -48,6 +50,8 @@ class Generation:
     games: int = 0
     """Really played: equivalent trees play once."""
     ticks: int = 0
+    template: Tree | None = None
+    """In tuning, the tree from which the individuals differ only in their parameters' defaults."""
 
     @property
     def best_index(self) -> int:
@@ -67,16 +71,20 @@ class Generation:
 
     def supports(self, patterns: Iterable[Tree]) -> list[float]:
         """The support here of any patterns, whether or not they are frequent or shown."""
+        if not self.mined_from:
+            return [0.0 for _ in patterns]
         fittest = ranked(self.individuals)[: self.mined_from]
         forest = Forest([self.individuals[position].tree for position in fittest])
         return [forest.count(pattern_of(pattern.root)) / self.mined_from for pattern in patterns]
 
     def to_bytes(self) -> bytes:
+        trees = [each.tree for each in self.individuals] + [each.tree for each in self.subtrees]
         document = {field.name: getattr(self, field.name) for field in fields(self)} | {
             "version": _FORMAT_VERSION,
-            "trees": pack_trees(
-                [each.tree for each in self.individuals] + [each.tree for each in self.subtrees]
-            ),
+            "template": self.template and to_text(self.template),
+            "trees": [list(defaults_of(tree).values()) for tree in trees]
+            if self.template
+            else pack_trees(trees),
             "individuals": [each[1:] for each in self.individuals],
             "subtrees": [each[1:] for each in self.subtrees],
         }
@@ -86,7 +94,9 @@ class Generation:
     def from_bytes(cls, data: bytes) -> Self:
         document = json.loads(zlib.decompress(data))
         del document["version"]
-        trees = iter(unpack_trees(document.pop("trees")))
+        template = document["template"] = document["template"] and parse_text(document["template"])
+        packed = document.pop("trees")
+        trees = _bound(template, packed) if template else iter(unpack_trees(packed))
         individuals = tuple(
             Individual(next(trees), fitness, score, tuple(parents), origin)
             for fitness, score, parents, origin in document.pop("individuals")
@@ -95,3 +105,8 @@ class Generation:
             Subtree(next(trees), support, tuple(nodes)) for support, nodes in document.pop("subtrees")
         )
         return cls(individuals=individuals, subtrees=subtrees, **document)
+
+
+def _bound(template: Tree, vectors: list[list[Scalar]]) -> Iterator[Tree]:
+    names = list(defaults_of(template))
+    return (with_checked_defaults(template, dict(zip(names, vector, strict=True))) for vector in vectors)

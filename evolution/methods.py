@@ -1,10 +1,21 @@
 """The searches that a run can name."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from evolution.ebt.search import Ebt, EbtDc, EbtHc, EbtSc
 from evolution.search import Search
+from evolution.tuning.cma import Cma
+from evolution.tuning.memetic import Memetic
+from evolution.tuning.tuner import Tuner
 
-METHODS: Mapping[str, type[Search[Any]]] = {"ebt-hc": EbtHc, "ebt-sc": EbtSc, "ebt-dc": EbtDc, "ebt": Ebt}
+METHODS: dict[str, type[Search[Any]]] = {"ebt-hc": EbtHc, "ebt-sc": EbtSc, "ebt-dc": EbtDc, "ebt": Ebt}
+"""These evolve a tree's structure."""
 DEFAULT_METHOD = "ebt-hc"
+
+TUNERS: dict[str, type[Tuner[Any]]] = {"cma": Cma, "memetic": Memetic}
+"""These tune the parameters of a given tree."""
+DEFAULT_TUNER = "cma"
+
+
+def all_methods() -> dict[str, type[Search[Any]]]:
+    return {**METHODS, **TUNERS}

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from evolution.draws import Draws, unseen_seeds
+from evolution.draws import HELD_OUT_GAMES, Draws, unseen_seeds
 from evolution.generation import Generation
 from evolution.spec import RunSpec
+from evolution.tuning.report import TuningReport, tuning_report
+from evolution.tuning.tuner import Tuner
 from simulation.evaluation import Evaluator, Job, Summary, summarise
 from simulation.schema import Json, Schema
 from simulation.trees import Tree, parse_text, to_text
-
-HELD_OUT_GAMES = 1_000
 
 
 class HeldOut(Schema):
@@ -63,7 +63,15 @@ class Runner:
             "search": self._search.state(),
         }
 
-    def test(self) -> HeldOut:
+    def tuning_report(self) -> TuningReport | None:
+        if not isinstance(self._search, Tuner):
+            return None
+        return tuning_report(self._search.problem, self.best, self.spec.seed, self._evaluator)
+
+    def test(self) -> HeldOut | None:
+        """None when mimicking, where scores do not matter."""
+        if self.spec.mimics:
+            return None
         scenarios = self.game.scenarios(unseen_seeds(self.spec.seed, HELD_OUT_GAMES), self._search.opponent)
         trees = (self.best, self.game.built_in_trees()[self.game.baseline])
         best, baseline = self._evaluator.run([Job(tree, scenarios) for tree in trees])

@@ -1,13 +1,13 @@
 """Playing many games on every core."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
-from simulation.game import OUTCOME, Game, Outcomes, Scenarios
+from simulation.game import OUTCOME, Game, Outcomes, Scenarios, Timeline
 from simulation.schema import Schema
 from simulation.trees import Program, Tree, compile_tree
 
@@ -16,9 +16,15 @@ _SMALLEST_BATCH = 4
 _LARGEST_BATCH = 1_000  # Keeps Ctrl-C prompt.
 
 
+Judge = Callable[[Timeline, int], float]
+"""Scores a game from the timeline of the tree's side and the ticks played. It runs on any thread."""
+
+
 class Job(NamedTuple):
-    tree: Tree
+    tree: Tree | Program
     scenarios: Scenarios
+    judge: Judge | None = None
+    """If given, its scores replace the game's own."""
 
 
 class Summary(Schema):
@@ -56,22 +62,34 @@ class Evaluator:
 
     def run(self, jobs: Sequence[Job]) -> list[Outcomes]:
         """Each job's outcomes. Jobs with equivalent trees and one Scenarios object are played once."""
-        programs = {tree: compile_tree(tree, self.game.vocabulary) for tree in {job.tree for job in jobs}}
-        distinct: dict[tuple[bytes, Scenarios], Program] = {}
+        programs = {tree: self._compiled(tree) for tree in {job.tree for job in jobs}}
+        distinct: dict[tuple[bytes, Scenarios, Judge | None], Program] = {}
         keys = []
-        for tree, scenarios in jobs:
+        for tree, scenarios, judge in jobs:
             program = programs[tree]
-            keys.append((self.game.play_key(program), scenarios))
+            keys.append((self.game.play_key(program), scenarios, judge))
             distinct[keys[-1]] = program
-        played = self.play([(program, scenarios) for (_, scenarios), program in distinct.items()])
+        played = self._play(
+            [(program, scenarios, judge) for (_, scenarios, judge), program in distinct.items()]
+        )
         by_key = dict(zip(distinct, played, strict=True))
         return [by_key[key] for key in keys]
 
     def evaluate(self, tree: Tree, scenarios: Scenarios) -> Summary:
         return summarise(self.game, self.run([Job(tree, scenarios)])[0])
 
-    def play(self, work: Sequence[tuple[Program, Scenarios]]) -> list[Outcomes]:
-        outcomes = [np.zeros(len(scenarios), OUTCOME) for _, scenarios in work]
+    def _compiled(self, tree: Tree | Program) -> Program:
+        return compile_tree(tree, self.game.vocabulary) if isinstance(tree, Tree) else tree
+
+    def _play_batch(self, program: Program, scenarios: Scenarios, judge: Judge | None) -> Outcomes:
+        if judge is None:
+            return self.game.play(program, scenarios)
+        outcomes, timelines = self.game.play_with_timelines(program, scenarios)
+        outcomes["score"] = list(map(judge, timelines, outcomes["ticks"].tolist()))
+        return outcomes
+
+    def _play(self, work: Sequence[tuple[Program, Scenarios, Judge | None]]) -> list[Outcomes]:
+        outcomes = [np.zeros(len(scenarios), OUTCOME) for _, scenarios, _ in work]
         total = sum(map(len, outcomes))
         size = min(max(total // (self.threads * _BATCHES_PER_THREAD), _SMALLEST_BATCH), _LARGEST_BATCH)
         batches = [
@@ -82,8 +100,8 @@ class Evaluator:
 
         def play_batch(batch: tuple[int, slice]) -> None:
             index, part = batch
-            program, scenarios = work[index]
-            outcomes[index][part] = self.game.play(program, scenarios[part])
+            program, scenarios, judge = work[index]
+            outcomes[index][part] = self._play_batch(program, scenarios[part], judge)
 
         with ThreadPoolExecutor(self.threads) as pool:
             list(pool.map(play_batch, batches))

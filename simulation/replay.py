@@ -91,6 +91,8 @@ class Replay:
         self._keyframes = [self._match.save()]
         self.events: list[Event] = []
         self._verify()
+        self.finished = self._match.over
+        """Whether the game ended, as against the recording stopping."""
 
     def frames(self, start: int, stop: int) -> list[Json]:
         """The frames from `start` up to `stop`, as far as the game has them."""

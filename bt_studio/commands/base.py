@@ -25,7 +25,18 @@ _SHARED_OPTIONS: dict[str, dict[str, Any]] = {
     "--threads": {"metavar": "N", "help": "threads to play on (default: one a core)"},
     "--set": {"action": "append", "default": [], "metavar": "KEY=VALUE", "help": "change a setting"},
     "--project": {"metavar": "NAME", "help": "the project that keeps the result (default: your first)"},
+    "--name": {"default": "", "help": "the run's name in the history"},
+    "--out": {"metavar": "TREE", "help": "write the best tree here, as JSON if it ends in .json"},
+    "--fix": {"action": "append", "default": [], "metavar": "NAME=VALUE", "help": "hold a parameter still"},
+    "--narrow": {
+        "action": "append",
+        "default": [],
+        "metavar": "NAME=LOW..HIGH",
+        "help": "tune a parameter within this range, or among some choices: NAME=A,B",
+    },
+    "--side": {"default": "1", "metavar": "N", "help": "which player of a recording, 1 (the default) or 2"},
 }
+RUN_OPTIONS = ("--fix", "--narrow", "--maps", "--seed", "--threads", "--set", "--project", "--name", "--out")
 
 
 class Report(NamedTuple):

@@ -1,7 +1,31 @@
 """Results in words."""
 
+from evolution.tuning.report import Gain, TuningReport
 from simulation.evaluation import Summary
 from simulation.recording import Result
+from simulation.trees.text import value_text
+
+
+def fitness_text(fitness: float) -> str:
+    """Scores are large, and similarities and shares are small."""
+    return f"{fitness:,.0f}" if abs(fitness) >= 100 else f"{fitness:.3f}"
+
+
+def gain_text(gain: Gain) -> str:
+    return f"{fitness_text(gain.tuned)} tuned, {fitness_text(gain.untuned)} untuned"
+
+
+def tuned_lines(report: TuningReport) -> list[str]:
+    width = max(len(each.name) for each in report.parameters)
+    lines = []
+    for each in report.parameters:
+        note = (
+            "; fixed" if each.fixed else f"; at the {each.at_bound} end of its range" if each.at_bound else ""
+        )
+        lines.append(
+            f"{each.name:<{width}}  {value_text(each.value):<8} (was {value_text(each.untuned)}{note})"
+        )
+    return [*lines, ""]
 
 
 def summary_text(summary: Summary) -> str:

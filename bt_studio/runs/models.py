@@ -77,6 +77,8 @@ class Run(models.Model):
     seconds = models.FloatField(default=0, help_text="Time worked, without waiting and compilation.")
     pace = models.FloatField(null=True, help_text="The seconds that a generation has lately taken.")
     held_out = models.JSONField(null=True, help_text="The best tree and the baseline on unseen games.")
+    mimics = models.BooleanField(default=False, help_text="Whether its fitness is a similarity.")
+    tuning = models.JSONField(null=True, help_text="A finished tuning run's result beside the untuned tree.")
 
     in_terminal = models.BooleanField(default=False, help_text="Whether a command, not a worker, runs it.")
     lease_holder = models.UUIDField(null=True)

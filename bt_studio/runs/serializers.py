@@ -48,7 +48,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
             *("game", "method", "opponent", "seed", "settings", "map_set", "in_terminal"),
             *("status", "waiting_for", "error", "actions"),
             *("generations_done", "generations_planned", "seconds", "seconds_left"),
-            *("games", "ticks", "best_fitness", "held_out"),
+            *("games", "ticks", "best_fitness", "held_out", "mimics", "tuning"),
         ]
 
     @cached_property
@@ -76,6 +76,12 @@ class NewRunSerializer(serializers.Serializer[Run]):
     seed = serializers.IntegerField(min_value=0, max_value=MAX_SEED, default=0)
     settings = serializers.DictField(default=dict, help_text="Any settings of the game and the method.")
     map_set = serializers.IntegerField(allow_null=True, default=None, help_text="Default: the built-in maps.")
+    seed_trees = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=2**53),
+        max_length=2_000,
+        default=list,
+        help_text="Ids of library trees, whose latest versions join the first generation.",
+    )
 
 
 class ExtensionSerializer(serializers.Serializer[Run]):

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
+from django.utils.text import Truncator
 
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.models import Project
@@ -15,6 +16,7 @@ from evolution.spec import RunSpec
 from simulation.errors import InputError
 from simulation.games import game_class
 
+_LONGEST_NAME = 100
 ALLOWED_FROM = {
     "pause": ACTIVE,
     "resume": (Status.PAUSED, Status.FAILED),
@@ -37,7 +39,7 @@ def start_run(
     run = Run.objects.create(
         project=project,
         created_by=user,
-        name=name or f"{game_class(spec.game).title}, {spec.method} against {spec.opponent}",
+        name=name or _default_name(spec),
         map_set=map_set,
         in_terminal=in_terminal,
         **_spec_columns(spec),
@@ -72,7 +74,17 @@ def extend(run: Run, generations: int) -> None:
     _lock(run, "extend")
     spec = run.read_spec().extended(generations)
     restart = _requeued() if run.status == Status.FINISHED else {}
-    _change(run, **_spec_columns(spec), **restart, held_out=None)
+    _change(run, **_spec_columns(spec), **restart, held_out=None, tuning=None)
+
+
+def _default_name(spec: RunSpec) -> str:
+    what = f"{spec.method} against {spec.opponent}"
+    if spec.tuning and (tuned_on := [each.name for each in spec.tuning.sources if not each.held_out]):
+        more = f" and {len(tuned_on) - 1} more" if len(tuned_on) > 1 else ""
+        what = f"{spec.tuning.tree_name} mimicking {tuned_on[0]}{more}"
+    elif spec.tuning:
+        what = f"{spec.tuning.tree_name} tuned by {what}"
+    return Truncator(f"{game_class(spec.game).title}, {what}").chars(_LONGEST_NAME)
 
 
 def _lock(run: Run, action: str) -> None:
@@ -99,6 +111,7 @@ def _spec_columns(spec: RunSpec) -> dict[str, Any]:
         "method": spec.method,
         "opponent": spec.opponent,
         "seed": spec.seed,
+        "mimics": spec.mimics,
         "settings": spec.method_settings | spec.game_settings,
         "generations_planned": spec.generations,
     }

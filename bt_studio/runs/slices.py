@@ -112,5 +112,6 @@ def _row(run: Run, result: generation.Generation) -> Generation:
 def _finish(lease: Lease, runner: Runner) -> None:
     lease.update(holder_waits_for=Wait.HELD_OUT)
     started = time.perf_counter()
-    held_out = runner.test().model_dump(mode="json")
-    lease.end(Status.FINISHED, time.perf_counter() - started, held_out=held_out)
+    results = {"held_out": runner.test(), "tuning": runner.tuning_report()}
+    columns = {name: result and result.model_dump(mode="json") for name, result in results.items()}
+    lease.end(Status.FINISHED, time.perf_counter() - started, **columns)

@@ -16,7 +16,7 @@ from bt_studio.runs.models import Run
 from bt_studio.runs.progress import Outlook
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.services import start_run
-from evolution.methods import METHODS
+from evolution.methods import all_methods
 from simulation.game import Game
 from simulation.games import load_game
 
@@ -41,7 +41,8 @@ def run_list(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def new_run(request: HttpRequest) -> HttpResponse:
     project = default_project(request.user)
-    form = NewRunForm(project, request.POST if request.method == "POST" else None, request.GET.dict())
+    initial = request.GET.dict() | {"seed_trees": request.GET.getlist("seed_trees")}
+    form = NewRunForm(project, request.POST if request.method == "POST" else None, initial)
     if not form.is_valid():
         return render(request, "runs/new.html", {"form": form})
     name, map_set = form.cleaned_data["name"], form.cleaned_data["map_set"]
@@ -69,7 +70,7 @@ def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _facts(run: Run, game: Game) -> list[tuple[str, object, str]]:
     """The title, value and help of everything that decides the run's history."""
-    method = METHODS[run.method]
+    method = all_methods()[run.method]
     declared = method.Settings.model_fields | game.Settings.model_fields
     return [
         ("Method", method.title, method.help),

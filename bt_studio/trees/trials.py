@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bt_studio.kernels import warm_up
 from evolution.draws import unseen_seeds
 from simulation.errors import InputError
-from simulation.evaluation import Evaluator, Summary, summarise
+from simulation.evaluation import Evaluator, Job, Summary, summarise
 from simulation.files import MapFile
 from simulation.game import Game, Outcomes, Scenarios
 from simulation.games import load_game
@@ -86,7 +86,7 @@ def _play_for_a_while(game: Game, programs: Sequence[Program], scenarios: Scenar
     evaluator, started = Evaluator(game), time.perf_counter()
     rounds, done, size = [], 0, _FIRST_ROUND
     while size > 0:
-        rounds.append(evaluator.play([(program, scenarios[done : done + size]) for program in programs]))
+        rounds.append(evaluator.run([Job(program, scenarios[done : done + size]) for program in programs]))
         done += size
         spent = time.perf_counter() - started
         affordable = int((SECONDS - spent) * done / spent)

@@ -93,11 +93,21 @@ def complete_values(parameters: tuple[Parameter, ...], values: Values | None) ->
 
 def with_defaults(tree: Tree, values: Values) -> Tree:
     """The tree with `values` as its parameters' defaults: it plays as bound, and can be tuned again."""
-    complete = complete_values(parameters_of(tree), values)
+    return with_checked_defaults(tree, complete_values(parameters_of(tree), values))
+
+
+def defaults_of(tree: Tree) -> dict[str, Scalar]:
+    """Each parameter's default in a checked tree, in the order written."""
+    declarations: list[Any] = [dict(node.args) for node in tree.definitions if node.name == PARAMETER.name]
+    return {args["name"]: args["default"] for args in declarations}
+
+
+def with_checked_defaults(tree: Tree, values: Values) -> Tree:
+    """`with_defaults` for a valid value of every parameter, which tuning need not check every time."""
 
     def updated(node: Node) -> Node:
         args = dict(node.args)
-        return replace(node, args=tuple({**args, "default": complete[str(args["name"])]}.items()))
+        return replace(node, args=tuple({**args, "default": values[str(args["name"])]}.items()))
 
     return replace(
         tree,

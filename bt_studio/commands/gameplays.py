@@ -1,0 +1,23 @@
+"""Reading the files of `mimic` and `similarity`."""
+
+from bt_studio.commands import chosen
+from bt_studio.commands.terminal import warm_up
+from evolution.similarity.timeline_csv import NamedTimeline, is_timeline, read_timeline
+from simulation.errors import known_name
+from simulation.files import read_text
+from simulation.games import game_names
+from simulation.recording import Recording
+from simulation.replay import read_recording
+
+
+def read_gameplay(path: str, options: chosen.Options) -> Recording | NamedTimeline:
+    text = read_text(path)
+    if is_timeline(text):
+        return read_timeline(text, path)
+    for game in game_names():
+        warm_up(game)
+    return read_recording(text, path, chosen.maps(options), chosen.numbers(options).seed)
+
+
+def side(given: str) -> int:
+    return int(known_name("player", given, ("1", "2"), field="side"))

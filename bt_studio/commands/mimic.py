@@ -1,0 +1,81 @@
+"""`bt-studio mimic`."""
+
+from pathlib import Path
+
+from bt_studio.commands import chosen
+from bt_studio.commands.base import Report
+from bt_studio.commands.gameplays import read_gameplay, side
+from bt_studio.commands.running import run_here
+from bt_studio.commands.wording import gain_text, tuned_lines
+from evolution.methods import DEFAULT_TUNER, TUNERS
+from evolution.spec import RunSpec, split_settings
+from evolution.tuning.mimicry import Gameplay, default_tree_name, game_of, mimic_spec
+from evolution.tuning.report import TuningReport
+from simulation.errors import InputError, known_name
+from simulation.games import game_class
+from simulation.recording import Recording
+from simulation.trees import to_text
+
+
+def mimic(options: chosen.Options) -> Report:
+    out = chosen.output(options)
+    run, best, seconds = run_here(_spec(options), options, out)
+    report = TuningReport.checked(run.tuning)
+    assert report.training
+    data = {
+        "run": run.pk,
+        "similarity": report.training.tuned,
+        "untuned_similarity": report.training.untuned,
+        "held_out_similarity": report.held_out and report.held_out.tuned,
+        "evaluations": run.games,
+        "generations": run.generations_done,
+        "seconds": seconds,
+        "sources": [each.model_dump() for each in report.sources],
+        "parameters": {each.name: each.value for each in report.parameters},
+        "at_bound": [each.name for each in report.parameters if each.at_bound],
+        "tree": to_text(best),
+    }
+    lines = [
+        *tuned_lines(report),
+        f"Run {run.pk}: {run.generations_done:,} generations and {run.games:,} games in {seconds:.1f} s.",
+        f"Similarity, after the length penalty: {gain_text(report.training)}",
+        *([f"On held-out gameplays: {gain_text(report.held_out)}"] if report.held_out else []),
+    ]
+    return Report(data, "\n".join(lines))
+
+
+def _spec(options: chosen.Options) -> RunSpec:
+    gameplays = _gameplays(options)
+    method = known_name("method", options["method"] or DEFAULT_TUNER, TUNERS, field="method")
+    recorded = [each.content.game for each in gameplays if isinstance(each.content, Recording)]
+    name = options["game"] or next(iter(recorded), None)
+    if name is None:
+        raise InputError("a timeline does not say which game it is from; add --game and --opponent")
+    rules, settings = split_settings(
+        chosen.settings(options), game_class(name).Settings, TUNERS[method].Settings
+    )
+    game = game_of(gameplays, name, rules, chosen.maps(options))
+    opponent, opponent_tree = chosen.opponent(options, game) if options["opponent"] else (None, None)
+    tree = options["tree"] or default_tree_name(type(game))
+    return mimic_spec(
+        game,
+        gameplays,
+        tree=game.load_tree(tree),
+        tree_name=Path(tree).stem,
+        method=method,
+        opponent=opponent,
+        opponent_tree=opponent_tree,
+        seed=chosen.numbers(options).seed,
+        settings=settings,
+        limits=chosen.limits(options),
+    )
+
+
+def _gameplays(options: chosen.Options) -> list[Gameplay]:
+    """A file that is both listed and held out, as after `*.json`, is held out."""
+    player = side(options["side"])
+    held_out = {Path(path).resolve() for path in options["hold_out"]}
+    paths = {Path(path).resolve(): path for path in options["files"] + options["hold_out"]}
+    return [
+        Gameplay(path, read_gameplay(path, options), player, key in held_out) for key, path in paths.items()
+    ]

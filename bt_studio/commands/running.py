@@ -1,0 +1,77 @@
+"""A run like any other, advanced by a command's own process rather than by a worker."""
+
+import json
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from django.core.management.base import CommandError
+
+from bt_studio.commands import chosen
+from bt_studio.commands.terminal import progress, warm_up
+from bt_studio.commands.wording import fitness_text
+from bt_studio.database import ensure_database
+from bt_studio.projects.services import local_project, local_user
+from bt_studio.runs.models import Generation, Run, Status
+from bt_studio.runs.services import start_run
+from bt_studio.runs.slices import run_in_terminal
+from evolution import similarity
+from evolution.spec import RunSpec
+from simulation.errors import InputError
+from simulation.trees import Tree, to_json, to_text
+
+
+class Ended(NamedTuple):
+    run: Run
+    best: Tree
+    seconds: float
+
+
+def run_here(spec: RunSpec, options: chosen.Options, out: Path | None) -> Ended:
+    name, threads = _checked_name(options["name"]), chosen.numbers(options).threads
+    ensure_database()
+    project = local_project(options["project"])
+    warm_up(spec.game)
+    if spec.mimics:
+        similarity.warm_up()
+    started = time.perf_counter()
+    run = _finished(start_run(project, spec, user=local_user(), name=name, in_terminal=True), threads)
+    seconds = time.perf_counter() - started
+    best = run.generations.get(number=run.generations_done).unpack().best.tree
+    if out:
+        chosen.write_output(out, _tree_file(best, out))
+    return Ended(run, best, seconds)
+
+
+def _checked_name(name: str) -> str:
+    longest = Run._meta.get_field("name").max_length
+    if longest and len(name) > longest:
+        raise InputError(f"should have at most {longest} characters", field="name")
+    return name
+
+
+def _finished(run: Run, threads: int | None) -> Run:
+    try:
+        with progress("Generation", run.generations_planned) as show:
+
+            def on_generation(row: Generation) -> None:
+                show(
+                    row.number,
+                    f"best {fitness_text(row.best_fitness)}, mean {fitness_text(row.mean_fitness)}",
+                )
+
+            run = run_in_terminal(run, on_generation, threads=threads)
+    except KeyboardInterrupt:
+        print(f"Run {run.pk} is paused. Resume it from its page in the studio.", file=sys.stderr)
+        raise
+    if run.status == Status.FAILED:
+        raise CommandError(f"run {run.pk} failed after {run.generations_done} generations: {run.error}")
+    if run.status != Status.FINISHED:
+        raise CommandError(f"run {run.pk} was taken over from its page, and is now {run.status}")
+    return run
+
+
+def _tree_file(tree: Tree, path: Path) -> bytes:
+    is_json = path.suffix.casefold() == ".json"
+    return (json.dumps(to_json(tree), indent=2) + "\n" if is_json else to_text(tree)).encode()

@@ -1,0 +1,1 @@
+"""Tuning a tree's parameters: to play like a recorded player, or to win."""

@@ -1,0 +1,53 @@
+"""The fitness over two parameters, with the others held: the paper's Figure 3."""
+
+from typing import NamedTuple
+
+from evolution.draws import Draws
+from evolution.spec import RunSpec
+from evolution.tuning.space import count_values, nearest
+from simulation.errors import InputError
+from simulation.evaluation import Evaluator
+from simulation.trees import Tree
+from simulation.trees.model import Scalar
+from simulation.trees.parameters import Parameter, defaults_of
+
+MAX_STEPS = 51
+
+
+class Landscape(NamedTuple):
+    xs: list[Scalar]
+    ys: list[Scalar]
+    fitness: list[list[float]]
+    """A row for each of `ys`."""
+
+
+def landscape(
+    spec: RunSpec, tree: Tree, x: str, y: str, steps: int = 21, threads: int | None = None
+) -> Landscape:
+    """Around `tree`, an individual of the run. Each axis spans the declared range, and holds its value."""
+    if not 2 <= steps <= MAX_STEPS:
+        raise InputError(f"should be between 2 and {MAX_STEPS}, not {steps}", field="steps")
+    problem = spec.load_problem()
+    space, centre = problem.space, tuple(defaults_of(tree).values())
+    across, down = space.position(x), space.position(y)
+    if across == down:
+        raise InputError("choose two different parameters", field="y")
+    xs, ys = (_axis(space.declared[position], centre[position], steps) for position in (across, down))
+    trials, evaluator = problem.training(Draws(spec.seed, 0)), Evaluator(problem.game, threads)
+
+    def row(height: Scalar) -> list[float]:
+        changes = [{across: value, down: height} for value in xs]
+        vectors = [tuple(each.get(n, value) for n, value in enumerate(centre)) for each in changes]
+        return problem.evaluate(vectors, trials, evaluator)
+
+    return Landscape(xs, ys, [row(height) for height in ys])
+
+
+def _axis(parameter: Parameter, centre: Scalar, steps: int) -> list[Scalar]:
+    if parameter.choices:
+        return list(parameter.choices)
+    steps = max(min(steps, count_values(parameter) or steps), 2)
+    spacing = (parameter.high - parameter.low) / (steps - 1)
+    values: list[Scalar] = [nearest(parameter, parameter.low + step * spacing) for step in range(steps)]
+    values[min(range(steps), key=lambda step: abs(float(values[step]) - float(centre)))] = centre
+    return list(dict.fromkeys(values))

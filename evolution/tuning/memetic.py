@@ -1,0 +1,98 @@
+"""The paper's Memetic Search (section IV-A, Figure 4)."""
+
+from functools import partial
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from evolution.draws import Draws
+from evolution.search import MAX_GAMES, MAX_GAMES_A_GENERATION
+from evolution.tuning import operators
+from evolution.tuning.graph import Graph, Step
+from evolution.tuning.problem import Problem
+from evolution.tuning.settings import AtlOpponent, Generations, Population, TunerSettings
+from evolution.tuning.space import Vector
+from evolution.tuning.tuner import Evaluating, Solution, Tuner
+from simulation.schema import Json
+
+
+class MemeticSettings(TunerSettings):
+    population: Population = 12
+    generations: Generations = 20
+    atl_opponent: AtlOpponent = "strict"
+    elite: int = Field(
+        default=5, ge=0, le=500, title="Elite", description="How many of the best are sure to be parents."
+    )
+    mutation: float = Field(
+        default=0.05,
+        ge=0,
+        le=1,
+        title="Mutation probability",
+        description="The chance that each of a child's parameters is drawn afresh.",
+    )
+    annealing_steps: int = Field(
+        default=5, ge=0, le=100, title="Annealing steps", description="Neighbours tried from each child."
+    )
+    temperature: float = Field(
+        default=50,
+        ge=0,
+        le=1e9,
+        title="Temperature",
+        description="The higher, the more worse moves are taken.",
+    )
+    cooling: float = Field(
+        default=0.998, gt=0, le=1, title="Cooling", description="Multiplies the temperature after each step."
+    )
+
+    @model_validator(mode="after")
+    def _check_annealing_size(self) -> Self:
+        # Each step is tried from twice the population.
+        self._check_product(MAX_GAMES_A_GENERATION // 2, "population", "games", "annealing_steps")
+        self._check_product(MAX_GAMES // 2, "population", "games", "generations", "annealing_steps")
+        return self
+
+
+class Memetic(Tuner[MemeticSettings]):
+    title = "Memetic search"
+    help = "The paper's tuner: a genetic algorithm that improves each child by simulated annealing."
+    Settings = MemeticSettings
+    cache_size = 10_000
+
+    def __init__(self, problem: Problem, settings: MemeticSettings) -> None:
+        super().__init__(problem, settings)
+        self._vectors: list[Vector] = []
+
+    def steps(self) -> dict[str, Step]:
+        """Figure 4's eight nodes. Override this to compose another algorithm."""
+        settings, size = self.settings, self.settings.population
+        elite = min(settings.elite, size)
+        annealing = partial(
+            operators.anneal,
+            steps=settings.annealing_steps,
+            temperature=settings.temperature,
+            cooling=settings.cooling,
+        )
+        return {
+            "initial": Step(operators.unchanged),
+            "elite": Step(partial(operators.best, count=elite), ["initial"]),
+            "roulette": Step(partial(operators.roulette, count=2 * size - elite), ["initial"]),
+            "shuffled": Step(operators.shuffle, ["elite", "roulette"]),
+            "crossed": Step(operators.crossover, ["shuffled"]),
+            "mutated": Step(partial(operators.mutate, probability=settings.mutation), ["crossed"]),
+            "improved": Step(annealing, ["mutated"]),
+            "survivors": Step(partial(operators.best, count=size), ["initial", "improved"]),
+        }
+
+    def iterate(self, draws: Draws) -> Evaluating[list[Solution]]:
+        population = [Solution(vector, "elite", (n,)) for n, vector in enumerate(self._vectors)] or [
+            Solution(self.space.random(draws.random(n)), "random") for n in range(self.settings.population)
+        ]
+        population = yield from Graph(self.steps()).run(population, self.space, draws)
+        self._vectors = [each.vector for each in population]
+        return population
+
+    def progress(self) -> Json:
+        return [list(vector) for vector in self._vectors]
+
+    def resume(self, progress: Json) -> None:
+        self._vectors = [tuple(vector) for vector in progress]

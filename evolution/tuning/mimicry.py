@@ -1,0 +1,169 @@
+"""Setting up a run that mimics gameplays, and playing its result in a source's place."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.methods import DEFAULT_TUNER
+from evolution.similarity import Similarity, compare, length_penalty
+from evolution.similarity.metric import MAX_SNAPSHOTS
+from evolution.similarity.timeline_csv import NamedTimeline
+from evolution.spec import RunSpec
+from evolution.tuning.task import MAX_SOURCES, Source, Tuning
+from simulation.errors import InputError, reading
+from simulation.files import MapFile
+from simulation.game import Game, Timeline
+from simulation.games import game_class, load_game
+from simulation.recording import Recording
+from simulation.replay import Replay, record
+from simulation.schema import Json
+from simulation.trees import Tree, compile_tree, to_text
+
+RECORDED_OPPONENT = "the recorded opponent"
+_VERSATILE_TREE = "generalist"
+
+
+class Gameplay(NamedTuple):
+    """One player's part in a recording, or a bare timeline of it."""
+
+    name: str
+    content: Recording | NamedTimeline
+    side: int = 1
+    held_out: bool = False
+
+
+class Rematch(NamedTuple):
+    """A tree's game in a source's place."""
+
+    recording: Recording
+    context: Timeline
+    evaluated: Timeline
+    similarity: Similarity
+    penalty: float
+    failed: bool
+    """Whether a strict opponent's action ended it."""
+
+
+def default_tree_name(game: type[Game]) -> str:
+    return _VERSATILE_TREE if _VERSATILE_TREE in game.built_in_trees() else game.baseline
+
+
+def game_of(
+    gameplays: Sequence[Gameplay],
+    name: str | None = None,
+    settings: Mapping[str, Json] | None = None,
+    maps: Sequence[MapFile] = (),
+) -> Game:
+    """The game in which to mimic. Recordings bring their rules and maps; a timeline is on the first map."""
+    if not 0 < len(gameplays) <= MAX_SOURCES:
+        raise InputError(f"should be 1 to {MAX_SOURCES}, not {len(gameplays)}", field="recordings")
+    recordings = [(each.name, each.content) for each in gameplays if isinstance(each.content, Recording)]
+    if not recordings:
+        if name is None:
+            raise InputError("a timeline does not say which game it is from; name one", field="game")
+        return load_game(name, settings, maps)
+    if len(recordings) < len(gameplays):
+        raise InputError("give recordings or timelines, but not both", field="recordings")
+    if settings:
+        raise InputError("is a rule of the game, which the recordings decide", field=next(iter(settings)))
+    first_name, first = recordings[0]
+    game = load_game(first.game, first.settings, first.maps)
+    for source, recording in recordings:
+        if recording.game != game_class(name or first.game).name:
+            raise InputError(
+                f"is a recording of {recording.game}, not of {name or first.game}", source=source
+            )
+        rules = dict(game.Settings.checked(recording.settings))
+        if differing := [rule for rule, value in game.settings if rules[rule] != value]:
+            raise InputError(f"differs from {first_name} in the rule {differing[0]}", source=source)
+    maps = list(dict.fromkeys(each for _, recording in recordings for each in recording.maps))
+    return load_game(first.game, first.settings, maps)
+
+
+def mimic_spec(
+    game: Game,
+    gameplays: Sequence[Gameplay],
+    *,
+    tree: Tree | None = None,
+    tree_name: str = "tree",
+    method: str | None = None,
+    opponent: str | None = None,
+    opponent_tree: Tree | None = None,
+    seed: int = 0,
+    settings: Mapping[str, Json] | None = None,
+    limits: Mapping[str, str] | None = None,
+) -> RunSpec:
+    """A run in `game_of(gameplays)`, with `settings` for the method.
+
+    The tree meets the recorded opponent's actions unless another opponent is given, as it must be for a
+    timeline. `seed` is also the seed of a timeline's game.
+    """
+    if all(each.held_out for each in gameplays):
+        raise InputError("every recording is held out, so there is none to tune on", field="held_out")
+    replays_opponent = not (opponent or opponent_tree)
+    sources = tuple(_source(game, each, seed, replays_opponent) for each in gameplays)
+    if tree is None:
+        tree_name = default_tree_name(type(game))
+        tree = game.built_in_trees()[tree_name]
+    spec = RunSpec.build(
+        game=game.name,
+        method=method or DEFAULT_TUNER,
+        opponent=opponent,
+        opponent_tree=opponent_tree,
+        seed=seed,
+        settings={**game.settings.model_dump(mode="json"), **(settings or {})},
+        maps=game.maps,
+        tuning=Tuning(tree=to_text(tree), tree_name=tree_name, limits=dict(limits or {}), sources=sources),
+    )
+    return spec.model_copy(update={"opponent": RECORDED_OPPONENT}) if replays_opponent else spec
+
+
+def rematch(spec: RunSpec, tree: Tree, source_index: int, name: str = "tuned tree") -> Rematch:
+    """Exactly the game on which `tree` is judged for that source."""
+    problem = spec.load_problem()
+    game, source = problem.game, problem.sources[source_index]
+    scenarios = problem.source_trials[source_index].scenarios
+    (outcome,), (evaluated,) = game.play_with_timelines(compile_tree(tree, game.vocabulary), scenarios)
+    ticks, failed = int(outcome["ticks"]), bool(outcome["failed"])
+    context = np.array(source.timeline, np.float64)
+    recording = record(game, tree, replace(scenarios, stop_tick=ticks), name)
+    penalty = length_penalty(source.ticks, ticks)
+    return Rematch(recording, context, evaluated, compare(context, evaluated), penalty, failed)
+
+
+def _source(game: Game, gameplay: Gameplay, seed: int, replays_opponent: bool) -> Source:
+    with reading(gameplay.name):
+        content, side = gameplay.content, gameplay.side
+        if side not in ((1, 2) if game.has_winner else (1,)):
+            raise InputError(f"a tree cannot play as player {side} in {game.title}", field="side")
+        if replays_opponent and not (isinstance(content, Recording) and game.has_winner):
+            raise InputError("holds no opponent that can be replayed, so name one to play against")
+        if isinstance(content, Recording):
+            replay = Replay(content)
+            timeline = replay.timeline(side)
+            place = {
+                "ticks": replay.ticks,
+                "finished": replay.finished,
+                "seed": content.seed,
+                "map": _map_index(game, content),
+                "opponent_actions": content.players[2 - side].actions if replays_opponent else None,
+            }
+        else:
+            timeline = content.in_order(game.features)
+            ticks = len(timeline) * game.ticks_per_snapshot
+            place = {"ticks": ticks, "finished": False, "seed": seed, "map": 0, "opponent_actions": None}
+        if not 0 < len(timeline) <= MAX_SNAPSHOTS:
+            raise InputError(f"has {len(timeline):,} snapshots; 1 to {MAX_SNAPSHOTS:,} can be mimicked")
+        rows = [[int(value) if value.is_integer() else value for value in row] for row in timeline.tolist()]
+        return Source.checked(
+            {"name": gameplay.name, "timeline": rows, "side": side, "held_out": gameplay.held_out, **place}
+        )
+
+
+def _map_index(game: Game, recording: Recording) -> int:
+    for index in range(game.map_choices()):
+        if game.maps_played(index) == recording.maps:
+            return index
+    raise InputError("was played on other maps than the rest")

@@ -1,0 +1,76 @@
+"""A tuning task made playable: the games that judge a parameter vector, and its fitness from them."""
+
+from collections.abc import Sequence
+from functools import partial
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.draws import Draws
+from evolution.similarity import compare, length_penalty
+from evolution.tuning.binder import Binder
+from evolution.tuning.settings import TunerSettings
+from evolution.tuning.space import Space, Vector
+from evolution.tuning.task import Source, Tuning
+from simulation.errors import InputError
+from simulation.evaluation import Evaluator, Job, Judge
+from simulation.game import SCENARIO, Game, ListedPlayer, Opponent, Outcomes, Scenarios, Timeline
+
+
+class Trial(NamedTuple):
+    """Some games, and what scores them in place of the game."""
+
+    scenarios: Scenarios
+    judge: Judge | None = None
+
+
+class Problem:
+    def __init__(self, game: Game, opponent: Opponent, settings: TunerSettings, tuning: Tuning) -> None:
+        self.game, self.opponent, self.settings = game, opponent, settings
+        self.tree = game.read_tree(tuning.tree)
+        self.space = Space(self.tree, tuning.limits)
+        self._binder = Binder(self.tree, game.vocabulary)
+        self.sources = tuning.sources
+        self.goal = "similarity" if self.sources else settings.goal
+        if self.goal == "wins" and not game.has_winner:
+            raise InputError(f"{game.title} has no winner; maximise the score", field="goal")
+        self.source_trials = [self._mimicking(source) for source in self.sources]
+
+    def training(self, draws: Draws) -> list[Trial]:
+        """A generation's trials. They are always the same when mimicking, and otherwise always new."""
+        if not self.sources:
+            return [Trial(self.game.scenarios(draws.training_seeds(self.settings.games), self.opponent))]
+        pairs = zip(self.source_trials, self.sources, strict=True)
+        return [trial for trial, source in pairs if not source.held_out]
+
+    def jobs(self, vectors: Sequence[Vector], trials: Sequence[Trial]) -> list[Job]:
+        """For each vector in turn, a job for each trial."""
+        return [Job(program, *trial) for program in map(self._binder.program, vectors) for trial in trials]
+
+    def fitnesses(self, outcomes: Sequence[Outcomes], trials: Sequence[Trial]) -> list[float]:
+        """Each vector's, from the outcomes of `jobs`."""
+        means = [self.mean(each) for each in outcomes]
+        return [fmean(means[start : start + len(trials)]) for start in range(0, len(means), len(trials))]
+
+    def mean(self, outcomes: Outcomes) -> float:
+        return fmean(((outcomes["win"] + 1) / 2 if self.goal == "wins" else outcomes["score"]).tolist())
+
+    def evaluate(
+        self, vectors: Sequence[Vector], trials: Sequence[Trial], evaluator: Evaluator
+    ) -> list[float]:
+        return self.fitnesses(evaluator.run(self.jobs(vectors, trials)), trials)
+
+    def _mimicking(self, source: Source) -> Trial:
+        actions, strict = source.opponent_actions, self.settings.atl_opponent == "strict"
+        scenarios = Scenarios(
+            self.opponent if actions is None else ListedPlayer(actions, strict),
+            np.array([(source.seed, source.map, source.side)], SCENARIO),
+            None if source.finished else source.ticks,
+        )
+        return Trial(scenarios, partial(_criterion, np.array(source.timeline, np.float64), source.ticks))
+
+
+def _criterion(context: Timeline, context_ticks: int, timeline: Timeline, ticks: int) -> float:
+    """The paper's equation 2."""
+    return compare(context, timeline).value - length_penalty(context_ticks, ticks)
