@@ -61,7 +61,9 @@ def read_maps(path: str | Path) -> tuple[MapFile, ...]:
 
 
 def _is_map(path: Path) -> bool:
-    return path.is_file() and not path.name.casefold().startswith((".", "readme", "license", "licence"))
+    name = path.name.casefold()
+    is_note = name.startswith((".", "readme", "license", "licence")) or name.endswith(".md")
+    return path.is_file() and not is_note
 
 
 def natural_order(path: Path) -> tuple[str, int]:

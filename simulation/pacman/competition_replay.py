@@ -36,6 +36,8 @@ def read_competition_replay(text: str, game: Game, tables: Records) -> Recording
 
 
 def _is_state(row: Row) -> bool:
+    if any(":" in cell for cell in row.cells):  # Other games' files are long rows of numbers too.
+        return False
     return len(row.cells) > len(FIELDS) // 2 and sum(map(is_integer, row.cells)) > len(FIELDS) // 3
 
 

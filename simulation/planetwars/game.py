@@ -1,0 +1,117 @@
+"""Planet Wars behind the common interface."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from simulation.errors import InputError
+from simulation.files import MapFile
+from simulation.game import OUTCOME, Game, ListedPlayer, Outcomes, Scenarios
+from simulation.match import Seat
+from simulation.planetwars.authors_text import is_authors_text, read_authors_text
+from simulation.planetwars.footage import FEATURES
+from simulation.planetwars.generator import generated_maps
+from simulation.planetwars.kernels.engine import WHOLE_GAMES
+from simulation.planetwars.maps import read_boards
+from simulation.planetwars.match import PlanetWarsMatch
+from simulation.planetwars.orders import describe
+from simulation.planetwars.playback import read_playback
+from simulation.planetwars.settings import PlanetWarsSettings
+from simulation.planetwars.table import Table
+from simulation.planetwars.vocabulary import BOTS, PLAY_LIKE, vocabulary_of
+from simulation.recording import Action, Recording
+from simulation.schema import Json
+from simulation.trees import Node, Program, Tree
+
+_OPPONENTS_KEPT = 64
+
+
+class PlanetWars(Game):
+    name = "planetwars"
+    title = "Planet Wars"
+    Settings = PlanetWarsSettings
+    opponents = BOTS
+    default_opponent = "expgenebot"
+    baseline = "hand"
+    has_winner = True
+    ticks_per_second = 6
+    features = FEATURES
+    ticks_per_snapshot = 1
+
+    settings: PlanetWarsSettings
+
+    def __init__(self, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> None:
+        super().__init__(settings, maps)
+        self.vocabulary = vocabulary_of(self.settings.vocabulary)
+        self._planets, self._boards = read_boards(self.maps)
+        self._opposing = lru_cache(_OPPONENTS_KEPT)(self.seat)
+
+    def play(self, program: Program, scenarios: Scenarios) -> Outcomes:
+        seats = [Seat(program=program), self._opposing(scenarios.opponent)]
+        if isinstance(scenarios.opponent, ListedPlayer):
+            return np.array([self._play_listed(seats, *each) for each in scenarios.games.tolist()], OUTCOME)
+        table = Table.laid(self._boards, self.settings.turn_limit, seats)
+        return table.run(np.ascontiguousarray(scenarios.games), WHOLE_GAMES)
+
+    def fitness(self, outcomes: Outcomes) -> float:
+        if self.settings.fitness != "paper":
+            return super().fitness(outcomes)
+        won, turns = outcomes["win"] > 0, outcomes["ticks"]
+        wins = won.sum()
+        speed = wins / (turns[won].sum() / (wins + 1) + 1)
+        return float(wins + speed + turns[~won].sum() / (self.settings.turn_limit + 1))
+
+    def start(
+        self, seed: int, map_index: int, seats: Sequence[Seat], chance: Sequence[Action] | None = None
+    ) -> PlanetWarsMatch:
+        if chance:
+            raise InputError("Planet Wars has no chance events", field="chance")
+        return PlanetWarsMatch(self._boards, self.settings.turn_limit, seed, map_index, seats)
+
+    def scene(self) -> Json:
+        maps = zip(self.maps, self._planets, strict=True)
+        return {
+            "maps": [
+                {"name": file.name, "planets": [each._asdict() for each in planets]} for file, planets in maps
+            ]
+        }
+
+    def warm_up(self) -> None:
+        self.start(0, 0, [Seat(actions=())] * 2)
+
+    def read_tree(self, text: str) -> Tree:
+        return (
+            self.vocabulary.check(read_authors_text(text))
+            if is_authors_text(text)
+            else super().read_tree(text)
+        )
+
+    @classmethod
+    def built_in_maps(cls) -> tuple[MapFile, ...]:
+        return generated_maps()
+
+    @classmethod
+    def built_in_trees(cls) -> dict[str, Tree]:
+        bots = {name: Tree(Node(PLAY_LIKE.name, args=(("bot", name),))) for name in BOTS}
+        return super().built_in_trees() | bots
+
+    @classmethod
+    def describe_action(cls, action: Action) -> str:
+        return describe(action)
+
+    @classmethod
+    def import_recording(cls, text: str, maps: Sequence[MapFile], seed: int) -> Recording | None:
+        return read_playback(text, cls)
+
+    def _play_listed(
+        self, seats: list[Seat], seed: int, map_index: int, side: int
+    ) -> tuple[float, int, int, bool]:
+        match = self.start(seed, map_index, seats if side == 1 else seats[::-1])
+        try:
+            while not match.over:
+                match.advance(1)
+        except InputError:
+            return 0, match.result().ticks, 0, True
+        result = match.result()
+        return match.score(side), result.ticks, {0: 0, side: 1}.get(result.winner or 0, -1), False

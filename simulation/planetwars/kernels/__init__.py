@@ -1,0 +1,1 @@
+"""All that runs during a turn. Numba compiles it here, and an exported bot runs it as plain Python."""
