@@ -8,15 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from bt_studio.maps.models import MapSet
-from bt_studio.projects.models import Project
+from bt_studio.maps.services import find_map_set
 from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
 from bt_studio.runs import serializers, services
 from bt_studio.runs.models import Run
 from bt_studio.runs.subtrees import support_history
+from bt_studio.trees.seeding import find_trees, seed_texts
 from evolution.spec import RunSpec
-from simulation.errors import InputError
-from simulation.games import game_class
 
 
 class RunFilter(ProjectFilter):
@@ -37,8 +35,9 @@ class RunsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewS
         """Start a run."""
         given = self.read(serializers.NewRunSerializer)
         project, name = given.pop("project"), given.pop("name")
-        map_set = _map_set(project, given["game"], given.pop("map_set"))
-        spec = RunSpec.build(**given, maps=map_set.maps if map_set else ())
+        map_set = find_map_set(project, given.pop("map_set"), given["game"])
+        with seed_texts(find_trees(project, given["game"], given.pop("seed_trees"))) as seeds:
+            spec = RunSpec.build(**given, maps=map_set.maps if map_set else (), seed_trees=seeds)
         run = services.start_run(project, spec, user=self.user, name=name, map_set=map_set)
         return Response(self.get_serializer(run).data, status.HTTP_201_CREATED)
 
@@ -105,15 +104,6 @@ class RunsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewS
         run = self.get_object()
         change(run)
         return Response(self.get_serializer(run).data)
-
-
-def _map_set(project: Project, game: str, pk: int | None) -> MapSet | None:
-    if pk is None:
-        return None
-    found = MapSet.objects.filter(pk=pk, project=project, game=game_class(game).name).first()
-    if found is None:
-        raise InputError(f"this project has no map set {pk} for this game", field="map_set")
-    return found
 
 
 router = SimpleRouter()

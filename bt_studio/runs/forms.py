@@ -11,6 +11,7 @@ from django.http import QueryDict
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.models import Project
 from bt_studio.runs.presets import DEFAULT_PRESET, PRESETS
+from bt_studio.trees.seeding import seed_texts
 from evolution.methods import DEFAULT_METHOD, METHODS
 from evolution.search import SearchSettings
 from evolution.spec import RunSpec
@@ -74,6 +75,13 @@ class NewRunForm(forms.Form):
             empty_label="The built-in maps",
             help_text="Add your own on the Maps page.",
         )
+        self.fields["seed_trees"] = forms.ModelMultipleChoiceField(
+            project.trees.filter(game=game.name),
+            required=False,
+            label="Library trees",
+            widget=forms.CheckboxSelectMultiple({"class": "seed-trees"}),
+            help_text="Their latest versions join the first generation. Add trees on the Trees page.",
+        )
         self._method_settings = method.Settings.model_json_schema()["properties"]
         self._game_settings = game.Settings.model_json_schema()["properties"]
         for name, schema in (self._method_settings | self._game_settings).items():
@@ -88,6 +96,7 @@ class NewRunForm(forms.Form):
         size = list(SearchSettings.model_fields)
         search = [name for name in self._method_settings if name not in size]
         return [
+            Group("Starting trees", "Begin from trees in the library", [self["seed_trees"]]),
             Group("Size", "Values of your own in place of the preset’s", [self[name] for name in size]),
             Group("Search", "Breeding, tree limits and subtree mining", [self[name] for name in search]),
             Group(
@@ -99,14 +108,17 @@ class NewRunForm(forms.Form):
         if self.errors:
             return
         try:
-            self.spec = self._build_spec()
+            with seed_texts(self.cleaned_data["seed_trees"]) as seeds:
+                self.spec = self._build_spec(seeds)
         except InputError as error:
             if error.field in self.fields:
-                self.add_error(error.field, error.cause)
+                self.add_error(
+                    error.field, str(InputError(error.cause, source=error.source, line=error.line))
+                )
             else:
                 self.add_error(None, str(error))
 
-    def _build_spec(self) -> RunSpec:
+    def _build_spec(self, seeds: list[str]) -> RunSpec:
         given = self.cleaned_data
         names = self._method_settings | self._game_settings
         entered = {name: given[name] for name in names if given[name] is not None}
@@ -117,6 +129,7 @@ class NewRunForm(forms.Form):
             seed=secrets.randbelow(_RANDOM_SEEDS) if given["seed"] is None else given["seed"],
             settings=self.chosen_preset.settings | entered,
             maps=given["map_set"].maps if given["map_set"] else (),
+            seed_trees=seeds,
         )
 
     def _offer(self, name: str, labels: Mapping[str, str], default: str) -> str:

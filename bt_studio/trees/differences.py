@@ -29,7 +29,8 @@ def compare(old_text: str, new_text: str) -> list[Line]:
 def _pieces(text: str) -> list[str]:
     """Lines, with each run of comments as one, so that the limit on nodes bounds the work."""
     pieces: list[str] = []
-    for are_comments, lines in groupby(text.split("\n")[:-1], key=lambda line: line.lstrip()[:1] == "#"):
+    for are_comments, run in groupby(text.split("\n")[:-1], key=lambda line: line.lstrip()[:1] == "#"):
+        lines = list(run)
         pieces += ["\n".join(lines)] if are_comments else lines
     return pieces
 

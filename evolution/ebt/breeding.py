@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from evolution.draws import Draws
 from evolution.ebt.operators import PointChooser, capped, crossover, mutate, tournament
+from evolution.ebt.seeds import runnable
 from evolution.ebt.settings import EbtSettings
 from evolution.ebt.shapes import Shape
 from evolution.generation import Individual, ranked
@@ -25,6 +26,9 @@ class Offspring(NamedTuple):
 class Breeder:
     shape: Shape
     settings: EbtSettings
+
+    def first_generation(self, draws: Draws, seeds: Sequence[Tree]) -> list[Offspring]:
+        return [Offspring(seed, (), "seed") for seed in seeds] + self.newcomers(draws, len(seeds))
 
     def newcomers(self, draws: Draws, start: int = 0) -> list[Offspring]:
         """Random trees for the positions from `start` on."""
@@ -54,11 +58,16 @@ class Breeder:
         children: Sequence[Tree] = trees
         if random.random() < settings.crossover:
             children = crossover(random, trees[0], trees[1], self.shape, choose)
-        for child, parent, own, other in zip(children, trees, couple, reversed(couple), strict=True):
+        vocabulary = self.shape.vocabulary
+        for child, parent, donor, own, other in zip(
+            children, trees, reversed(trees), couple, reversed(couple), strict=True
+        ):
+            if child is not parent:
+                child = runnable(child, donor, vocabulary) or parent
             child = capped(child, parent, settings.max_nodes, settings.max_depth)
             steps = [] if child is parent else ["crossover"]
             parents = (own, other) if steps else (own,)
             if random.random() < settings.mutation:
-                child = mutate(random, child, self.shape)
+                child = runnable(mutate(random, child, self.shape), child, vocabulary) or child
                 steps.append("mutation")
             yield Offspring(child, parents, "+".join(steps) or "copy")

@@ -37,7 +37,10 @@ def crossover(
     random: Random, first: Tree, second: Tree, shape: Shape, choose: PointChooser
 ) -> tuple[Tree, Tree]:
     """Swap a point of `first` with one of its kind in `second`. Without such a point, nothing changes."""
-    given = choose(random, first, shape.points(first))
+    points = shape.points(first)
+    if not points:
+        return first, second
+    given = choose(random, first, points)
     alike = [point for point in shape.points(second) if point.kind == given.kind]
     if not alike:
         return first, second
@@ -47,7 +50,7 @@ def crossover(
 
 def mutate(random: Random, tree: Tree, shape: Shape) -> Tree:
     """Single-point mutation: one node becomes another, so size and depth stay as they are."""
-    nodes = list(tree.walk())
+    nodes = list(tree.root.walk())
     for number in random.sample(range(len(nodes)), len(nodes)):
         if mutants := shape.mutants(nodes[number]):
             return replaced(tree, Point(number, (nodes[number],)), [random.choice(mutants)])

@@ -24,8 +24,8 @@ class Point(NamedTuple):
 
 
 def node_points(tree: Tree) -> list[Point]:
-    """Every node but the top one."""
-    return [Point(number, (node,)) for number, node in enumerate(tree.walk())][1:]
+    """Every node below the root. Definitions are never cut."""
+    return [Point(number, (node,)) for number, node in enumerate(tree.root.walk())][1:]
 
 
 def block_points(tree: Tree) -> list[Point]:
@@ -60,7 +60,7 @@ def replaced(tree: Tree, point: Point, nodes: Sequence[Node]) -> Tree:
         rebuilt = Node(above.name, spliced(above.children, number + 1), above.args)
         return (*siblings[:position], rebuilt, *siblings[position + 1 :])
 
-    return Tree(spliced((tree.root,), 0)[0])
+    return Tree(spliced((tree.root,), 0)[0], tree.definitions)
 
 
 def depth(node: Node) -> int:

@@ -9,6 +9,7 @@ from evolution.draws import Draws
 from evolution.ebt.breeding import Breeder, Offspring
 from evolution.ebt.operators import PointChooser, adjusted_point, uniform_point
 from evolution.ebt.points import Point
+from evolution.ebt.seeds import check_seeds
 from evolution.ebt.settings import EbtDcSettings, EbtHcSettings, EbtScSettings, EbtSettings
 from evolution.ebt.shapes import FreeShape, Shape, StaticShape
 from evolution.generation import Generation, Individual, ranked
@@ -34,10 +35,11 @@ class Ebt(Search[EbtSettings]):
     ) -> None:
         super().__init__(game, opponent, settings, seed_trees)
         self._breeder = Breeder(self.shape(game.vocabulary), settings)
+        check_seeds(self.seed_trees, self._breeder.shape, settings)
         self._population: list[Offspring] = []
 
     def ask(self, draws: Draws) -> list[Job]:
-        self._population = self._population or self._breeder.newcomers(draws)
+        self._population = self._population or self._breeder.first_generation(draws, self.seed_trees)
         scenarios = self.game.scenarios(draws.training_seeds(self.settings.games), self.opponent)
         return [Job(each.tree, scenarios) for each in self._population]
 

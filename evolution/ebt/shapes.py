@@ -1,10 +1,12 @@
 """The two kinds of tree that evolve: free ones, and those under the static constraint (section 3.3)."""
 
+import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from random import Random
 
 from evolution.ebt.points import Point, block_points, node_points
-from simulation.trees import Node, Tree, Vocabulary
+from simulation.trees import Node, Tree, Vocabulary, node_label
 from simulation.trees.language import SELECTOR, SEQUENCE
 
 _CONTROLS = (SELECTOR.name, SEQUENCE.name)
@@ -12,6 +14,7 @@ _CONTROLS = (SELECTOR.name, SEQUENCE.name)
 
 class Shape(ABC):
     def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
         self.conditions = [Node(kind.name) for kind in vocabulary.conditions]
         self.actions = [Node(kind.name) for kind in vocabulary.actions]
 
@@ -27,6 +30,10 @@ class Shape(ABC):
     def mutants(self, node: Node) -> list[Node]:
         """What mutation may put in the place of `node`."""
 
+    def breach(self, tree: Tree) -> str | None:
+        """Why a user's tree does not have this shape, if it does not."""
+        return None
+
 
 class FreeShape(Shape):
     """Any control node may have any children."""
@@ -39,7 +46,8 @@ class FreeShape(Shape):
 
     def mutants(self, node: Node) -> list[Node]:
         if node.children:
-            return [Node(name, node.children) for name in _CONTROLS if name != node.name]
+            others = [name for name in _CONTROLS if name != node.name] if node.name in _CONTROLS else []
+            return [Node(name, node.children, node.args) for name in others]
         return [leaf for leaf in self.conditions + self.actions if leaf.name != node.name]
 
     def _random_node(self, random: Random, depth: int, room: int) -> Node:
@@ -68,8 +76,37 @@ class StaticShape(Shape):
     def mutants(self, node: Node) -> list[Node]:
         if node.children:
             return []
-        peers = self.conditions if node in self.conditions else self.actions
+        peers = self.conditions if Node(node.name) in self.conditions else self.actions
         return [leaf for leaf in peers if leaf.name != node.name]
+
+    def breach(self, tree: Tree) -> str | None:
+        if tree.definitions:
+            return f"it defines a {tree.definitions[0].name}"
+        return next(self._breaches(tree.root, 0), None)
+
+    def _breaches(self, node: Node, level: int) -> Iterator[str]:
+        wanted = _CONTROLS[level % 2]
+        if node.name != wanted or node.args:
+            yield f"{node_label(node)} on line {node.line} stands where a plain {wanted} must"
+        letters = "".join(map(self._letter, node.children))
+        if "?" in letters:
+            leaf = node.children[letters.index("?")]
+            yield f"{leaf.name} on line {leaf.line} is not one of the game's leaves"
+        if not re.fullmatch(r"-*(a|c+a+)?-*", letters):
+            yield (
+                f"the leaves of the {node.name} on line {node.line} must stand together,"
+                " as one action or as conditions followed by actions"
+            )
+        for child in node.children:
+            if child.children:
+                yield from self._breaches(child, level + 1)
+
+    def _letter(self, node: Node) -> str:
+        """c for a condition of the game, a for an action, ? for another leaf, and - for a branch."""
+        if node.children:
+            return "-"
+        plain = Node(node.name)
+        return "c" if plain in self.conditions else "a" if plain in self.actions else "?"
 
     def _random_control(self, random: Random, level: int, depth: int, room: int) -> Node:
         controls: list[Node] = []

@@ -16,6 +16,10 @@ function control(name: string): Control | null {
 
 /** Gives a fresh control what the user has entered in the one that it replaces. */
 function carryOver(fresh: Control): void {
+  if (fresh instanceof HTMLInputElement && fresh.type === "checkbox") {
+    fresh.checked = new FormData(form).getAll(fresh.name).includes(fresh.value);
+    return;
+  }
   const value = control(fresh.name)?.value;
   const isOffered = !("options" in fresh) || [...fresh.options].some((option) => option.value === value);
   if (value !== undefined && isOffered) fresh.value = value;

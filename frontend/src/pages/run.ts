@@ -1,5 +1,6 @@
 import { connectActions, showActions } from "../run/actions";
 import { Explorer } from "../run/explorer";
+import { connectKeeping } from "../run/keeping";
 import "../run/list.css";
 import { showOverview } from "../run/overview";
 import "../run/run.css";
@@ -23,6 +24,7 @@ function show(run: Run): void {
 }
 
 connectActions(runUrl);
+connectKeeping(page.run);
 show(page.run);
 new LiveSocket<News>({
   path: () => `/ws/runs/${page.run.id}/?after=${history.length}`,

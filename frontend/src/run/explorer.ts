@@ -40,7 +40,7 @@ export class Explorer {
   ) {
     this.run = page.run;
     this.best = new TreePanel(find("#best"), page);
-    this.subtrees = new SubtreeList(page.vocabulary, (nodes, place) => this.focus(nodes, place));
+    this.subtrees = new SubtreeList(page, (nodes, place) => this.focus(nodes, place));
     this.population = new Population(page, this.pick);
     document.addEventListener("visibilitychange", this.follow);
   }

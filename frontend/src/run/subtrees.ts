@@ -3,10 +3,11 @@
 import { chartKey } from "../charts/line-chart";
 import { find, html, replaceItems } from "../shared/dom";
 import { counted, number, percent } from "../shared/format";
-import { type NodeKind, treeFigure } from "../tree";
+import { treeFigure } from "../tree";
+import { offerToKeep } from "./keeping";
 import { SUBTREE_LINES } from "./support-chart";
 import { peak, type Trend } from "./trends";
-import type { Generation, Subtree } from "./types";
+import type { Generation, RunPageData, Subtree } from "./types";
 
 const NONE_MINED =
   "No subtree is frequent in this generation. They appear as the fitter trees come to share parts.";
@@ -29,14 +30,17 @@ export class SubtreeList {
   private readonly list = find("#subtrees");
   private subtrees: Listed[] = [];
   private chosenText = "";
+  private readonly keep = find<HTMLButtonElement>("#keep-subtree");
+  private generation = 0;
 
   constructor(
-    private readonly vocabulary: NodeKind[],
+    private readonly page: RunPageData,
     private readonly onFocus: (nodes: number[], place: number | null) => void,
   ) {}
 
   /** `others` are subtrees that were mined in other generations. */
   show(generation: Generation, others: Trend[]): void {
+    this.generation = generation.number;
     this.subtrees = [...generation.subtrees, ...others.map((trend) => ({ ...trend, nodes: [] }))];
     const captions = [...generation.subtrees.map(supportCaption), ...others.map(peakCaption)];
     const items = this.subtrees.map((subtree, place) => this.card(subtree, place, captions[place] ?? []));
@@ -57,13 +61,20 @@ export class SubtreeList {
     this.list.querySelectorAll(".subtree").forEach((card, index) => {
       card.setAttribute("aria-pressed", `${index === place}`);
     });
+    this.keep.disabled = place < 0;
+    this.keep.onclick = () =>
+      offerToKeep(
+        this.page.run,
+        this.subtrees[place]?.text ?? "",
+        `generation ${this.generation}, subtree ${place + 1}`,
+      );
     this.onFocus(this.subtrees[place]?.nodes ?? [], chosen >= 0 ? chosen : null);
   }
 
   private card(subtree: Listed, place: number, caption: HTMLElement[]): HTMLElement {
     const line = SUBTREE_LINES[place];
     const head = html("span", { class: "subtree-head" }, line && chartKey(line), ...caption);
-    const card = html("button", { class: "subtree" }, head, treeFigure(subtree.tree, this.vocabulary));
+    const card = html("button", { class: "subtree" }, head, treeFigure(subtree.tree, this.page.vocabulary));
     card.addEventListener("pointerenter", () => this.onFocus(subtree.nodes, place));
     card.addEventListener("pointerleave", () => this.focusChosen());
     card.addEventListener("click", () => {

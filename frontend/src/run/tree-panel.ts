@@ -4,6 +4,7 @@ import { find } from "../shared/dom";
 import { counted, number } from "../shared/format";
 import { copy } from "../shared/toast";
 import { TreeDiagram } from "../tree";
+import { offerToKeep } from "./keeping";
 import type { Individual, RunPageData } from "./types";
 
 export function watchUrl(page: RunPageData, generation: number, individual: Individual): string {
@@ -13,6 +14,7 @@ export function watchUrl(page: RunPageData, generation: number, individual: Indi
 export class TreePanel {
   readonly diagram: TreeDiagram;
   private text = "";
+  private what = "";
 
   constructor(
     private readonly card: HTMLElement,
@@ -20,10 +22,12 @@ export class TreePanel {
   ) {
     this.diagram = new TreeDiagram(this.part("diagram"), page.vocabulary);
     this.part("copy").addEventListener("click", () => copy(this.text, "Tree"));
+    this.part("keep").addEventListener("click", () => offerToKeep(page.run, this.text, this.what));
   }
 
   show(title: string, generation: number, individual: Individual): void {
     this.text = individual.text;
+    this.what = `generation ${generation}, individual ${individual.number}`;
     this.diagram.show(individual.tree);
     find("h2", this.card).textContent = title;
     this.part("facts").textContent =

@@ -12,6 +12,9 @@ export type RunAction = "pause" | "resume" | "extend" | "cancel";
 
 export interface Run {
   id: number;
+  project: number;
+  name: string;
+  game: string;
   status: "queued" | "running" | "paused" | "finished" | "cancelled" | "failed";
   waiting_for: { message: string } | null;
   error: string;

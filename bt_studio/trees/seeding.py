@@ -1,0 +1,29 @@
+"""Starting a run from library trees."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from bt_studio.projects.models import Project
+from bt_studio.trees.models import NamedTree
+from simulation.errors import InputError, quoted
+from simulation.games import game_class
+
+
+def find_trees(project: Project, game: str, ids: Sequence[int]) -> list[NamedTree]:
+    found = project.trees.filter(game=game_class(game).name).in_bulk(ids)
+    for pk in ids:
+        if pk not in found:
+            raise InputError(f"the project has no tree {pk} for this game", field="seed_trees")
+    return [found[pk] for pk in ids]
+
+
+@contextmanager
+def seed_texts(trees: Sequence[NamedTree]) -> Iterator[list[str]]:
+    """Each tree's latest text. A refusal of one inside the block then gives its name, not its position."""
+    names = {f"starting tree {number}": tree.name for number, tree in enumerate(trees, start=1)}
+    try:
+        yield [tree.versions.latest("number").text for tree in trees]
+    except InputError as error:
+        if error.source in names:
+            error.source, error.field = quoted(names[error.source]), "seed_trees"
+        raise
