@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-AREAS = ("games", "evolution", "mining", "recordings")
+AREAS = ("games", "trees", "evolution", "mining", "recordings")
 
 
 class Figure(NamedTuple):

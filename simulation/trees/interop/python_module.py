@@ -10,13 +10,13 @@ from simulation.errors import InputError
 from simulation.trees.expansion_check import pool_limits
 from simulation.trees.foreign import BUILT_IN, PREFIX, SCRIPT_ATTRIBUTES, foreign_cause
 from simulation.trees.interop.boxes import printable
+from simulation.trees.interop.counterparts import line_of
 from simulation.trees.interop.python_calls import Call, Calls
 from simulation.trees.interop.unknown_kinds import unknown_kinds
 from simulation.trees.language import KEY, KINDS_BY_NAME, MASK, PARAMETER
 from simulation.trees.model import Tree
 from simulation.trees.parameters import bind
 from simulation.trees.scope import Scope
-from simulation.trees.text import node_label
 from simulation.trees.vocabulary import Vocabulary
 
 _DEEPEST_CALL = 8
@@ -174,7 +174,7 @@ def _notes(tree: Tree) -> Iterator[str]:
     lines: list[str] = []
     for node in tree.definitions:
         if node.name in (KEY.name, PARAMETER.name, MASK.name):
-            lines += [*node.comments, f"{node_label(node)}  {node.remark}"]
+            lines += [*node.comments, line_of(node)]
     return (f"# {printable(line)}".rstrip() for line in (*lines, *tree.closing_comments))
 
 

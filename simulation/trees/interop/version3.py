@@ -29,9 +29,10 @@ def upgrade(element: Element) -> list[str]:
     notes = [_NOTES[name] for name in (element.tag, *element.attributes) if name in _NOTES]
     renamed = _ATTRIBUTES.get(element.tag, {})
     element.attributes = {renamed.get(key, key): value for key, value in element.attributes.items()}
-    if element.tag == "SubTree":  # Its ports named keys without braces.
-        for key, value in element.attributes.items():
-            if is_port(key) and not value.startswith("{"):
-                element.attributes[key] = f"{{{value}}}"
+    if element.tag == "SubTree":
+        ports = element.attributes.items()
+        bare = {key: f"{{{value}}}" for key, value in ports if is_port(key) and not value.startswith("{")}
+        element.attributes |= bare
+        notes += ["Was version 3's SubTree, whose ports named keys without braces."] if bare else []
     element.tag = _TAGS.get(element.tag, element.tag)
     return notes

@@ -114,7 +114,7 @@ def test_bad_input_gets_one_line_and_stores_nothing(studio, line, message):
 def test_bench_measures_every_area_and_entry_point_outside_the_history(studio, monkeypatch):
     monkeypatch.setenv("BT_STUDIO_HOME", "users-own")
     figures = studio("bench --quick")["figures"]
-    assert {each["area"] for each in figures} == {"games", "evolution", "mining", "recordings"}
+    assert {each["area"] for each in figures} == {"games", "trees", "evolution", "mining", "recordings"}
     assert {each["via"] for each in figures} == {"library", "command", "API", "page"}
     assert all(each["value"] > 0 for each in figures)
     assert not Path("users-own").exists()

@@ -1,0 +1,54 @@
+import pytest
+from django.core.management import CommandError, call_command
+
+from bt_studio.commands.benchmarks import trees as benchmark
+from simulation.trees import parse_text
+from simulation.trees.interop import FORMS
+
+FOREIGN = '<root BTCPP_format="4"><BehaviorTree ID="T">\n<Wait seconds="5"/></BehaviorTree></root>'
+
+
+@pytest.fixture
+def convert(api_as, viewer):
+    return lambda **data: api_as(viewer).post("/api/convert/", data, format="json")
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_the_api_and_the_command_agree(convert, form, tmp_path):
+    text = "selector\n  movetoeatanypill  # Eat.\n"
+    (tmp_path / "tree.bt").write_text(text)
+    answer = convert(text=text, to=form.name, game="pacman", name="../My tree").json()
+    assert (answer["filename"], answer["cannot_run"]) == (f"my_tree{form.suffix}", None)
+    assert "moveToEatAnyPill" in answer["text"]
+    assert (
+        call_command("convert", tmp_path / "tree.bt", "--to", form.name, "--game", "pacman") == answer["text"]
+    )
+
+
+def test_a_foreign_tree_converts_and_says_why_it_cannot_run(convert, tmp_path):
+    answer = convert(text=FOREIGN, to="text", game="pacman").json()
+    assert "btcpp.Wait(seconds=5)" in answer["text"]
+    assert answer["cannot_run"].startswith("line 2, column 1: Wait is a custom")
+    (tmp_path / "tree.xml").write_text(FOREIGN)
+    assert call_command("convert", tmp_path / "tree.xml", "--to", "text") == answer["text"]
+    with pytest.raises(CommandError, match=r"tree\.xml, line 2"):
+        call_command("convert", tmp_path / "tree.xml", "--to", "text", "--game", "pacman")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ({"text": "wait", "to": "btcpp"}, "no exact counterpart of wait"),
+        ({"text": "<root>", "to": "text"}, "line 1"),
+        ({"text": "a", "to": "png"}, "not a valid choice"),
+        ({"text": "a", "to": "svg", "game": "chess"}, "unknown game"),
+    ],
+)
+def test_bad_input_is_a_400_with_the_cause(convert, data, cause):
+    response = convert(**data)
+    assert response.status_code == 400
+    assert cause in response.text
+
+
+def test_the_benchmark_has_thirty_nodes():
+    assert parse_text(benchmark.TREE).size == 30
