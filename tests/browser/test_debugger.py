@@ -119,3 +119,15 @@ def test_choose_a_built_in_tree_and_save_its_game(page):
     page.get_by_role("button", name="Save game").click()
     page.get_by_role("link", name="Saved").click()
     expect(page.locator(".page-head")).to_contain_text("abl against random")
+
+
+def test_choose_whose_tree_to_see_in_a_duel(page):
+    trees = load_game("rts").built_in_trees()
+    page.goto("/watch/?game=rts&tree=t_a&opponent=t_b&side=2&tick=3")
+    expect(page.get_by_role("button", name="Player 2")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".tree-node")).to_have_count(trees["t_a"].size)
+    page.keyboard.press("t")
+    expect(page.locator(".tree-node")).to_have_count(trees["t_b"].size)
+    expect(page).to_have_url(re.compile("player=1"))
+    page.get_by_label("Filter keys").fill("no such key")
+    expect(page.locator(".debug-keys dt:visible")).to_have_count(0)

@@ -61,7 +61,7 @@ def test_a_malformed_message_gets_an_error_and_the_socket_lives(open_socket, pat
         '{"type": "chunk"}': "chunk: is missing",
         '{"type": "frames", "chunk": 0}': "type: should be 'chunk'",
         '{"type": "chunk", "chunk": -1}': "greater than or equal to 0",
-        '{"type": "chunk", "chunk": true}': "integer",
+        '{"type": "chunk", "chunk": true}': "should be a number",
         '{"type": "chunk", "chunk": 3}': "the last is 2",
         find(player=2): "player: has no tree",
         find(node=8): "node: the last is 7",

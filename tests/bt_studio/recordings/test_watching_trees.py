@@ -121,3 +121,10 @@ def test_other_projects_trees_stay_private(
 def test_loading_the_models_does_not_import_numba():
     script = "import django, sys; django.setup(); sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_heat_comes_for_either_tree_of_a_duel(api, project):
+    trees = load_game("rts").built_in_trees()
+    choice = {"game": "rts", "tree": "t_a", "opponent": "t_b", "side": 2, "games": 1}
+    for player, name in (("", "t_a"), (2, "t_a"), (1, "t_b")):
+        assert len(api.get("/api/heat/", choice | {"player": player}).json()["counts"]) == trees[name].size
