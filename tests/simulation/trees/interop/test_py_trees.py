@@ -66,6 +66,10 @@ def test_py_trees_ticks_a_thousand_random_trees_as_the_kernel_does(first):
     assert used >= {kind.name for kind in NODES}
 
 
+def test_a_switch_halts_the_child_that_it_leaves():
+    assert_alike(parse_text('switch(on="time % 2 + 1")\n  walk\n  walk'), 1)
+
+
 def test_the_deepest_tree_exports_and_ticks():
     node = Node("walk")
     for _ in range(MAX_DEPTH - 1):
