@@ -105,7 +105,7 @@ class RtsFootage(Footage):
         totals = side["gold"], side["soldiers"].sum(axis=1), side["building_count"]
         return np.column_stack([*totals, side["soldiers"], side["built"]]).astype(np.float64)
 
-    def memories(self, player: int) -> Memory:
+    def memories(self, player: int, agent: int = 0) -> Memory:
         return self.tree_memories[player - 1]
 
     def actions(self, player: int) -> list[Action]:

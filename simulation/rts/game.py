@@ -7,7 +7,7 @@ import numpy as np
 
 from simulation.errors import InputError, known_name
 from simulation.files import MapFile
-from simulation.game import Game, Opponent, Outcomes, Scenarios, Timeline
+from simulation.game import Example, Game, Opponent, Outcomes, Scenarios, Timeline
 from simulation.match import Seat
 from simulation.recording import Action, Player, Recording
 from simulation.rts.actions import describe, pack, time_list
@@ -29,6 +29,7 @@ from simulation.rts.scripted import SCRIPTS
 from simulation.rts.settings import RtsSettings
 from simulation.rts.sheet import read_sheet, write_sheet
 from simulation.rts.sheet_game import record_sheet
+from simulation.rts.shipped_games import example_games
 from simulation.rts.table import Reel, Sitter, Table
 from simulation.rts.vocabulary import rts_vocabulary
 from simulation.schema import Json
@@ -115,6 +116,10 @@ class Rts(Game):
     @classmethod
     def export_actions(cls, recording: Recording) -> str:
         return write_sheet(recording)
+
+    @classmethod
+    def examples(cls) -> Sequence[Example]:
+        return example_games()
 
     def _table(self, program: Program, scenarios: Scenarios) -> Table:
         return Table(self._rules, self._boards, [Sitter(program), self._opposing(scenarios.opponent)])

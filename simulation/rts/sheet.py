@@ -3,11 +3,12 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
+from simulation.csv_rows import SEPARATORS, csv_rows
 from simulation.errors import InputError, known_name, quoted
 from simulation.recording import Action, Recording
 from simulation.rts.actions import ARGUMENTS, numbers_of
@@ -19,7 +20,6 @@ MAX_ROWS = 100_000
 HEADER = ("round", "player", "action", "arguments")
 _MAP, _SEED, _SET, _STOP = _GAME_ROWS = ("map", "seed", "set", "stop")
 _PLAYERS = {"1": 1, "2": 2, COLOURS[0]: 1, COLOURS[1]: 2}
-_SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 20
 _LONGEST_TITLE = 2**16
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,16})([.,]00?)?")
@@ -61,10 +61,10 @@ def read_sheet(text: str) -> Sheet | None:
     layout = _find_layout(text[:_LONGEST_TITLE])
     if layout is None:
         return None
+    if text.count("\n") > MAX_ROWS:
+        raise InputError(f"the file is over the limit of {MAX_ROWS:,} rows")
     sheet = Sheet()
-    for count, (line, row) in enumerate(islice(_rows(text, layout.separator), layout.first_row, None)):
-        if count >= MAX_ROWS:
-            raise InputError(f"the file is over the limit of {MAX_ROWS:,} rows")
+    for line, row in islice(csv_rows(text, layout.separator), layout.first_row, None):
         try:
             _read_row(sheet, line, *layout.cells(row))
         except InputError as error:
@@ -99,20 +99,9 @@ def map_word(name: str) -> str:
     return re.sub(r"\W+", "_", name.casefold().removesuffix(".txt")).strip("_") or "unnamed"
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are neither empty nor comments, with their line numbers."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        for row in reader:
-            if (joined := "".join(row).strip()) and not joined.startswith("#"):
-                yield reader.line_num, row
-    except csv.Error as error:
-        raise InputError(f"cannot be read as CSV: {error}", line=reader.line_num) from None
-
-
 def _find_layout(top: str) -> _Layout | None:
-    for separator in _SEPARATORS:
-        for number, (line, row) in enumerate(islice(_rows(top, separator), _MOST_TITLE_ROWS)):
+    for separator in SEPARATORS:
+        for number, (line, row) in enumerate(islice(csv_rows(top, separator), _MOST_TITLE_ROWS)):
             words = [cell.strip().casefold() for cell in row]
             if "action" in words and {"round", "player"} & set(words):
                 _check_titles(words, line)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulation.chance import seed_stream
-from simulation.jit import Record, entry_kernel, kernel, outlined_kernel, signed
+from simulation.jit import Record, entry_kernel, generic_kernel, kernel, outlined_kernel, signed
 from simulation.rts.kernels.leaves import ask_tree
 from simulation.rts.kernels.orders import judge, perform
 from simulation.rts.kernels.rules import run_world, score, start_game, write_features
@@ -57,12 +57,13 @@ def play(
         board = boards[game.map]
         if control.fresh:
             _start(game, board, control, memories, games[index].seed, swapped)
-        first_round = game.time
+        first_round, next_turn = game.time, 0
         while game.time < control.until and not game.over:
-            _choose(game, board, control, codes, memories, swapped)
-            _act(game, board, control, lists, swapped, log)
-            if control.failed:
-                break
+            if game.time >= next_turn:
+                _choose(game, board, control, codes, memories, swapped)
+                next_turn = _act(game, board, control, lists, swapped, log)
+                if control.failed:
+                    break
             run_world(game, board)
             if len(timelines) and game.time % ROUNDS_PER_SNAPSHOT == 0:
                 snapshot = timelines[index, game.time // ROUNDS_PER_SNAPSHOT - 1]
@@ -72,7 +73,7 @@ def play(
         _report(game, control, swapped, out[index])
 
 
-@kernel
+@generic_kernel
 def _start(
     game: Record, board: Record, control: Record, memories: tuple[Memory, Memory], seed: int, swapped: int
 ) -> None:
@@ -86,7 +87,7 @@ def _start(
         control.seats[number].cursor = 0
 
 
-@kernel
+@generic_kernel
 def _choose(
     game: Record,
     board: Record,
@@ -108,11 +109,12 @@ def _choose(
             run_script(game, board, game.sides[number], control.seats[seat].script)
 
 
-@kernel
+@generic_kernel
 def _act(
     game: Record, board: Record, control: Record, lists: tuple[Records, Records], swapped: int, log: Records
-) -> None:
-    """Red's actions, then green's."""
+) -> int:
+    """Red's actions, then green's. Returns the next round in which either may do anything."""
+    next_turn = NEVER
     for number in range(2):
         order, seat = game.minds[number].issued, control.seats[number ^ swapped]
         if seat.listed:
@@ -121,9 +123,12 @@ def _act(
                 game.minds[number].issued = orders[seat.cursor]
                 seat.cursor += 1
                 _attempt(game, board, control, number, seat.strict, log)
+            next_turn = min(next_turn, orders[seat.cursor].round)
         elif order.action != NO_ACTION and not control.failed:
             _attempt(game, board, control, number, seat.strict, log)
         order.action = NO_ACTION
+        next_turn = min(next_turn, game.minds[number].ready_at)
+    return next_turn
 
 
 @outlined_kernel

@@ -1,6 +1,6 @@
 """The leaf function, and asking a tree what it does in a round."""
 
-from simulation.jit import Record, kernel, outlined_kernel, signed
+from simulation.jit import Record, generic_kernel, kernel, outlined_kernel, signed
 from simulation.rts.kernels.blackboard import (
     BUILDINGS_WANTED,
     LAST_ACTION,
@@ -108,7 +108,7 @@ def _type_of(choice: float) -> int:
     return int(choice) + ANY_TYPE
 
 
-@kernel
+@generic_kernel
 def _settle(game: Record, board: Record, side: Record, row: Record, memory: Memory) -> bool:
     for building_type in range(BUILDING_KINDS):
         wanted = fits(_type_of(row.args[0]), building_type) and memory[BUILDINGS_WANTED + building_type]
@@ -117,7 +117,7 @@ def _settle(game: Record, board: Record, side: Record, row: Record, memory: Memo
     return False
 
 
-@kernel
+@generic_kernel
 def _spawn(game: Record, board: Record, side: Record, row: Record) -> bool:
     for unit_type in range(UNIT_KINDS - 1, -1, -1):
         named = fits(_type_of(row.args[0]), unit_type)
@@ -126,7 +126,7 @@ def _spawn(game: Record, board: Record, side: Record, row: Record) -> bool:
     return False
 
 
-@kernel
+@generic_kernel
 def _serve(game: Record, board: Record, side: Record, row: Record) -> bool:
     first, second, third = signed(row.args[0]), signed(row.args[1]), signed(row.args[2])
     if row.opcode == UPGRADE_SERVICE:

@@ -26,6 +26,7 @@ from simulation.rts.kernels.state import (
     SETTLE,
     SETTLING,
     SPAWN,
+    STIRRED,
     UPGRADE,
     UPGRADING,
     WHOLE,
@@ -154,7 +155,7 @@ def has_room(game: Record, side: Record, building_type: int) -> bool:
 def perform(game: Record, board: Record, side: Record, order: Record) -> None:
     """Carry out an order that was just judged feasible. It never makes the other side's infeasible."""
     side.gold -= order.price
-    game.next_due = game.time
+    game.next_due = STIRRED
     if order.action == MOVE:
         _move(game, side, order)
         return

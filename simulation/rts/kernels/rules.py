@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulation.chance import below, seed_stream
-from simulation.jit import Record, kernel, outlined_kernel, signed
+from simulation.jit import Record, generic_kernel, kernel, outlined_kernel, signed
 from simulation.rts.kernels.buildings import survey, work
 from simulation.rts.kernels.combat import count_casualties, strike
 from simulation.rts.kernels.entities import add_building, enemy_of, resources
@@ -14,6 +14,7 @@ from simulation.rts.kernels.state import (
     CELLS,
     NEVER,
     ROUNDS_PER_SECOND,
+    STIRRED,
     UNIT_KINDS,
 )
 from simulation.rts.kernels.units import run_units
@@ -53,7 +54,7 @@ def _start_side(game: Record, board: Record, number: int) -> None:
     add_building(game, side, mind.draft)
 
 
-@kernel
+@generic_kernel
 def run_world(game: Record, board: Record) -> None:
     """Everything in a round but the players' actions."""
     game.time += 1
@@ -80,12 +81,12 @@ def _pass_second(game: Record, board: Record) -> None:
         _settle_battles(game, board)
 
 
-@kernel
+@generic_kernel
 def _settle_battles(game: Record, board: Record) -> None:
     fell = False
     for number in range(2):
         fell |= count_casualties(game, game.sides[number])
-    game.next_due = game.time
+    game.next_due = STIRRED
     if fell:
         survey(game, board)
         red, green = game.sides[0].built[CASTLE] > 0, game.sides[1].built[CASTLE] > 0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from simulation.chance import below
-from simulation.jit import Record, kernel, outlined_kernel, signed
+from simulation.jit import Record, generic_kernel, kernel, outlined_kernel, signed
 from simulation.rts.kernels.economy_services import (
     repair_service,
     settle_service,
@@ -61,7 +61,7 @@ def _give_tasks(game: Record, side: Record, script: Record) -> None:
     mind.defenders = ~mind.attackers
 
 
-@kernel
+@generic_kernel
 def _command_army(game: Record, board: Record, side: Record, script: Record) -> bool:
     anyone, unlimited = signed(1), signed(NEVER)
     return (
@@ -73,7 +73,7 @@ def _command_army(game: Record, board: Record, side: Record, script: Record) -> 
     )
 
 
-@kernel
+@generic_kernel
 def _pursue_goals(game: Record, board: Record, side: Record, script: Record) -> bool:
     """Work on the first goal that is not met, and save up for it if only gold is lacking."""
     order = game.minds[side.number].draft

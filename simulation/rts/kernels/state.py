@@ -12,6 +12,8 @@ CELLS = STRIDE * STRIDE
 NOWHERE = -1
 MISSING = -1
 NEVER = 2**30
+STIRRED = 0
+"""As `next_due`: something has happened that any unit may have to answer."""
 FAR = 255
 """The distance to a disabled cell."""
 DIRECTIONS = 6

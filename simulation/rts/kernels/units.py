@@ -13,6 +13,7 @@ from simulation.rts.kernels.state import (
     MOVING,
     NEVER,
     NOWHERE,
+    STIRRED,
 )
 
 
@@ -21,24 +22,25 @@ def run_units(game: Record, board: Record) -> None:
     # Only units that meet head on care who steps first, and the sides take turns at that.
     first = (game.time + game.initiative) & 1
     for turn in range(2):
-        _finish_steps(game, game.sides[first ^ turn])
-    next_due = NEVER
+        _finish_steps(game, board, game.sides[first ^ turn])
+    stirred, next_due = game.next_due == STIRRED, NEVER
     for number in range(2):
         side = game.sides[number]
         for slot in range(side.unit_count):
             unit = side.units[slot]
-            _choose_task(game, board, side, unit)
+            if stirred or (unit.due == NEVER and unit.state != IDLE):
+                _choose_task(game, board, side, unit)
             next_due = min(next_due, unit.due)
     game.next_due = next_due
 
 
 @kernel
-def _finish_steps(game: Record, side: Record) -> None:
+def _finish_steps(game: Record, board: Record, side: Record) -> None:
     merged = False
     for slot in range(side.unit_count):
         unit = side.units[slot]
         if unit.due <= game.time and not game.present[1 - side.number, unit.cell]:
-            _step(game, side, unit)
+            _step(game, board, side, unit)
         if unit.cell == unit.destination:
             unit.destination = NOWHERE
             merged |= _merge(game, side, unit)
@@ -47,7 +49,12 @@ def _finish_steps(game: Record, side: Record) -> None:
 
 
 @kernel
-def _step(game: Record, side: Record, unit: Record) -> None:
+def _step(game: Record, board: Record, side: Record, unit: Record) -> None:
+    # The cell entered is one of those round the cell left, and the other way about.
+    for direction in range(DIRECTIONS):
+        behind, ahead = board.neighbours[0, unit.cell, direction], board.neighbours[0, unit.target, direction]
+        if game.present[1 - side.number, behind] | game.present[1 - side.number, ahead]:
+            game.next_due = STIRRED
     game.present[side.number, unit.cell] -= 1
     game.present[side.number, unit.target] += 1
     unit.cell, unit.due = unit.target, NEVER
