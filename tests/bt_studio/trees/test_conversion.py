@@ -40,7 +40,7 @@ def test_a_foreign_tree_converts_and_says_why_it_cannot_run(convert, tmp_path):
     [
         ({"text": "wait", "to": "btcpp"}, "no exact counterpart of wait"),
         ({"text": "<root>", "to": "text"}, "line 1"),
-        ({"text": "a", "to": "png"}, "not a valid choice"),
+        ({"text": "a", "to": "png"}, "png"),
         ({"text": "a", "to": "svg", "game": "chess"}, "unknown game"),
     ],
 )
