@@ -71,7 +71,9 @@ class HeatViewSet(viewsets.GenericViewSet[Any]):
 
 def _chosen(user: Visitor, asked: Query) -> tuple[Game, list[Opponent]]:
     showing = choose(user, asked)
-    sides = [showing.tree, showing.opponent]
+    # A game's bots may be trees themselves.
+    text = showing.game.bot_player(showing.opponent).tree if isinstance(showing.opponent, str) else None
+    sides = [showing.tree, showing.game.read_tree(text) if text else showing.opponent]
     return showing.game, sides if showing.start.side == 1 else sides[::-1]
 
 
