@@ -13,6 +13,25 @@ export interface Moment<Frame> {
 export interface Stat {
   label: string;
   value: string;
+  /** The name of a design token. */
+  colour?: string;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Words on one thing in the picture. */
+export interface Detail {
+  title: string;
+  lines: string[];
+}
+
+export interface LegendEntry {
+  label: string;
+  /** Draw the sign on a square canvas. */
+  draw(context: CanvasRenderingContext2D): void;
 }
 
 export interface Renderer<Frame = unknown> {
@@ -26,6 +45,13 @@ export interface Renderer<Frame = unknown> {
   previews(): Frame[];
   /** The colour of each kind of event on the seek bar, from the least important kind to the most. */
   readonly eventColours: Readonly<Record<string, string>>;
+  /** Whether the picture is light on a light page. Otherwise it has a dark ground in both themes. */
+  readonly followsTheme?: boolean;
+  /** For each player, the design token that stands for it in charts and lists. */
+  readonly playerColours?: readonly string[];
+  legend?(): LegendEntry[];
+  /** What lies under a point, given in CSS pixels from the canvas's corner. */
+  inspect?(canvas: HTMLCanvasElement, moment: Moment<Frame>, point: Point): Detail[];
 }
 
 export interface GameModule {

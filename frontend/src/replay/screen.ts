@@ -1,8 +1,11 @@
-import type { Moment, Renderer } from "../games/renderer";
+import type { Moment, Renderer, Stat } from "../games/renderer";
 import { find, html } from "../shared/dom";
 import { number } from "../shared/format";
+import { Inspector } from "./inspector";
+import { legend } from "./legend";
 import type { Opening } from "./messages";
 import { Stage } from "./stage";
+import "./screen.css";
 
 const CAPTION_SECONDS = 1.5;
 
@@ -11,6 +14,8 @@ export class Screen {
   private readonly stage: Stage;
   private readonly stats: HTMLElement;
   private readonly caption: HTMLElement;
+  private readonly inspector?: Inspector;
+  private moment?: Moment<unknown>;
   private shownStats = "";
 
   constructor(
@@ -18,13 +23,24 @@ export class Screen {
     private readonly renderer: Renderer,
     private readonly opening: Opening,
   ) {
-    this.stage = new Stage(find("canvas", root), renderer);
+    const canvas = find<HTMLCanvasElement>("canvas", root);
+    this.stage = new Stage(canvas, renderer);
     this.stats = find(".replay-stats", root);
     this.caption = find(".replay-caption", root);
+    root.classList.toggle("themed", renderer.followsTheme ?? false);
+    if (renderer.legend) this.caption.after(legend(renderer.legend()));
+    if (renderer.inspect) {
+      this.inspector = new Inspector(
+        canvas,
+        (point) => (this.moment && renderer.inspect?.(canvas, this.moment, point)) ?? [],
+      );
+    }
   }
 
   show(moment: Moment<unknown>): void {
+    this.moment = moment;
     this.stage.show(moment);
+    this.inspector?.refresh();
     this.showStats(moment.frame);
     const caption = this.captionAt(Math.floor(moment.time));
     if (this.caption.textContent !== caption) this.caption.textContent = caption;
@@ -35,9 +51,7 @@ export class Screen {
     const key = JSON.stringify(stats);
     if (key === this.shownStats) return;
     this.shownStats = key;
-    this.stats.replaceChildren(
-      ...stats.map(({ label, value }) => html("div", {}, html("dt", {}, label), html("dd", {}, value))),
-    );
+    this.stats.replaceChildren(...stats.map(figure));
   }
 
   private captionAt(tick: number): string {
@@ -46,6 +60,12 @@ export class Screen {
     const latest = events.findLast((event) => event.tick <= tick);
     return latest && tick - latest.tick < CAPTION_SECONDS * ticks_per_second ? latest.label : "";
   }
+}
+
+function figure({ label, value, colour }: Stat): HTMLElement {
+  const element = html("div", {}, html("dt", {}, label), html("dd", {}, value));
+  if (colour) element.style.setProperty("--stat", `var(--${colour})`);
+  return element;
 }
 
 function ending({ winner, score }: Opening["result"]): string {

@@ -1,4 +1,5 @@
 import type { Moment, Renderer } from "../games/renderer";
+import { onThemeChange } from "../shared/theme";
 
 /** A canvas with one pixel for each of the screen's, whatever its size and the zoom. */
 export class Stage {
@@ -14,6 +15,7 @@ export class Stage {
     new ResizeObserver(() => this.draw()).observe(canvas);
     // Zooming, or moving to another screen, changes the pixel ratio but not the canvas's size.
     addEventListener("resize", () => this.draw());
+    onThemeChange(() => this.draw());
   }
 
   show(moment: Moment<unknown>): void {
