@@ -96,7 +96,7 @@ class TreesViewSet(
         named = self.get_object()
         query = serializers.DiffQuerySerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
-        new = query.validated_data.get("new", named.version_count)
+        new = query.validated_data.get("new", named.versions.count())
         old = query.validated_data.get("old", max(new - 1, 1))
         lines = compare(*(get_object_or_404(named.versions, number=each).text for each in (old, new)))
         return Response({"old": old, "new": new, "lines": [line._asdict() for line in lines]})

@@ -19,8 +19,8 @@ def check_seeds(seeds: Sequence[Tree], shape: Shape, settings: EbtSettings) -> N
         cause = f"{len(seeds)} trees do not fit a population of {settings.population}; raise population"
         raise InputError(cause, field=_FIELD)
     for number, seed in enumerate(seeds, start=1):
-        if cause := _objection(seed, shape, settings):
-            raise InputError(cause, source=f"starting tree {number}", field=_FIELD)
+        if objection := _objection(seed, shape, settings):
+            raise InputError(objection, source=f"starting tree {number}", field=_FIELD)
 
 
 def _objection(seed: Tree, shape: Shape, settings: EbtSettings) -> str | None:

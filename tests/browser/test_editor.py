@@ -136,3 +136,13 @@ def test_an_imported_tree_of_no_game_is_edited_and_says_why_it_cannot_run(page, 
     save(page, "")
     expect(page.locator("#saved-state")).to_have_text("Version 2")
     assert 'door="the back"' in project.trees.get().versions.last().text
+
+
+def test_a_large_tree_is_searched_and_walked_beyond_what_is_in_view(page, project, owner):
+    text = "selector\n" + "  moveToEatAnyPill\n" * 998 + "  wait\n"
+    page.goto(create_tree(project, "pacman", "Large", parse_text(text), owner).get_absolute_url())
+    page.get_by_label("Find in the tree").fill("wait")
+    node(page, "wait").click()
+    page.keyboard.press("ArrowUp")
+    expect(page.locator(".tree-node[data-number='998']")).to_be_focused()
+    expect(page.locator(".tree-node[data-number='5']")).to_be_hidden()

@@ -1,6 +1,7 @@
 /** Where each node stands in the text, as the server read it. */
 
 import type { TreeDocument, TreeNode } from "../tree";
+import { BOOKKEEPING } from "../tree/model";
 import type { Draft, Kind } from "./types";
 
 /** Lines count from 0 here. */
@@ -40,6 +41,11 @@ export class Outline {
       item.first = (this.inTextOrder[place - 1]?.line ?? -1) + 1;
       while (!this.lines[item.first]?.trim() && item.first < item.line) item.first++;
     });
+  }
+
+  /** The kinds that a user may add. */
+  get offered(): Kind[] {
+    return this.kinds.filter((kind) => kind.name !== BOOKKEEPING);
   }
 
   kind(name: string): Kind | undefined {

@@ -42,7 +42,7 @@ export function connectPalette(session: Session, canvas: Canvas): void {
 
   function show(): void {
     const wanted = filter.value.trim().toLowerCase();
-    const kinds = session.outline.kinds.filter((kind) => kind.name.toLowerCase().includes(wanted));
+    const kinds = session.outline.offered.filter((kind) => kind.name.toLowerCase().includes(wanted));
     const names = JSON.stringify(kinds.map((kind) => kind.name));
     if (names === shown) return;
     shown = names;

@@ -54,7 +54,9 @@ export class Saving {
 
   private restore(): void {
     const work = this.stash.read();
-    if (!work || work.text === this.savedText) return;
+    if (!work) return;
+    this.stash.write(work); // This tab takes it over.
+    if (work.text === this.savedText) return;
     const isBehind = work.base < this.base;
     this.base = work.base;
     this.session.setText(work.text);

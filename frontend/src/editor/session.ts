@@ -45,6 +45,9 @@ export class Session {
       doc: page.draft.text,
       extensions: [textExtensions(this), listener],
     });
+    this.view.dispatch({
+      selection: { anchor: this.view.state.doc.line(page.draft.nodes[0]?.line ?? 1).from },
+    });
     this.underlineProblem();
   }
 

@@ -45,7 +45,7 @@ function nodeCompletion({ name, category, help, arguments: all }: Kind): Complet
 function optionsAfter(session: Session, before: string): Completion[] {
   if (/^\s*[\p{L}\w.-]*$/u.test(before)) {
     const isIndented = /^\s/.test(before);
-    return session.outline.kinds
+    return session.outline.offered
       .filter((kind) => !isIndented || kind.category !== "definition")
       .map(nodeCompletion);
   }

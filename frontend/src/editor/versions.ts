@@ -112,11 +112,15 @@ export class VersionList {
         html("p", { class: note ? undefined : "muted" }, note || "No note"),
         html("p", { class: "help" }, facts),
       ),
-      number > 1 &&
-        button("Changes", `Show the changes of version ${number}`, () => this.compareWithPrevious(number)),
-      button("Open", `Open version ${number} in the editor`, () => this.onOpen(number).catch(toastError)),
-      this.page.game &&
-        html("a", { class: "button quiet small", href: `/watch/?tree_version=${id}` }, "Watch"),
+      html(
+        "span",
+        {},
+        number > 1 &&
+          button("Changes", `Show the changes of version ${number}`, () => this.compareWithPrevious(number)),
+        button("Open", `Open version ${number} in the editor`, () => this.onOpen(number).catch(toastError)),
+        this.page.game &&
+          html("a", { class: "button quiet small", href: `/watch/?tree_version=${id}` }, "Watch"),
+      ),
     );
   }
 }
