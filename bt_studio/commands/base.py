@@ -20,7 +20,7 @@ _SHARED_OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "NAME_OR_TREE",
         "help": "a bot or, in a duel, a tree (default: the game's own)",
     },
-    "--maps": {"metavar": "FILE_OR_FOLDER", "help": "maps to use in place of the game's own"},
+    "--maps": {"metavar": "FILE_OR_FOLDER", "help": "maps of your own, or a built-in map's name"},
     "--seed": {"default": "0", "metavar": "N", "help": "the same seed gives the same result (default: 0)"},
     "--threads": {"metavar": "N", "help": "threads to play on (default: one a core)"},
     "--set": {"action": "append", "default": [], "metavar": "KEY=VALUE", "help": "change a setting"},

@@ -9,9 +9,9 @@ from pydantic import Field
 
 from evolution.spec import split_settings
 from simulation.errors import InputError, quoted
-from simulation.files import MapFile, read_maps
+from simulation.files import MapFile
 from simulation.game import Game
-from simulation.games import game_class
+from simulation.games import find_maps, game_class
 from simulation.recording import Seed
 from simulation.schema import Schema
 from simulation.trees import Tree
@@ -48,7 +48,7 @@ def _pairs(options: Options, option: str) -> dict[str, str]:
 
 
 def maps(options: Options) -> tuple[MapFile, ...]:
-    return () if options["maps"] is None else read_maps(options["maps"])
+    return () if options["maps"] is None else find_maps(options["maps"])
 
 
 def game(options: Options) -> Game:

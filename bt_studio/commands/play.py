@@ -10,19 +10,20 @@ from bt_studio.commands.wording import result_text
 from bt_studio.database import ensure_database
 from bt_studio.projects.services import local_project, local_user
 from bt_studio.recordings.storage import store_recording
+from simulation.game import Game, Opponent
 from simulation.replay import record
 
 
 def play(options: chosen.Options) -> Report:
     seed, game, out = chosen.numbers(options).seed, chosen.game(options), chosen.output(options)
-    tree, tree_name = game.load_tree(options["tree"]), Path(options["tree"]).stem
+    player, tree_name = _player(game, options["tree"]), Path(options["tree"]).stem
     opponent, opponent_tree = chosen.opponent(options, game)
     scenarios = game.scenarios([seed], opponent_tree or opponent)
     ensure_database()
     project = local_project(options["project"])
     warm_up(game.name)
     started = time.perf_counter()
-    document = record(game, tree, scenarios, tree_name)
+    document = record(game, player, scenarios, tree_name)
     if out:
         chosen.write_output(out, document.to_bytes(gzipped=out.suffix.casefold() == ".gz"))
     name = f"{tree_name} against {opponent}, seed {seed}"
@@ -32,3 +33,9 @@ def play(options: chosen.Options) -> Report:
         document.result.model_dump(exclude_none=True) | {"recording": stored.pk, "seconds": seconds},
         f"{name}: {result_text(document.result)}. Watch it in the studio as recording {stored.pk}.",
     )
+
+
+def _player(game: Game, given: str) -> Opponent:
+    """In a duel, a bot can play either side."""
+    is_bot = game.has_winner and given.casefold() in game.opponents and not Path(given).is_file()
+    return given.casefold() if is_bot else game.load_tree(given)

@@ -13,10 +13,11 @@ from simulation.replay import read_recording
 
 def verify(options: chosen.Options) -> Report:
     text, maps = read_text(options["file"]), chosen.maps(options)
+    seed = chosen.numbers(options).seed
     for game in game_names():
         warm_up(game)
     started = time.perf_counter()
-    recording = read_recording(text, options["file"], maps)
+    recording = read_recording(text, options["file"], maps, seed)
     seconds = time.perf_counter() - started
     return Report(
         {"game": recording.game, **recording.result.model_dump(exclude_none=True), "seconds": seconds},

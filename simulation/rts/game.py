@@ -12,6 +12,7 @@ from simulation.match import Seat
 from simulation.recording import Action, Player, Recording
 from simulation.rts.actions import describe, pack, time_list
 from simulation.rts.board import read_boards
+from simulation.rts.controls import RtsControls
 from simulation.rts.footage import BUILDING_FIELDS, UNIT_FIELDS
 from simulation.rts.kernels.rules import FEATURES
 from simulation.rts.kernels.state import (
@@ -47,6 +48,7 @@ class Rts(Game):
     name = "rts"
     title = "Hex RTS"
     Settings = RtsSettings
+    Controls = RtsControls
     opponents = _STRATEGIES | {name: script.help for name, script in SCRIPTS.items()}
     default_opponent = "t_b"
     baseline = "t_a"
@@ -86,7 +88,11 @@ class Rts(Game):
         drawings = zip(self.maps, self._hex_maps, strict=True)
         return {
             "stride": STRIDE,
-            "maps": [{"name": file.name, "rows": list(each.rows)} for file, each in drawings],
+            "rounds_per_second": ROUNDS_PER_SECOND,
+            "maps": [
+                {"name": file.name, "rows": list(each.rows), "starts": list(each.starts)}
+                for file, each in drawings
+            ],
             "unit_types": list(UNIT_TYPES),
             "building_types": list(BUILDING_TYPES),
             "unit_states": list(UNIT_STATES),

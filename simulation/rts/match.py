@@ -89,6 +89,11 @@ class RtsMatch(Match):
         orders = self._judged(player, pack(actions))
         return [Quote(int(each["price"]), reason(each) if each["refusal"] else None) for each in orders]
 
+    def sites(self, player: int) -> list[int]:
+        """The cells where the player has the room to settle."""
+        own = (self._state["territory"] == player) & (self._board["enabled"] != 0)
+        return np.flatnonzero(own & ~self._state["site"].any(axis=0)).tolist()
+
     def post(self, player: int, action: Action) -> None:
         if player == WORLD or not self._table.seats[player - 1]["listed"]:
             raise InputError("only a player that follows a list of actions can be given one")
@@ -114,6 +119,10 @@ class RtsMatch(Match):
         self._table.state = np.frombuffer(bytearray(saved), STATE, count=1)
         memories = np.frombuffer(saved, offset=STATE.itemsize).copy()
         self._table.memories = np.split(memories, [len(self._table.memories[0])])
+
+    def take_up(self, saved: bytes) -> None:
+        self.restore(saved)
+        self._table.state["minds"]["ready_at"] = 0
 
     @property
     def _state(self) -> np.void:

@@ -16,16 +16,18 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     seconds = bench.sizes(0.1, 1.5)[-1]
     for opponent in game.opponents:
         for threads in sorted({1, available_cores()}):
-            rate = _ticks_a_second(bench, opponent, threads, seconds)
+            games_a_second, ticks_a_second = _rates(bench, opponent, threads, seconds)
             case = f"{game.baseline} against {opponent}, {threads} thread{'s' * (threads > 1)}"
-            yield Figure(case, "library", rate / 1e6, "million ticks/s")
+            yield Figure(case, "library", ticks_a_second / 1e6, "million ticks/s")
+            if threads == 1 and opponent == game.default_opponent:
+                yield Figure(f"{case}: one game", "library", 1e3 / games_a_second, "ms")
     for games in bench.sizes(100, 20_000):
         arguments = "evaluate", game.baseline, *bench.game_options, "--games", games
         yield from bench.command(f"evaluate {games:,} games", *arguments)
 
 
-def _ticks_a_second(bench: Workbench, opponent: str, threads: int, seconds: float) -> float:
-    """Over about `seconds`: a trial says how many games that takes."""
+def _rates(bench: Workbench, opponent: str, threads: int, seconds: float) -> tuple[float, float]:
+    """Games and ticks a second, over about `seconds`: a trial says how many games that takes."""
 
     def play(games: int) -> tuple[int, float]:
         scenarios = bench.game.scenarios(unseen_seeds(0, games), opponent)
@@ -34,5 +36,6 @@ def _ticks_a_second(bench: Workbench, opponent: str, threads: int, seconds: floa
         return summary.ticks, time.perf_counter() - started
 
     _, trial = play(_TRIAL_GAMES)
-    ticks, elapsed = play(max(round(_TRIAL_GAMES * seconds / trial), _TRIAL_GAMES))
-    return ticks / elapsed
+    games = max(round(_TRIAL_GAMES * seconds / trial), _TRIAL_GAMES)
+    ticks, elapsed = play(games)
+    return games / elapsed, ticks / elapsed

@@ -16,8 +16,7 @@ from bt_studio.database import ensure_database
 from bt_studio.kernels import warm_up
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.services import local_project, local_user
-from simulation.files import read_maps
-from simulation.games import load_game
+from simulation.games import find_maps, load_game
 from simulation.schema import Json
 
 Size = TypeVar("Size")
@@ -30,7 +29,7 @@ class Workbench:
     def __init__(self, game: str, maps: str | None, quick: bool) -> None:
         ensure_database()
         warm_up(game)
-        self.game = load_game(game, maps=read_maps(maps) if maps else ())
+        self.game = load_game(game, maps=find_maps(maps) if maps else ())
         self.baseline = self.game.built_in_trees()[self.game.baseline]
         self.game_options = ("--game", game, *(("--maps", maps) if maps else ()))
         """For commands, so that they play the same game."""

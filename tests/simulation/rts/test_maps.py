@@ -24,7 +24,7 @@ def test_a_built_in_map_is_the_same_turned_half_round(file):
     "text", [SMALL, ".r.~\n\n^.g.", "My map\n" + SMALL, ".;R;.;~\n^;.;G;.\n;;;", SMALL + "# The end."]
 )
 def test_spacing_case_titles_and_comments_do_not_matter(text):
-    assert load(text).scene()["maps"] == [{"name": "mine.txt", "rows": ["...~", "^..."]}]
+    assert load(text).scene()["maps"] == [{"name": "mine.txt", "rows": ["...~", "^..."], "starts": [1, 34]}]
 
 
 @pytest.mark.parametrize(

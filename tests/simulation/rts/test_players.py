@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from simulation.recording import Action
 from simulation.replay import Replay, read_recording, record
 from simulation.rts import Rts
 from simulation.rts.kernels.state import ACTIONS, BUILDING_TYPES, UNIT_TYPES
-from simulation.trees import compile_tree
+from simulation.trees import compile_tree, to_text
 from simulation.trees.compiler import compile_checked
 from simulation.trees.parameters import parameters_of
 from tests.simulation.rts.arena import check_invariants, random_values
@@ -34,6 +35,13 @@ def t_a(rts, trees):
 @pytest.fixture(scope="module")
 def recording(rts, trees):
     return record(rts, trees["t_a"], rts.scenarios([5], "t_b"))
+
+
+@pytest.fixture(scope="module")
+def other_seed(rts):
+    """One with which the other side steps first, in each round, than with seed 0."""
+    first = [rts.start(n, 0, [Seat(actions=[])] * 2).advance(1).snapshots["initiative"][0] for n in range(20)]
+    return first.index(1 - first[0])
 
 
 def test_random_parameters_issue_only_feasible_actions_and_break_no_invariant(rts, trees):
@@ -108,7 +116,7 @@ def test_a_traced_tree_that_is_ticked_in_every_round_plays_the_same(rts, trees, 
 
 
 @pytest.mark.parametrize("map_index", range(3))
-def test_a_game_turned_half_round_is_the_same_with_the_colours_swapped(rts, map_index):
+def test_a_game_turned_half_round_is_the_same_with_the_colours_swapped(rts, other_seed, map_index):
     rows = rts.scene()["maps"][map_index]["rows"]
 
     def turned(action):
@@ -117,15 +125,21 @@ def test_a_game_turned_half_round_is_the_same_with_the_colours_swapped(rts, map_
             args[at : at + 2] = len(rows[0]) - 1 - args[at], len(rows) - 1 - args[at + 1]
         return action._replace(args=tuple(args))
 
-    def initiative(seed):
-        return rts.start(seed, 0, [Seat(actions=[])] * 2).advance(1).snapshots["initiative"][0]
-
     played = rts.start(0, map_index, [Seat(bot="t_a"), Seat(bot="generalist")]).advance(9_000)
     seats = [Seat(actions=[turned(each) for each in played.actions(player)]) for player in (2, 1)]
-    seed = next(seed for seed in range(20) if initiative(seed) != initiative(0))
-    mirrored = rts.start(seed, map_index, seats).advance(9_000)
+    mirrored = rts.start(other_seed, map_index, seats).advance(9_000)
     for player in (1, 2):
         assert np.array_equal(played.features(player), mirrored.features(3 - player))
+
+
+@pytest.mark.parametrize("map_index", range(3))
+def test_without_chance_in_their_delays_trees_play_alike_in_either_colour(rts, trees, other_seed, map_index):
+    steady = "DelayManager(" + "".join(f"{name}_spread=0, " for name in ACTIONS)
+    texts = [to_text(trees[name]).replace("DelayManager(", steady) for name in STRATEGIES]
+    for pair in combinations([rts.seat(rts.read_tree(text)) for text in texts], 2):
+        played = rts.start(0, map_index, pair).advance(9_000)
+        swapped = rts.start(other_seed, map_index, pair[::-1]).advance(9_000)
+        assert np.array_equal(played.features(1), swapped.features(2))
 
 
 def test_the_same_tree_against_its_opponents_list_has_the_recorded_timeline(rts, t_a, recording):
