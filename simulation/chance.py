@@ -21,7 +21,7 @@ def _mixed(bits: np.uint64) -> np.uint64:
 
 @kernel
 def _first_state(seed: int, owner: int) -> np.uint64:
-    return _mixed(_mixed(np.uint64(seed) + _GOLDEN_STEP) + np.uint64(owner))
+    return _mixed(_mixed(np.uint64(seed) + _GOLDEN_STEP) + np.uint64(np.int64(owner)))
 
 
 @kernel

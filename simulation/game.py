@@ -12,12 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulation.chance import MAX_SEED
+from simulation.controls import Controls as GameControls
 from simulation.errors import InputError, known_name, reading, unknown
 from simulation.files import MapFile, read_text
 from simulation.match import Match, Seat
 from simulation.recording import Action, Player, Recording
 from simulation.schema import Json, Schema
 from simulation.trees import Program, Tree, Vocabulary, compile_tree, parse_text, read_tree
+from simulation.trees.interop import Form
 
 SCENARIO = np.dtype([("seed", np.int64), ("map", np.int64), ("side", np.int64)])
 """`map` indexes `Game.maps`, and `side` is the player, 1 or 2, that the tree plays."""
@@ -88,6 +90,12 @@ class Game(ABC):
     features: ClassVar[tuple[str, ...]]
     """The names of the columns of a snapshot."""
     ticks_per_snapshot: ClassVar[int]
+    Controls: ClassVar[type[GameControls] | None] = None
+    """For a game that a person can play."""
+    agent_noun: ClassVar[str] = ""
+    """What a side's tree is ticked for, such as "planet", if it is ticked for several agents."""
+    tree_forms: ClassVar[tuple[Form, ...]] = ()
+    """The forms that only this game's trees can be written in."""
 
     vocabulary: Vocabulary
 
@@ -172,6 +180,11 @@ class Game(ABC):
         return None
 
     @classmethod
+    def import_tree(cls, text: str) -> Tree | None:
+        """Read a tree in a form of this game's own, or None if `text` is in none."""
+        return None
+
+    @classmethod
     def export_actions(cls, recording: Recording) -> str | None:
         """A recording as a CSV of actions that `import_recording` reads, if the game has that format."""
         return None
@@ -202,7 +215,7 @@ class Game(ABC):
 
     def read_tree(self, text: str) -> Tree:
         """A tree in any form, checked for this game."""
-        return self.vocabulary.check(read_tree(text))
+        return self.vocabulary.check(self.import_tree(text) or read_tree(text))
 
     def load_tree(self, name_or_path: str) -> Tree:
         """The tree in a file, or else a built-in one. Not for names from the web: it reads any path."""

@@ -12,7 +12,7 @@ from simulation.game import Game, Scenarios
 from simulation.match import Seat
 from simulation.replay import CHUNK_TICKS
 from simulation.trees import Program, Tree, compile_tree
-from simulation.trees.kernel import STATUS_NAMES, Memory
+from simulation.trees.kernel import LOG_LENGTH, STATUS_NAMES, Memory
 from simulation.trees.language import KINDS_BY_NAME
 
 
@@ -23,7 +23,7 @@ class HeatMap:
     games: int
     """Those that were played to their end."""
     ticks: int
-    """All that were counted, including those of a game that was cut short."""
+    """Of the tree, for each of its agents, including those of a game that was cut short."""
     unreachable: list[int]
     """The nodes that no game can make run."""
     unused: list[int]
@@ -41,21 +41,24 @@ def heat_map(game: Game, tree: Tree, scenarios: Scenarios, seconds: float = math
         counts += np.bincount(nodes * len(STATUS_NAMES) + statuses, minlength=counts.size).reshape(
             counts.shape
         )
-        games, ticks = games + ended, ticks + len(memories)
+        games, ticks = games + ended, ticks + np.count_nonzero(memories[:, LOG_LENGTH])
         if time.monotonic() >= deadline:
             break
     idle = _runnable(game.vocabulary.check(tree)) - set(np.flatnonzero(counts.sum(axis=1)).tolist())
     reachable = program.reachable_nodes()
-    return HeatMap(counts, games, ticks, sorted(idle - reachable), sorted(idle & reachable))
+    return HeatMap(counts, games, int(ticks), sorted(idle - reachable), sorted(idle & reachable))
 
 
 def _played(game: Game, program: Program, scenarios: Scenarios) -> Iterator[tuple[Memory, bool]]:
-    """The tree's memories, chunk by chunk, and whether each chunk ends its game."""
+    """The tree's memories, by chunk and agent, and whether each is the last of its game."""
     seats = [Seat(program=program), game.seat(scenarios.opponent)]
     for seed, map_index, side in scenarios.games.tolist():
         match = game.start(seed, map_index, seats if side == 1 else seats[::-1])
         while not match.over:
-            yield match.advance(CHUNK_TICKS).memories(side), match.over
+            footage = match.advance(CHUNK_TICKS)
+            agents = footage.agents(side) or [0]
+            for agent in agents:
+                yield footage.memories(side, agent), match.over and agent == agents[-1]
 
 
 def _runnable(tree: Tree) -> set[int]:

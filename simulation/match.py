@@ -47,9 +47,13 @@ class Footage(ABC):
     def features(self, player: int) -> NDArray[np.float64]:
         """One row a tick, one column for each of `Game.features`."""
 
+    def agents(self, player: int) -> list[int]:
+        """Those for which the player's tree was ticked, each with its own memory, by first appearance."""
+        return [0]
+
     @abstractmethod
-    def memories(self, player: int) -> Memory:
-        """One row a tick: the memory of that player's tree after it chose."""
+    def memories(self, player: int, agent: int = 0) -> Memory:
+        """One row a tick: the agent's memory after its tree chose, or zeros if it was not ticked."""
 
     @abstractmethod
     def actions(self, player: int) -> list[Action]:
@@ -97,3 +101,7 @@ class Match(ABC):
 
     @abstractmethod
     def restore(self, saved: bytes) -> None: ...
+
+    def take_up(self, saved: bytes) -> None:
+        """Go on from the state of a match that had the same trees, but in which everyone followed a list."""
+        self.restore(saved)

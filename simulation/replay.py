@@ -19,10 +19,10 @@ CHUNK_TICKS = 250
 """Games are filmed in chunks. Each ends on a checkpoint, and starts from a state that can be sought."""
 
 
-def record(game: Game, tree: Tree, scenarios: Scenarios, name: str = "tree") -> Recording:
+def record(game: Game, player: Opponent, scenarios: Scenarios, name: str = "tree") -> Recording:
     """Play the first of `scenarios`, exactly as an evaluation plays it."""
     seed, map_index, side = scenarios.games[0].item()
-    sides = [_side(game, tree, name), _side(game, scenarios.opponent, "opponent")]
+    sides = [_side(game, player, name), _side(game, scenarios.opponent, "opponent")]
     seats, players = zip(*(sides if side == 1 else reversed(sides)), strict=True)
     match = game.start(seed, map_index, seats)
     return record_match(game, match, players, seed=seed, map_index=map_index, ticks=scenarios.stop_tick)
@@ -90,6 +90,8 @@ class Replay:
         self._first_frame = self._match.frame()
         self._keyframes = [self._match.save()]
         self.events: list[Event] = []
+        self.agents: dict[int, list[int]] = {player: [] for player in self.trees}
+        """Those for which each tree is ever ticked, by first appearance."""
         self._verify()
         self.finished = self._match.over
         """Whether the game ended, as against the recording stopping."""
@@ -100,12 +102,14 @@ class Replay:
         parts = self.footage(start - 1, stop - 1)
         return first + [frame for footage, part in parts for frame in footage.frames()[part]]
 
-    def visits(self, player: int, start: int, stop: int) -> list[list[Visit]]:
+    def visits(self, player: int, start: int, stop: int, agent: int = 0) -> list[list[Visit]]:
         """For each of those frames, what the player's tree did on seeing it. It never sees the last."""
         program = self.programs[player]
         parts = self.footage(start, stop)
         seen = [
-            program.visits(memory) for footage, part in parts for memory in footage.memories(player)[part]
+            program.visits(memory)
+            for footage, part in parts
+            for memory in footage.memories(player, agent)[part]
         ]
         return seen + ([[]] if start <= self.ticks < stop else [])
 
@@ -131,6 +135,8 @@ class Replay:
         expected = dict(self.recording.checkpoints)
         for footage in _chunks(self._match, self.ticks):
             self.events += footage.events()
+            for player, known in self.agents.items():
+                known += [agent for agent in footage.agents(player) if agent not in known]
             self._keyframes.append(self._match.save())
             tick = self._match.result().ticks
             if tick in expected:

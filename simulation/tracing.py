@@ -1,12 +1,13 @@
 """What a tree did in a replay: its steps and its blackboard, and the ticks on which a node ran."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simulation.match import Footage
 from simulation.replay import CHUNK_TICKS, Replay
 from simulation.trees.kernel import LOG_LENGTH, STATUS_NAMES, Memory
 from simulation.trees.model import Scalar
@@ -47,11 +48,14 @@ class Trace:
         self.game_keys = len(replay.game.vocabulary.keys)
         self._key_numbers = {key.name: number for number, key in enumerate(self.keys)}
 
-    def stretch(self, start: int, stop: int) -> Stretch:
-        """The frames from `start` up to `stop`, as far as the game has them."""
-        memories = np.concatenate(
-            [np.empty((0, self._program.memory_size)), *self._memories(start - 1, stop)]
-        )
+    def stretches(self, start: int, stop: int) -> dict[int, Stretch]:
+        """For each agent, the frames from `start` up to `stop`, as far as the game has them."""
+        parts = list(self._replay.footage(start - 1, stop))
+        agents = self._replay.agents[self._player]
+        return {agent: self._stretch(self._memories(parts, agent), start, stop) for agent in agents}
+
+    def _stretch(self, parts: Iterator[Memory], start: int, stop: int) -> Stretch:
+        memories = np.concatenate([np.empty((0, self._program.memory_size)), *parts])
         routes = self._routes(memories) + ([()] if stop > self._replay.ticks else [])
         if start:
             before, memories = self._board(memories[0]), memories[1:]
@@ -64,7 +68,9 @@ class Trace:
         changes += [[] for _ in route_of_tick[len(changes) :]]
         return Stretch([list(route) for route in numbers], route_before, before, route_of_tick, changes)
 
-    def find(self, node: int, sought: Sought, tick: int, *, backwards: bool = False) -> int | None:
+    def find(
+        self, node: int, sought: Sought, tick: int, *, backwards: bool = False, agent: int = 0
+    ) -> int | None:
         """The nearest tick beyond `tick` on which `node` runs, or ends otherwise than on the tick before.
 
         Starting or ceasing to run counts as a change.
@@ -74,7 +80,7 @@ class Trace:
         known: dict[int, NDArray[np.int64]] = {-CHUNK_TICKS: np.zeros(1, np.int64)}
         for start in starts:
             for needed in {start, start - CHUNK_TICKS} - known.keys():
-                known[needed] = self._endings(node, needed)
+                known[needed] = self._endings(node, needed, agent)
             endings = known[start]
             if sought == "changes":
                 endings = np.diff(endings, prepend=known[start - CHUNK_TICKS][-1])
@@ -84,13 +90,13 @@ class Trace:
                 return int(hits[0])
         return None
 
-    def _memories(self, start: int, stop: int) -> Iterator[Memory]:
-        return (footage.memories(self._player)[part] for footage, part in self._replay.footage(start, stop))
+    def _memories(self, parts: Iterable[tuple[Footage, slice]], agent: int) -> Iterator[Memory]:
+        return (footage.memories(self._player, agent)[part] for footage, part in parts)
 
-    def _endings(self, node: int, start: int) -> NDArray[np.int64]:
+    def _endings(self, node: int, start: int, agent: int) -> NDArray[np.int64]:
         """For each tick of a chunk, a bit for each status that the node ended with."""
         endings = np.zeros(np.clip(self._replay.ticks - start, 0, CHUNK_TICKS), np.int64)
-        for memories in self._memories(start, start + CHUNK_TICKS):
+        for memories in self._memories(self._replay.footage(start, start + CHUNK_TICKS), agent):
             # Read from the trace itself: tabling every visit of a large tree would take far longer.
             entries = memories[:, self._program.log_start :: LOG_ENTRY] - node * len(STATUS_NAMES)
             ticks, places = np.divmod(
@@ -117,8 +123,10 @@ class Trace:
 
     def _apply(self, memory: Memory, board: list[Scalar]) -> list[Change]:
         """Bring `board` through the tick that left `memory`, and list what changed."""
-        given = [Change(0, key, value) for key, value in enumerate(self._board(memory)[: self.game_keys])]
         writes = self._program.writes(memory) if len(board) > self.game_keys else []
+        # The rest are the game's, or were reset because the agent started afresh.
+        written = {self._key_numbers[write.key] for write in writes}
+        given = [Change(0, key, value) for key, value in enumerate(self._board(memory)) if key not in written]
         changes = []
         for change in given + [Change(at + 1, self._key_numbers[name], value) for at, name, value in writes]:
             if board[change.key] != change.value:

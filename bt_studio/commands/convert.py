@@ -2,17 +2,17 @@
 
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
-from simulation.errors import known_name, reading
+from simulation.errors import reading
 from simulation.files import read_text
 from simulation.games import load_game
-from simulation.trees import read_tree
-from simulation.trees.interop import FORMS, export
+from simulation.tree_forms import form_named, forms_for, read_any_tree
+from simulation.trees.interop import export
 
 
 def convert(options: chosen.Options) -> Report:
-    form = known_name("form", options["to"], FORMS, field="--to")
     game = load_game(options["game"]) if options["game"] else None
+    form = form_named(options["to"], game, field="--to").name
     with reading(options["file"]):
-        tree = game.load_tree(options["file"]) if game else read_tree(read_text(options["file"]))
-        text = export(tree, form, game.vocabulary if game else None)
+        tree = game.load_tree(options["file"]) if game else read_any_tree(read_text(options["file"]))
+        text = export(tree, form, game.vocabulary if game else None, forms_for(game))
     return Report({"to": form, "text": text}, text)

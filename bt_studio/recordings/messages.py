@@ -17,7 +17,7 @@ _Index = Annotated[StrictInt, Field(ge=0)]
 class _Envelope(Schema):
     model_config = ConfigDict(extra="ignore")
 
-    type: Literal["chunk", "find"]
+    type: Literal["chunk", "find", "story"]
 
 
 class ChunkRequest(Schema):
@@ -28,6 +28,7 @@ class ChunkRequest(Schema):
 class FindRequest(Schema):
     type: Literal["find"]
     player: _Index
+    agent: _Index = 0
     node: _Index
     sought: Sought
     tick: _Index
@@ -42,6 +43,9 @@ def opening(replay: Replay) -> Json:
         "game": game.name,
         "result": replay.recording.result.model_dump(),
         "ticks_per_second": game.ticks_per_second,
+        "agent_noun": game.agent_noun,
+        "is_duel": game.has_winner,
+        "players": [player.name for player in replay.recording.players],
         "chunk_ticks": CHUNK_TICKS,
         "scene": game.scene(),
         "events": [event._asdict() for event in replay.events],
@@ -53,7 +57,10 @@ def opening(replay: Replay) -> Json:
 def answer(replay: Replay, request: str | None) -> Json:
     if request is None or len(request) > _LONGEST_REQUEST:
         raise InputError(f"a message should be JSON text of at most {_LONGEST_REQUEST} characters")
-    if _Envelope.checked_json(request).type == "find":
+    kind = _Envelope.checked_json(request).type
+    if kind == "story":
+        return _story(replay)
+    if kind == "find":
         return _found(replay, FindRequest.checked_json(request))
     return _chunk(replay, ChunkRequest.checked_json(request).chunk)
 
@@ -63,6 +70,7 @@ def _tree_of(replay: Replay, player: int) -> Json:
     return {
         "player": player,
         "name": replay.recording.players[player - 1].name,
+        "agents": replay.agents[player],
         "tree": to_json(replay.trees[player]),
         "keys": [{**key.describe(), "from_game": n < trace.game_keys} for n, key in enumerate(trace.keys)],
     }
@@ -76,16 +84,39 @@ def _chunk(replay: Replay, chunk: int) -> Json:
         "type": "chunk",
         "chunk": chunk,
         "frames": replay.frames(start, stop),
-        "traces": {player: vars(Trace(replay, player).stretch(start, stop)) for player in replay.trees},
+        "traces": {
+            player: {
+                agent: vars(each) for agent, each in Trace(replay, player).stretches(start, stop).items()
+            }
+            for player in replay.trees
+        },
+    }
+
+
+def _story(replay: Replay) -> Json:
+    """The whole game at a glance. Only a duel's actions are listed: the others are a move every tick."""
+    game = replay.game
+    duellists = list(enumerate(replay.recording.players, start=1)) if game.has_winner else []
+    actions = [(each.tick, n, game.describe_action(each)) for n, player in duellists for each in player.actions]
+    return {
+        "type": "story",
+        "actions": sorted(actions, key=lambda action: action[0]),
+        "features": list(game.features),
+        "ticks_per_snapshot": game.ticks_per_snapshot,
+        "timelines": [replay.timeline(n).T.tolist() for n in ((1, 2) if game.has_winner else (1,))],
     }
 
 
 def _found(replay: Replay, asked: FindRequest) -> Json:
     if asked.player not in replay.trees:
         raise InputError("has no tree in this game", field="player")
+    if asked.agent not in replay.agents[asked.player]:
+        raise InputError("this player's tree is never ticked for it", field="agent")
     _check_last(replay.trees[asked.player].size - 1, asked.node, "node")
     _check_last(replay.ticks, asked.tick, "tick")
-    tick = Trace(replay, asked.player).find(asked.node, asked.sought, asked.tick, backwards=asked.backwards)
+    tick = Trace(replay, asked.player).find(
+        asked.node, asked.sought, asked.tick, backwards=asked.backwards, agent=asked.agent
+    )
     return {"type": "found", "tick": tick}
 
 

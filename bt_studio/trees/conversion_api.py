@@ -2,20 +2,22 @@ from typing import Any
 
 from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, viewsets
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.projects.rest import StrictViewSet
 from simulation.errors import InputError
 from simulation.games import load_game
-from simulation.trees import Tree, Vocabulary, read_tree
+from simulation.tree_forms import form_named, forms_for, read_any_tree
+from simulation.trees import Tree, Vocabulary
 from simulation.trees.interop import FORMS, export
 
 
 class ConversionSerializer(serializers.Serializer[Any]):
     text = serializers.CharField(trim_whitespace=False, help_text="Text, JSON or BehaviorTree.CPP XML.")
-    to = serializers.ChoiceField([(form.name, form.title) for form in FORMS.values()])
+    to = serializers.CharField(help_text=f"{', '.join(FORMS)}, or a form of the game's own.")
     game = serializers.CharField(default=None, allow_null=True, allow_blank=True)
     name = serializers.CharField(default="", allow_blank=True, max_length=100, help_text="For the file.")
 
@@ -27,19 +29,18 @@ class ConvertedSerializer(serializers.Serializer[Any]):
     cannot_run = serializers.CharField(allow_null=True, help_text="Why the given game cannot run the tree.")
 
 
-class ConvertViewSet(viewsets.ViewSet):
+class ConvertViewSet(StrictViewSet[Any]):
     """Writes a tree in another form. Nothing is stored."""
 
     @extend_schema(request=ConversionSerializer, responses=ConvertedSerializer)
     def create(self, request: Request) -> Response:
-        serializer = ConversionSerializer(data=request.data)
-        serializer.is_valid(raise_exception=True)
-        asked = serializer.validated_data
-        vocabulary = load_game(asked["game"]).vocabulary if asked["game"] else None
-        tree, form = read_tree(asked["text"].removeprefix("\ufeff")), FORMS[asked["to"]]
+        asked = self.read(ConversionSerializer)
+        game = load_game(asked["game"]) if asked["game"] else None
+        form, vocabulary = form_named(asked["to"], game, field="to"), game.vocabulary if game else None
+        tree = read_any_tree(asked["text"].removeprefix("\ufeff"))
         stem = slugify(asked["name"]).replace("-", "_") or "tree"  # A Python module can have this name too.
         converted = {
-            "text": export(tree, form.name, vocabulary),
+            "text": export(tree, form.name, vocabulary, forms_for(game)),
             "filename": stem + form.suffix,
             "media_type": form.media_type,
             "cannot_run": vocabulary and _objection(vocabulary, tree),

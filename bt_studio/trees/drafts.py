@@ -6,7 +6,8 @@ from functools import cache
 from simulation.errors import InputError
 from simulation.games import game_names, load_game
 from simulation.schema import Json
-from simulation.trees import Tree, Vocabulary, parse_text, read_tree, to_text
+from simulation.tree_forms import read_any_tree
+from simulation.trees import Tree, Vocabulary, parse_text, to_text
 from simulation.trees.interop import kinds_of
 from simulation.trees.text import value_text
 
@@ -23,7 +24,7 @@ def problem_of(tree: Tree, game: str) -> InputError | None:
         vocabulary_of(game).check(tree)
     except InputError as error:
         if not game:
-            error.cause = f"it belongs to no game ({error.cause})"
+            error.cause = f"it belongs to no game ({error.cause.partition('; did you mean')[0]})"
         return error
     return None if game else InputError("it belongs to no game; choose one in its settings")
 
@@ -72,5 +73,5 @@ def _in_text_form(text: str) -> tuple[str, Tree]:
     try:
         return text, parse_text(text)
     except InputError:
-        converted = to_text(read_tree(text))
+        converted = to_text(read_any_tree(text))
         return converted, parse_text(converted)

@@ -9,7 +9,8 @@ from bt_studio.trees.models import NamedTree, TreeVersion
 from simulation.errors import InputError
 from simulation.games import game_class
 from simulation.schema import Json
-from simulation.trees import Tree, from_json, parse_text, read_tree, to_json, to_text
+from simulation.tree_forms import read_any_tree
+from simulation.trees import Tree, from_json, parse_text, to_json, to_text
 
 
 class TreeSourceField(serializers.CharField):
@@ -30,7 +31,7 @@ class TreeField(serializers.Field[Tree, Any, Json, Any]):
         if isinstance(data, str):
             TreeSourceField().run_validation(data)
         try:
-            return read_tree(data) if isinstance(data, str) else from_json(data)
+            return read_any_tree(data) if isinstance(data, str) else from_json(data)
         except InputError as error:
             raise serializers.ValidationError(str(error)) from None
 

@@ -13,7 +13,8 @@ from bt_studio.transfers import upload_text
 from bt_studio.trees.drafts import likely_game, vocabulary_of
 from bt_studio.trees.models import NamedTree, TreeVersion
 from simulation.errors import InputError, quoted, reading
-from simulation.trees import Tree, parse_text, read_tree, to_text
+from simulation.tree_forms import read_any_tree
+from simulation.trees import Tree, parse_text, to_text
 
 _LONGEST_IMPORTED_NAME = 90  # Leaves room for a number after it.
 
@@ -42,7 +43,7 @@ def change_tree(named: NamedTree, *, name: str | None = None, game: str | None =
 def import_tree(project: Project, file: UploadedFile[bytes], game: str | None, user: User) -> NamedTree:
     """A new tree named after its file. Without a game, its leaves decide."""
     with reading(str(file.name)):
-        tree = read_tree(upload_text(file))
+        tree = read_any_tree(upload_text(file))
     game = likely_game(tree) if game is None else game
     stem = PurePath(str(file.name)).stem[:_LONGEST_IMPORTED_NAME]
     taken = set(project.trees.filter(game=game, name__startswith=stem).values_list("name", flat=True))

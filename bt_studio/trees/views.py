@@ -18,8 +18,8 @@ from bt_studio.trees.serializers import VersionSerializer
 from simulation.game import Game
 from simulation.games import game_class, game_names
 from simulation.schema import Json
+from simulation.tree_forms import forms_for
 from simulation.trees import Node, Tree, to_text
-from simulation.trees.interop import FORMS
 
 TREES_PER_PAGE = 50
 
@@ -51,7 +51,7 @@ def new_tree(request: HttpRequest) -> HttpResponse:
     first_action = Node(vocabulary_of(name).actions[0].name)
     tree = game_class(name).built_in_trees()[copy] if copy else Tree(Node("selector", (first_action,)))
     writable = _writable(request)
-    data = {"id": None, "copy": copy, "versions": [], "storage_key": f"{name}/{copy}"}
+    data: Json = {"id": None, "copy": copy, "versions": [], "storage_key": f"{name}/{copy}"}
     context = {"title": copy or "New tree", "writable": writable, "can_write": bool(writable)}
     return _editor(request, name, to_text(tree), data, context, visible(MapSet.objects.all(), request.user))
 
@@ -93,13 +93,22 @@ def _editor(
     }
     shared = {
         "page_data": page_data,
-        "game": game
-        and {"title": game.title, "opponents": game.opponents, "opponent": game.default_opponent},
+        "game": game and _facts(game),
         "games": {each: game_class(each).title for each in game_names()},
         "map_sets": map_sets.filter(game=name).defer("files"),
-        "forms": FORMS.values(),
+        "forms": forms_for(game).values(),
     }
     return render(request, "trees/editor.html", context | shared)
+
+
+def _facts(game: type[Game]) -> Json:
+    """As plain values, because a template would call the class."""
+    return {
+        "title": game.title,
+        "opponents": game.opponents,
+        "opponent": game.default_opponent,
+        "is_duel": game.has_winner,
+    }
 
 
 def _library(request: HttpRequest, search: str) -> QuerySet[Any]:

@@ -74,7 +74,7 @@ class PacManFootage(Footage):
         columns = [shots["score"], shots["lives"], shots["level"], *pills, np.bitwise_count(shots["edible"])]
         return np.stack(columns, axis=1).astype(np.float64)
 
-    def memories(self, player: int) -> Memory:
+    def memories(self, player: int, agent: int = 0) -> Memory:
         return self.tree_memories
 
     def actions(self, player: int) -> list[Action]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from simulation.errors import InputError, known_name, quoted
 from simulation.planetwars.vocabulary import BELOW, PAPER_ACTIONS, PAPER_DECISIONS, SHARE
-from simulation.trees import Argument, Node, Tree
+from simulation.trees import Argument, Node, Tree, Vocabulary
 from simulation.trees.language import SELECTOR, SEQUENCE
 from simulation.trees.model import MAX_DEPTH, MAX_NODES
 from simulation.trees.parameters import bind
@@ -35,9 +35,9 @@ def read_authors_text(text: str) -> Tree:
     return Tree(root)
 
 
-def write_authors_text(tree: Tree) -> str:
+def write_authors_text(tree: Tree, vocabulary: Vocabulary) -> str:
     """Raises InputError at the first node that the form cannot hold."""
-    return _written(bind(tree, {}).root) + "\n"
+    return _written(bind(vocabulary.check(tree)).root) + "\n"
 
 
 class _Reader:

@@ -70,7 +70,7 @@ class PlanetWarsFootage(Footage):
 
     def agents(self, player: int) -> list[int]:
         held = (enumerate(turn.before.owners) for turn in self.turns)
-        return sorted({planet for owners in held for planet, owner in owners if owner == player})
+        return list({planet: None for owners in held for planet, owner in owners if owner == player})
 
     def memories(self, player: int, agent: int = 0) -> Memory:
         rows = np.zeros((len(self.turns), self.memory_sizes[player - 1]))

@@ -9,7 +9,8 @@ from simulation.errors import InputError
 from simulation.files import MapFile
 from simulation.game import OUTCOME, Game, ListedPlayer, Outcomes, Scenarios
 from simulation.match import Seat
-from simulation.planetwars.authors_text import is_authors_text, read_authors_text
+from simulation.planetwars.authors_text import is_authors_text, read_authors_text, write_authors_text
+from simulation.planetwars.bot_export import to_bot
 from simulation.planetwars.footage import FEATURES
 from simulation.planetwars.generator import generated_maps
 from simulation.planetwars.kernels.engine import WHOLE_GAMES
@@ -23,6 +24,7 @@ from simulation.planetwars.vocabulary import BOTS, PLAY_LIKE, vocabulary_of
 from simulation.recording import Action, Recording
 from simulation.schema import Json
 from simulation.trees import Node, Program, Tree
+from simulation.trees.interop import Form
 
 _OPPONENTS_KEPT = 64
 
@@ -38,6 +40,11 @@ class PlanetWars(Game):
     ticks_per_second = 6
     features = FEATURES
     ticks_per_snapshot = 1
+    agent_noun = "planet"
+    tree_forms = (
+        Form("authors", "The paper’s one-line text", ".txt", "text/plain", write_authors_text),
+        Form("bot", "Bot for the contest’s engine", ".py", "text/x-python", to_bot),
+    )
 
     settings: PlanetWarsSettings
 
@@ -80,12 +87,9 @@ class PlanetWars(Game):
     def warm_up(self) -> None:
         self.start(0, 0, [Seat(actions=())] * 2)
 
-    def read_tree(self, text: str) -> Tree:
-        return (
-            self.vocabulary.check(read_authors_text(text))
-            if is_authors_text(text)
-            else super().read_tree(text)
-        )
+    @classmethod
+    def import_tree(cls, text: str) -> Tree | None:
+        return read_authors_text(text) if is_authors_text(text) else None
 
     @classmethod
     def built_in_maps(cls) -> tuple[MapFile, ...]:

@@ -38,7 +38,7 @@ def replay(game):
 def test_a_stretch_gives_the_blackboard_at_every_step(replay, start):
     trace = Trace(replay, 1)
     names = [key.name for key in trace.keys]
-    stretch = trace.stretch(start, start + 250)
+    stretch = trace.stretches(start, start + 250)[0]
     board = dict(zip(names, stretch.board_before, strict=True))
     assert board["n"] == 5 + 2 * start
     frames = replay.frames(start, start + 250)
@@ -76,11 +76,13 @@ def test_heat_counts_the_games_that_evaluation_plays(name):
     seen = Counter()
     for index, side in enumerate(scenarios.games["side"].tolist()):
         replay = Replay(record(game, tree, scenarios[index : index + 1]))
-        seen.update(visit for visits in replay.visits(side, 0, replay.ticks) for visit in visits)
+        for agent in replay.agents[side]:
+            seen.update(visit for visits in replay.visits(side, 0, replay.ticks, agent) for visit in visits)
     heat = heat_map(game, tree, scenarios)
     assert heat.counts.tolist() == [[seen[node, status] for status in range(3)] for node in range(tree.size)]
     outcomes = game.play(compile_tree(tree, game.vocabulary), scenarios)
-    assert (heat.games, heat.ticks) == (2, outcomes["ticks"].sum())
+    assert (heat.games, heat.ticks) == (2, heat.counts[0].sum())
+    assert game.agent_noun or heat.ticks == outcomes["ticks"].sum()
 
 
 def test_heat_tells_what_cannot_run_from_what_did_not(game):

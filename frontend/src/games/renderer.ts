@@ -1,5 +1,20 @@
 /** What a game gives the pages, from `games/<name>/index.ts`, so that they can draw it. */
 
+/** The action that an agent's tree ended on. */
+export interface Branch {
+  node: number;
+  name: string;
+  /** With the colour, how the page's key names it. */
+  letter: string;
+  colour: string;
+}
+
+/** Those for which the tree on view is ticked. */
+export interface Agents {
+  selected: number;
+  branches: ReadonlyMap<number, Branch>;
+}
+
 /** A point in a game, which may lie between two frames. */
 export interface Moment<Frame> {
   /** In ticks. Animations follow this clock, so a paused game stands still. */
@@ -8,6 +23,7 @@ export interface Moment<Frame> {
   frame: Frame;
   previous: Frame;
   next: Frame;
+  agents?: Agents;
 }
 
 export interface Stat {
@@ -39,6 +55,8 @@ export interface Renderer<Frame = unknown> {
   readonly aspect: number;
   /** Fill the whole canvas, at whatever size it has. */
   draw(context: CanvasRenderingContext2D, moment: Moment<Frame>): void;
+  /** In a game with several agents a side, the one at a pixel of the canvas. */
+  agentAt?(canvas: HTMLCanvasElement, point: { x: number; y: number }, frame: Frame): number | undefined;
   /** The few figures that stand above the picture. */
   stats(frame: Frame): Stat[];
   /** For each map of the scene, a frame that shows it untouched. */

@@ -33,6 +33,8 @@ export class DebugState {
       queryInteger("node"),
     ];
     this.trace = traces.find(({ owner }) => owner.player === player) ?? (traces[0] as Trace);
+    const agent = queryInteger("agent");
+    if (agent !== null && this.trace.owner.agents.includes(agent)) this.trace.agent = agent;
     this.place = step ? { tick: clock.tick, step } : null;
     this.selected = node !== null && node < this.trace.nodes.length ? node : null;
     clock.onChange(() => {
@@ -60,7 +62,8 @@ export class DebugState {
     const player = this.traces.length > 1 ? this.trace.owner.player : null;
     // A linked step is kept while its chunk is on the way.
     const step = this.step ?? (this.place && this.place.step < LAST_STEP ? this.place.step : null);
-    return { step, player, node: this.selected, heat: this.heatOn ? 1 : null };
+    const agent = this.trace.owner.agents.length > 1 ? this.trace.agent : null;
+    return { step, player, agent, node: this.selected, heat: this.heatOn ? 1 : null };
   }
 
   onChange(listener: () => void): void {
@@ -102,6 +105,22 @@ export class DebugState {
     void this.loadHeat();
   }
 
+  /** Shows an agent's ticks, in the other player's tree if it is that one's now. */
+  pick(agent: number): void {
+    const traces = [this.trace, ...this.traces].filter(({ owner }) => owner.agents.includes(agent));
+    const trace = traces.find((each) => each.route(this.clock.tick, agent).length) ?? traces[0];
+    if (trace) {
+      this.view(trace);
+      this.follow(agent);
+    } else toast("No tree ever runs for that one in this game.");
+  }
+
+  follow(agent: number): void {
+    this.trace.agent = agent;
+    this.place = null;
+    this.changed();
+  }
+
   viewOther(): void {
     this.view(this.traces.find((trace) => trace !== this.trace) ?? this.trace);
   }
@@ -122,6 +141,7 @@ export class DebugState {
     try {
       const tick = await this.search({
         player,
+        agent: this.trace.agent,
         node: this.selected,
         sought,
         tick: this.clock.tick,

@@ -1,12 +1,14 @@
 /** Joins a DebugState to the elements of recordings/debugger.html. */
 
 import { find, html } from "../shared/dom";
-import type { Mark, NodeKind } from "../tree";
+import type { Mark } from "../tree";
+import { AgentsPanel } from "./agents-panel";
 import { BlackboardPanel } from "./blackboard-panel";
 import type { Clock } from "./clock";
 import type { DebugState } from "./debug-state";
 import { type Heat, heatKey, heatOfNode, heatSummary, paintHeat } from "./heat";
 import { showLog } from "./log-panel";
+import type { Opening } from "./messages";
 import { nodeOf, statusOf } from "./route";
 import type { Trace } from "./trace";
 import { MARK_WORDS, marksAt, SteppedDiagram } from "./tree-panel";
@@ -29,20 +31,19 @@ export function debugKeys(state: DebugState): Record<string, () => void> {
 export class Debugger {
   private readonly diagram: SteppedDiagram;
   private readonly blackboard: BlackboardPanel;
-  private readonly gameActions: Set<string>;
+  private readonly agents?: AgentsPanel;
   private shown: { trace?: Trace; heat?: Heat; moment?: string; view?: string } = {};
 
   constructor(
     private readonly root: HTMLElement,
     private readonly state: DebugState,
     private readonly clock: Clock,
-    vocabulary: (NodeKind & { from_game: boolean })[],
+    { vocabulary, agent_noun }: Opening,
   ) {
     root.hidden = false;
     this.diagram = new SteppedDiagram(this.part("diagram"), vocabulary, (node) => state.select(node));
     this.blackboard = new BlackboardPanel(this.part("blackboard"));
-    const actions = vocabulary.filter((kind) => kind.from_game && kind.category === "action");
-    this.gameActions = new Set(actions.map(({ name }) => name));
+    if (agent_noun) this.agents = new AgentsPanel(this.part("agents"), state, agent_noun);
     const keys = debugKeys(state);
     for (const button of root.querySelectorAll<HTMLElement>("button[data-key]")) {
       button.addEventListener("click", () => keys[button.dataset.key ?? ""]?.());
@@ -54,7 +55,7 @@ export class Debugger {
   draw(): void {
     const { trace, heat, heatOn, step, steps, selected } = this.state;
     const { tick, playing } = this.clock;
-    const moment = `${trace.owner.player} ${tick} ${step} ${playing}`;
+    const moment = `${trace.owner.player} ${trace.agent} ${tick} ${step} ${playing}`;
     // The log reaches into the chunk before, which may arrive later.
     const view = `${selected} ${heatOn} ${!heat} ${trace.hasLog && trace.isLogComplete(tick)}`;
     const before = this.shown;
@@ -74,6 +75,7 @@ export class Debugger {
     this.part("decision").textContent = this.describe(marks, visit);
     this.part("status").textContent =
       MARK_WORDS[marks.get(selected ?? -1) ?? ""] ?? (step ? "has not ended" : "does not run");
+    this.agents?.show(tick);
     this.blackboard.show(trace.board(tick, -1), trace.board(tick, step ?? steps));
     if (trace.hasLog) {
       showLog(this.part("lines"), trace.log(tick, step ?? steps), tick, (...at) => this.state.goTo(...at));
@@ -136,10 +138,8 @@ export class Debugger {
     if (heatOn) return heat ? heatSummary(heat) : "Playing many games…";
     if (visit !== undefined) return `${nameOf(nodeOf(visit))} ${MARK_WORDS[statusOf(visit)]}`;
     if (!marks.size) return "Nothing runs on this tick";
-    const acted = trace
-      .route(this.clock.tick)
-      .findLast((each) => statusOf(each) !== "failure" && this.gameActions.has(nameOf(nodeOf(each))));
-    const decision = acted === undefined ? "No action succeeds" : `Doing ${nameOf(nodeOf(acted))}`;
+    const branch = trace.branch(this.clock.tick);
+    const decision = branch ? `Doing ${branch.name}` : "No action succeeds";
     return [...marks.values()].includes("halted") ? `${decision}; a branch is halted` : decision;
   }
 }

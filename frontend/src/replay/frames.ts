@@ -7,7 +7,9 @@ const CHUNKS_KEPT = 120;
 const TRACE_ENTRIES_KEPT = 1_000_000;
 
 function traceEntries({ traces }: Chunk): number {
-  const lists = Object.values(traces).flatMap(({ routes, changes }) => [...routes, ...changes]);
+  const lists = Object.values(traces)
+    .flatMap((byAgent) => Object.values(byAgent))
+    .flatMap(({ routes, changes }) => [...routes, ...changes]);
   return lists.reduce((sum, list) => sum + list.length, 0);
 }
 
@@ -38,8 +40,8 @@ export class FrameStore {
   }
 
   /** The stretch that holds a tick, and the tick's place in it. */
-  stretch(player: number, tick: number): [Stretch | undefined, number] {
-    return [this.chunks.get(this.chunkOf(tick))?.traces[player], tick % this.chunkTicks];
+  stretch(player: number, agent: number, tick: number): [Stretch | undefined, number] {
+    return [this.chunks.get(this.chunkOf(tick))?.traces[player]?.[agent], tick % this.chunkTicks];
   }
 
   watch(tick: number): void {

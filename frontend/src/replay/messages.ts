@@ -22,6 +22,8 @@ export interface BoardKey {
 export interface PlayerTree {
   player: number;
   name: string;
+  /** Those for which the tree is ever ticked, by first appearance. */
+  agents: number[];
   tree: TreeDocument;
   keys: BoardKey[];
 }
@@ -37,6 +39,7 @@ export interface Stretch {
 
 export interface FindRequest {
   player: number;
+  agent: number;
   node: number;
   sought: Sought;
   tick: number;
@@ -47,6 +50,8 @@ export interface Opening {
   type: "replay";
   result: { ticks: number; score: number | null; winner: number | null };
   ticks_per_second: number;
+  /** Empty if a side is one agent. */
+  agent_noun: string;
   chunk_ticks: number;
   scene: unknown;
   events: GameEvent[];
@@ -58,8 +63,8 @@ export interface Chunk {
   type: "chunk";
   chunk: number;
   frames: unknown[];
-  /** By player. */
-  traces: Record<number, Stretch>;
+  /** By player, then agent. */
+  traces: Record<number, Record<number, Stretch>>;
 }
 
 export interface Found {

@@ -53,14 +53,16 @@ function assemble(
 
   const renderer = game.createRenderer(opening.scene);
   const screen = new Screen(find(".replay-screen", root), renderer, opening);
-  const traces = opening.trees.map((owner) => new Trace(owner, frames));
+  const traces = opening.trees.map((owner) => new Trace(owner, frames, opening.vocabulary));
   const state = traces.length ? new DebugState(traces, clock, search, root.dataset.heat ?? "") : undefined;
-  const panel = state && new Debugger(find(".debug", root), state, clock, opening.vocabulary);
+  const panel = state && new Debugger(find(".debug", root), state, clock, opening);
+  if (state) screen.stage.onPick((agent) => state.pick(agent));
   const draw = () => {
     frames.watch(clock.tick);
     const moment = frames.moment(clock.time);
     if (!moment) return;
-    screen.show(moment);
+    const agents = state && { selected: state.trace.agent, branches: state.trace.branches(clock.tick) };
+    screen.show({ ...moment, agents });
     panel?.draw();
     root.dataset.tick = `${clock.tick}`;
   };

@@ -11,7 +11,7 @@ const CAPTION_SECONDS = 1.5;
 
 /** The picture of one game, with its figures and word of what has just happened. */
 export class Screen {
-  private readonly stage: Stage;
+  readonly stage: Stage;
   private readonly stats: HTMLElement;
   private readonly caption: HTMLElement;
   private readonly inspector?: Inspector;

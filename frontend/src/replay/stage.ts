@@ -23,6 +23,22 @@ export class Stage {
     this.draw();
   }
 
+  /** Calls back when an agent is clicked, in a game whose renderer can tell. */
+  onPick(listener: (agent: number) => void): void {
+    const { canvas } = this;
+    const agentAt = ({ offsetX, offsetY }: MouseEvent) => {
+      const point = { x: offsetX * devicePixelRatio, y: offsetY * devicePixelRatio };
+      return this.moment && this.renderer.agentAt?.(canvas, point, this.moment.frame);
+    };
+    canvas.addEventListener("pointermove", (event) => {
+      canvas.style.cursor = agentAt(event) === undefined ? "" : "pointer";
+    });
+    canvas.addEventListener("click", (event) => {
+      const agent = agentAt(event);
+      if (agent !== undefined) listener(agent);
+    });
+  }
+
   private draw(): void {
     const { canvas } = this;
     const width = Math.round(canvas.clientWidth * devicePixelRatio);

@@ -1,12 +1,22 @@
 /** One player's tree through a replay, read from the chunks that have arrived. */
 
+import type { Branch } from "../games/renderer";
 import type { FrameStore } from "./frames";
-import type { KeyValue, PlayerTree, Stretch } from "./messages";
-import { type Numbered, nodeOf, numbered, type Route } from "./route";
+import type { KeyValue, Opening, PlayerTree, Stretch } from "./messages";
+import { type Numbered, nodeOf, numbered, type Route, statusOf } from "./route";
 
 /** How far back the log looks, and how many lines it shows. */
 const LOG_TICKS = 250;
 const LOG_LINES = 12;
+
+const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/** Pale, to carry a dark letter. */
+const BRANCH_COLOURS = ["#ffe36e", "#8ff0b4", "#ffa9d6", "#cdb6ff", "#f2f4ff", "#d3f57a", "#8ff0ec"];
+
+function branchOf(node: number, name: string, rank: number): Branch {
+  const letter = LETTERS.charAt(rank % LETTERS.length) + (Math.floor(rank / LETTERS.length) || "");
+  return { node, name, letter, colour: BRANCH_COLOURS[rank % BRANCH_COLOURS.length] as string };
+}
 
 export interface LogLine {
   tick: number;
@@ -25,18 +35,46 @@ export function valueText(value: KeyValue | undefined): string {
 export class Trace {
   readonly nodes: Numbered[];
   readonly hasLog: boolean;
+  /** Whose ticks are shown. */
+  agent: number;
+  private readonly actions = new Map<number, Branch>();
   private readonly logSteps = new WeakMap<Route, number[]>();
 
   constructor(
     readonly owner: PlayerTree,
     private readonly frames: FrameStore,
+    vocabulary: Opening["vocabulary"],
   ) {
     this.nodes = numbered(owner.tree);
+    this.agent = owner.agents[0] ?? 0;
+    const actions = vocabulary.filter((kind) => kind.from_game && kind.category === "action");
+    this.nodes.forEach(({ name }, node) => {
+      if (actions.some((kind) => kind.name === name))
+        this.actions.set(node, branchOf(node, name, this.actions.size));
+    });
     this.hasLog = this.nodes.some(({ name }) => name === "log");
   }
 
-  route(tick: number): Route {
-    const [stretch, at] = this.locate(tick);
+  /** The last of the game's actions that did not fail. */
+  branch(tick: number, agent = this.agent): Branch | undefined {
+    const acted = this.route(tick, agent).findLast(
+      (each) => statusOf(each) !== "failure" && this.actions.has(nodeOf(each)),
+    );
+    return acted === undefined ? undefined : this.actions.get(nodeOf(acted));
+  }
+
+  /** By agent. */
+  branches(tick: number): Map<number, Branch> {
+    return new Map(
+      this.owner.agents.flatMap((agent) => {
+        const branch = this.branch(tick, agent);
+        return branch ? [[agent, branch]] : [];
+      }),
+    );
+  }
+
+  route(tick: number, agent = this.agent): Route {
+    const [stretch, at] = this.locate(tick, agent);
     return stretch?.routes[stretch.route_of_tick[at] ?? -1] ?? [];
   }
 
@@ -102,7 +140,7 @@ export class Trace {
       ?.default;
   }
 
-  private locate(tick: number): [Stretch | undefined, number] {
-    return this.frames.stretch(this.owner.player, tick);
+  private locate(tick: number, agent = this.agent): [Stretch | undefined, number] {
+    return this.frames.stretch(this.owner.player, agent, tick);
   }
 }

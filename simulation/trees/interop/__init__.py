@@ -1,7 +1,7 @@
 """Trees in other tools' forms."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -46,15 +46,17 @@ FORMS = {
 }
 
 
-def export(tree: Tree, form: str, vocabulary: Vocabulary | None = None) -> str:
-    """The tree in one of the FORMS. Raises InputError, naming the node, if the form cannot hold its meaning.
+def export(
+    tree: Tree, form: str, vocabulary: Vocabulary | None = None, forms: Mapping[str, Form] = FORMS
+) -> str:
+    """The tree in one of `forms`. Raises InputError, naming the node, if the form cannot hold its meaning.
 
     The tree need not be one that a game can run. `vocabulary` adds what a game knows of its leaves and keys.
     """
     if vocabulary:
         with suppress(InputError):  # If the game can run it, its names are spelt as the game spells them.
             tree = vocabulary.check(tree)
-    return FORMS[known_name("form", form, FORMS, field="to")].write(tree, vocabulary or _NO_GAME)
+    return forms[known_name("form", form, forms, field="to")].write(tree, vocabulary or _NO_GAME)
 
 
 def kinds_of(tree: Tree, vocabulary: Vocabulary | None = None) -> Json:

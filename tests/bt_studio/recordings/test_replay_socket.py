@@ -39,7 +39,7 @@ def test_chunks_in_any_order_make_up_the_whole_game(open_socket, path, viewer, d
     assert [tuple(event.values()) for event in opening["events"]] == replay.events
     assert first["frames"] + middle["frames"] + last["frames"] == replay.frames(0, 501)
     assert [frame["score"] for frame in last["frames"]] == [document.result.score]
-    traces = [chunk["traces"]["1"] for chunk in (first, middle, last)]
+    traces = [chunk["traces"]["1"]["0"] for chunk in (first, middle, last)]
     routes = [trace["routes"][number] for trace in traces for number in trace["route_of_tick"]]
     assert [[divmod(visit, 3) for visit in route] for route in routes] == replay.visits(1, 0, 501)
 

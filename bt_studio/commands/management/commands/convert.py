@@ -11,7 +11,10 @@ class Command(ReportingCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", help="a tree file or, with --game, a built-in tree")
         parser.add_argument(
-            "--to", required=True, metavar="FORM", help="text, json, btcpp, py_trees, dot or svg"
+            "--to",
+            required=True,
+            metavar="FORM",
+            help="text, json, btcpp, py_trees, dot, svg, or a form of the game's own",
         )
         parser.add_argument(
             "--game", metavar="G", help="check the tree for this game, and use its leaves and keys"

@@ -1,0 +1,54 @@
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Planet extends Point {
+  owner: number;
+  ships: number;
+  growth: number;
+}
+
+export interface Scene {
+  maps: { name: string; planets: Planet[] }[];
+}
+
+export type Fleet = [
+  owner: number,
+  ships: number,
+  source: number,
+  target: number,
+  trip: number,
+  left: number,
+];
+
+export interface Frame {
+  map: number;
+  owners: number[];
+  ships: number[];
+  fleets: Fleet[];
+}
+
+export type Context = CanvasRenderingContext2D;
+export const FULL_TURN = 2 * Math.PI;
+
+export interface Livery {
+  light: string;
+  main: string;
+  dark: string;
+}
+
+/** Neutral, then each player. Blue and orange stay apart for the colour-blind. */
+const LIVERIES: Livery[] = [
+  { light: "#8890ab", main: "#565d78", dark: "#262a3d" },
+  { light: "#8fd8ff", main: "#2b86e0", dark: "#123670" },
+  { light: "#ffc98f", main: "#dd6a1f", dark: "#6e250e" },
+];
+
+export function liveryOf(owner = 0): Livery {
+  return LIVERIES[owner] as Livery;
+}
+
+export function font(size: number): string {
+  return `650 ${size}px "Inter Variable", system-ui, sans-serif`;
+}

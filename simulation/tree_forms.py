@@ -1,0 +1,32 @@
+"""Reading and writing trees in the common forms and in the games' own."""
+
+from simulation.errors import InputError, known_name
+from simulation.game import Game
+from simulation.games import game_class, game_names
+from simulation.trees import Tree, read_tree
+from simulation.trees.interop import FORMS, Form
+
+
+def read_any_tree(text: str) -> Tree:
+    """A tree of any game or of none. The games are loaded only if the common forms cannot read it."""
+    try:
+        return read_tree(text)
+    except InputError:
+        for name in game_names():
+            if tree := game_class(name).import_tree(text):
+                return tree
+        raise
+
+
+def forms_for(game: Game | None) -> dict[str, Form]:
+    return FORMS | {form.name: form for form in (game.tree_forms if game else ())}
+
+
+def form_named(name: str, game: Game | None, field: str) -> Form:
+    forms = forms_for(game)
+    for other in map(game_class, () if name.casefold() in forms else game_names()):
+        if any(form.name == name.casefold() for form in other.tree_forms):
+            raise InputError(
+                f"this form is for trees of the game '{other.name}': name that game", field=field
+            )
+    return forms[known_name("form", name, forms, field=field)]
