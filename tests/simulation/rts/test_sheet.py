@@ -84,6 +84,7 @@ def test_a_map_of_ones_own_must_come_with_the_sheet():
         ("1300,2,upgrade,1", "line 7, round 1300: cannot upgrade building 1: the game stops after 1300"),
         ("soon,1,upgrade,1", "line 7, round: should be a whole number"),
         ("1.000,1,upgrade,1", "line 7, round: .* in plain digits, not '1.000'"),
+        ("#REF!,1,upgrade,1", "line 7, round: .* not '#REF!'"),
         ("5,3,upgrade,1", "line 7: unknown player '3'"),
         ("5,1,upgrde,1", "line 7: unknown action 'upgrde'; did you mean 'upgrade'"),
         ("5,1,upgrade,", "line 7: upgrade: takes id"),
