@@ -27,6 +27,8 @@ INSTALLED_APPS = [
     "bt_studio.maps",
     "bt_studio.recordings",
     "bt_studio.runs",
+    "bt_studio.play",
+    "bt_studio.mimicry",
     "bt_studio.commands",
 ]
 MIDDLEWARE = [

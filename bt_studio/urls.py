@@ -4,6 +4,8 @@ from rest_framework.routers import DefaultRouter
 
 from bt_studio import games_api
 from bt_studio.maps import api as maps_api
+from bt_studio.mimicry import api as mimicry_api
+from bt_studio.play import api as play_api
 from bt_studio.projects import api as projects_api
 from bt_studio.recordings import api as recordings_api
 from bt_studio.runs import api as runs_api
@@ -12,7 +14,17 @@ from bt_studio.trees import conversion_api
 
 router = DefaultRouter()
 router.include_format_suffixes = False
-for module in (games_api, projects_api, trees_api, conversion_api, maps_api, recordings_api, runs_api):
+for module in (
+    games_api,
+    projects_api,
+    trees_api,
+    conversion_api,
+    maps_api,
+    recordings_api,
+    runs_api,
+    mimicry_api,
+    play_api,
+):
     router.registry.extend(module.router.registry)
 
 urlpatterns = [
@@ -21,6 +33,8 @@ urlpatterns = [
     path("", include("bt_studio.trees.urls")),
     path("", include("bt_studio.maps.urls")),
     path("", include("bt_studio.recordings.urls")),
+    path("", include("bt_studio.mimicry.urls")),
+    path("", include("bt_studio.play.urls")),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/", include(router.urls)),
 ]

@@ -19,7 +19,8 @@ from simulation.trees import to_text
 
 def mimic(options: chosen.Options) -> Report:
     out = chosen.output(options)
-    run, best, seconds = run_here(_spec(options), options, out)
+    gameplays = _gameplays(options)
+    run, best, seconds = run_here(_spec(gameplays, options), options, out, gameplays)
     report = TuningReport.checked(run.tuning)
     assert report.training
     data = {
@@ -44,8 +45,7 @@ def mimic(options: chosen.Options) -> Report:
     return Report(data, "\n".join(lines))
 
 
-def _spec(options: chosen.Options) -> RunSpec:
-    gameplays = _gameplays(options)
+def _spec(gameplays: list[Gameplay], options: chosen.Options) -> RunSpec:
     method = known_name("method", options["method"] or DEFAULT_TUNER, TUNERS, field="method")
     recorded = [each.content.game for each in gameplays if isinstance(each.content, Recording)]
     name = options["game"] or next(iter(recorded), None)

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +13,14 @@ from bt_studio.commands import chosen
 from bt_studio.commands.terminal import progress, warm_up
 from bt_studio.commands.wording import fitness_text
 from bt_studio.database import ensure_database
+from bt_studio.mimicry.sources import keep_sources
 from bt_studio.projects.services import local_project, local_user
 from bt_studio.runs.models import Generation, Run, Status
 from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import run_in_terminal
 from evolution import similarity
 from evolution.spec import RunSpec
+from evolution.tuning.mimicry import Gameplay
 from simulation.errors import InputError
 from simulation.trees import Tree, to_json, to_text
 
@@ -28,7 +31,9 @@ class Ended(NamedTuple):
     seconds: float
 
 
-def run_here(spec: RunSpec, options: chosen.Options, out: Path | None) -> Ended:
+def run_here(
+    spec: RunSpec, options: chosen.Options, out: Path | None, gameplays: Sequence[Gameplay] = ()
+) -> Ended:
     name, threads = _checked_name(options["name"]), chosen.numbers(options).threads
     ensure_database()
     project = local_project(options["project"])
@@ -36,7 +41,9 @@ def run_here(spec: RunSpec, options: chosen.Options, out: Path | None) -> Ended:
     if spec.mimics:
         similarity.warm_up()
     started = time.perf_counter()
-    run = _finished(start_run(project, spec, user=local_user(), name=name, in_terminal=True), threads)
+    run = start_run(project, spec, user=local_user(), name=name, in_terminal=True)
+    keep_sources(run, gameplays)
+    run = _finished(run, threads)
     seconds = time.perf_counter() - started
     best = run.generations.get(number=run.generations_done).unpack().best.tree
     if out:

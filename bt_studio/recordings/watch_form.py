@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from django.db.models import F, Max
-
 from bt_studio.maps.models import MapSet
-from bt_studio.recordings.watching import TreeShowing, versions_in
+from bt_studio.recordings.watching import TreeShowing, latest_versions
+from simulation.game import Game
 
 Options = list[tuple[object, str]]
 
@@ -35,14 +34,15 @@ def _trees(showing: TreeShowing) -> Select:
 
 
 def _opponents(showing: TreeShowing) -> Options:
-    game = showing.game
+    options, chosen = opponent_options(showing.project_id, showing.game), showing.source["opponent"]
+    return options if chosen in dict(options) else [*options, (chosen, str(chosen))]
+
+
+def opponent_options(project: int, game: Game) -> Options:
     options: Options = [(name, name) for name in game.opponents]
     if game.has_winner:
         options += [
             (name, f"Built-in tree {name}") for name in game.built_in_trees() if name not in game.opponents
         ]
-        versions = versions_in(showing.project_id).filter(named_tree__game=game.name).defer("text")
-        latest = versions.alias(last=Max("named_tree__versions__number")).filter(number=F("last"))
-        options += [(f"version:{each.pk}", str(each)) for each in latest.order_by("named_tree__name")]
-    chosen = showing.source["opponent"]
-    return options if chosen in dict(options) else [*options, (chosen, str(chosen))]
+        options += [(f"version:{each.pk}", str(each)) for each in latest_versions(project, game.name)]
+    return options

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import F, Max, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -72,11 +72,11 @@ def choose_individual(run: Run, given: Query) -> IndividualShowing:
     choice = _IndividualChoice.from_query(given)
     if not run.generations_done:
         raise InputError("the run has not finished one yet", field="generation")
-    generation = _at_most(run.generations_done, choice.generation or run.generations_done, "generation")
+    generation = at_most(run.generations_done, choice.generation or run.generations_done, "generation")
     unpacked = run.generations.get(number=generation).unpack()
     population = unpacked.individuals
     fittest = unpacked.best_index + 1
-    number = _at_most(len(population), choice.individual or fittest, "individual")
+    number = at_most(len(population), choice.individual or fittest, "individual")
     spec = run.read_spec()
     game = spec.load_game()
     return IndividualShowing(
@@ -117,12 +117,12 @@ def choose_tree(project: Project, given: Query) -> TreeShowing:
     game = load_game(game_name, maps=map_set.maps if map_set else ())
     source: dict[str, object]
     if version:
-        title, tree, source = str(version), _tree_of(version, game), {"tree_version": version.pk}
+        title, tree, source = str(version), tree_of(version, game), {"tree_version": version.pk}
     else:
         trees = game.built_in_trees()
         title = known_name("built-in tree", choice.tree or game.baseline, trees, field="tree")
         tree, source = trees[title], {"project": project.pk, "game": game.name, "tree": title}
-    source["opponent"], opponent = _opponent(project, game, choice.opponent)
+    source["opponent"], opponent = choose_opponent(project, game, choice.opponent)
     return TreeShowing(
         project_id=project.pk,
         game=game,
@@ -141,10 +141,23 @@ def versions_in(project: Project | int) -> QuerySet[TreeVersion]:
     return TreeVersion.objects.filter(named_tree__project=project).select_related("named_tree")
 
 
-def _opponent(project: Project, game: Game, name: str | None) -> tuple[str, Opponent]:
+def latest_versions(project: Project | int, game: str) -> QuerySet[TreeVersion]:
+    """Of each of the library's trees for a game, by name."""
+    versions = versions_in(project).filter(named_tree__game=game).defer("text")
+    latest = versions.alias(last=Max("named_tree__versions__number")).filter(number=F("last"))
+    return latest.order_by("named_tree__name")
+
+
+def find_version(project: Project, name: str | None, field: str) -> TreeVersion | None:
+    """The library tree that a name of the form `version:ID` stands for."""
+    found = re.fullmatch(r"version:([0-9]{1,15})", name or "")
+    return _version(project, int(found[1]), field) if found else None
+
+
+def choose_opponent(project: Project, game: Game, name: str | None) -> tuple[str, Opponent]:
     """A bot or a built-in tree by its name, or a library tree as `version:ID`."""
-    if found := re.fullmatch(r"version:([0-9]{1,15})", name or ""):
-        return found[0], game.check_opponent(_tree_of(_version(project, int(found[1]), "opponent"), game))
+    if version := find_version(project, name, "opponent"):
+        return f"version:{version.pk}", game.check_opponent(tree_of(version, game))
     return game.opponent_name(name), game.check_opponent(name)
 
 
@@ -155,12 +168,12 @@ def _version(project: Project, pk: int, field: str) -> TreeVersion:
     return version
 
 
-def _tree_of(version: TreeVersion, game: Game) -> Tree:
+def tree_of(version: TreeVersion, game: Game) -> Tree:
     with reading(str(version)):
         return game.read_tree(version.text)
 
 
-def _at_most(last: int, number: int, field: str) -> int:
+def at_most(last: int, number: int, field: str) -> int:
     if number > last:
         raise InputError(f"should be between 1 and {last}", field=field)
     return number

@@ -12,7 +12,7 @@ from bt_studio.maps.models import MapSet
 from bt_studio.projects.models import Project
 from bt_studio.runs.presets import DEFAULT_PRESET, PRESETS
 from bt_studio.trees.seeding import seed_texts
-from evolution.methods import DEFAULT_METHOD, METHODS
+from evolution.methods import METHODS
 from evolution.search import SearchSettings
 from evolution.spec import RunSpec
 from simulation.chance import MAX_SEED
@@ -64,7 +64,7 @@ class NewRunForm(forms.Form):
         methods = {name: f"{name}: {method.title}" for name, method in METHODS.items()}
         self.chosen_preset = PRESETS[self._offer("preset", {name: name for name in PRESETS}, DEFAULT_PRESET)]
         game = game_class(self._offer("game", games, next(iter(games))))
-        method = METHODS[self._offer("method", methods, DEFAULT_METHOD)]
+        method = METHODS[self._offer("method", methods, game.default_method)]
         opponent = self._offer("opponent", {name: name for name in game.opponents}, game.default_opponent)
         self.fields["method"].help_text = method.help
         self.fields["opponent"].help_text = game.opponents[opponent]
@@ -85,7 +85,7 @@ class NewRunForm(forms.Form):
         self._method_settings = method.Settings.model_json_schema()["properties"]
         self._game_settings = game.Settings.model_json_schema()["properties"]
         for name, schema in (self._method_settings | self._game_settings).items():
-            self.fields[name] = _setting_field(
+            self.fields[name] = setting_field(
                 schema, self.chosen_preset.settings.get(name, schema["default"])
             )
 
@@ -141,7 +141,7 @@ class NewRunForm(forms.Form):
         return chosen
 
 
-def _setting_field(schema: Json, default: object) -> forms.Field:
+def setting_field(schema: Json, default: object) -> forms.Field:
     """Numbers are checked here too, so that all their faults show at once; a spec names only its first."""
     low, high = schema.get("minimum"), schema.get("maximum")
     bounds = "" if low is None or high is None else f" From {low:,} to {high:,}."

@@ -99,7 +99,7 @@ class Run(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("runs:detail", args=[self.pk])
+        return reverse("mimicry:detail" if self.mimics else "runs:detail", args=[self.pk])
 
     @property
     def is_active(self) -> bool:

@@ -4,6 +4,7 @@ from typing import cast
 
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -16,7 +17,7 @@ from bt_studio.runs.models import Run
 from bt_studio.runs.progress import Outlook
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.services import start_run
-from evolution.methods import all_methods
+from evolution.methods import TUNERS, all_methods
 from simulation.game import Game
 from simulation.games import load_game
 
@@ -25,17 +26,18 @@ RUNS_PER_PAGE = 25
 
 @require_safe
 def run_list(request: HttpRequest) -> HttpResponse:
-    page = Paginator(visible(Run.objects.light(), request.user), RUNS_PER_PAGE).get_page(
-        request.GET.get("page")
-    )
+    return render(request, "runs/list.html", list_context(request, Run.objects.light()))
+
+
+def list_context(request: HttpRequest, runs: QuerySet[Run]) -> dict[str, object]:
+    page = Paginator(visible(runs, request.user), RUNS_PER_PAGE).get_page(request.GET.get("page"))
     curves, outlook = sparklines.sparklines(page), Outlook()
-    context = {
+    return {
         "page": page,
         "rows": [(run, curves[run.pk], outlook.waiting_for(run)) for run in page],
         "sparkline_box": f"0 0 {sparklines.WIDTH} {sparklines.HEIGHT}",
         "can_start": any(can_write(request.user, project) for project in projects_of(request.user)),
     }
-    return render(request, "runs/list.html", context)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -52,12 +54,14 @@ def new_run(request: HttpRequest) -> HttpResponse:
 @require_safe
 def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_visible(Run.objects.defer("checkpoint"), request.user, pk)
+    if run.method in TUNERS:
+        return redirect("mimicry:detail" if run.mimics else "tuning:detail", pk)
     game = load_game(run.game)
     context = {
         "run": run,
         "game": game,
         "can_write": can_write(request.user, run.project_id),
-        "facts": _facts(run, game),
+        "facts": run_facts(run, game),
         "page_data": {
             "run": RunSerializer(run).data,
             "vocabulary": game.vocabulary.describe(),
@@ -68,7 +72,7 @@ def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "runs/detail.html", context)
 
 
-def _facts(run: Run, game: Game) -> list[tuple[str, object, str]]:
+def run_facts(run: Run, game: Game) -> list[tuple[str, object, str]]:
     """The title, value and help of everything that decides the run's history."""
     method = all_methods()[run.method]
     declared = method.Settings.model_fields | game.Settings.model_fields

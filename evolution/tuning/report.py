@@ -2,7 +2,6 @@
 
 from statistics import fmean
 
-from evolution.draws import HELD_OUT_GAMES, unseen_seeds
 from evolution.tuning.problem import Problem, Trial
 from evolution.tuning.space import Vector, bound_reached, is_fixed
 from simulation.evaluation import Evaluator
@@ -54,8 +53,8 @@ def tuning_report(problem: Problem, tree: Tree, seed: int, evaluator: Evaluator)
     """For any individual of the run. When mimicking, it takes only two games for each source."""
     vector = tuple(defaults_of(tree).values())
 
-    def gain(trial: Trial) -> dict[str, float]:
-        tuned, untuned = problem.evaluate([vector, problem.space.untuned], [trial], evaluator)
+    def gain(*trials: Trial) -> dict[str, float]:
+        tuned, untuned = problem.evaluate([vector, problem.space.untuned], trials, evaluator)
         return {"tuned": tuned, "untuned": untuned}
 
     sources = [
@@ -65,14 +64,13 @@ def tuning_report(problem: Problem, tree: Tree, seed: int, evaluator: Evaluator)
     if sources:
         held_out = _mean([each for each in sources if each.held_out])
     else:
-        unseen = problem.game.scenarios(unseen_seeds(seed, HELD_OUT_GAMES), problem.opponent)
-        held_out = Gain(**gain(Trial(unseen)))
+        held_out = Gain(**gain(*map(Trial, problem.fixtures.unseen(seed))))
     return TuningReport(
         goal=problem.goal,
         training=_mean([each for each in sources if not each.held_out]),
         held_out=held_out,
         sources=sources,
-        parameters=_parameters(problem, vector),
+        parameters=tuned_parameters(problem, vector),
     )
 
 
@@ -82,7 +80,7 @@ def _mean(gains: list[SourceGain]) -> Gain | None:
     return Gain(tuned=fmean(each.tuned for each in gains), untuned=fmean(each.untuned for each in gains))
 
 
-def _parameters(problem: Problem, vector: Vector) -> list[TunedParameter]:
+def tuned_parameters(problem: Problem, vector: Vector) -> list[TunedParameter]:
     return [
         TunedParameter(
             **{name: getattr(each, name) for name in ("name", "type", "low", "high", "choices", "help")},

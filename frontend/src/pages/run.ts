@@ -2,18 +2,17 @@ import { connectActions, showActions } from "../run/actions";
 import { Explorer } from "../run/explorer";
 import { connectKeeping } from "../run/keeping";
 import "../run/list.css";
+import { followRun } from "../run/live";
 import { showOverview } from "../run/overview";
 import "../run/run.css";
-import { type GenerationSummary, isActive, type News, type Run, type RunPageData } from "../run/types";
+import { type GenerationSummary, isActive, type Run, type RunPageData } from "../run/types";
 import { find, pageData } from "../shared/dom";
-import { LiveSocket } from "../shared/socket";
 
 const page = pageData<RunPageData>("run-page");
 const runUrl = `/api/runs/${page.run.id}/`;
-const history: GenerationSummary[] = [];
 const explorer = new Explorer(page, runUrl);
 
-function show(run: Run): void {
+function show(run: Run, history: GenerationSummary[]): void {
   const hasHistory = run.generations_done > 0;
   find("#history").hidden = !hasHistory;
   find("#watch-best").hidden = !hasHistory;
@@ -25,14 +24,4 @@ function show(run: Run): void {
 
 connectActions(runUrl);
 connectKeeping(page.run);
-show(page.run);
-new LiveSocket<News>({
-  path: () => `/ws/runs/${page.run.id}/?after=${history.length}`,
-  onMessage: (news) => {
-    history.push(...news.generations);
-    show(news.run);
-  },
-  onConnection: (connected) => {
-    find("#offline").hidden = connected;
-  },
-});
+followRun(page.run, show);

@@ -16,14 +16,21 @@ export function offerToKeep(run: Run, text: string, what: string): void {
   find<HTMLDialogElement>("#save-dialog").showModal();
 }
 
-export function connectKeeping({ project, game }: Run): void {
+export interface KeptTree {
+  id: number;
+  name: string;
+  latest: { id: number };
+}
+
+export function connectKeeping({ project, game }: Run, onKept = (_: KeptTree) => {}): void {
   onDialogSubmit(find("#save-dialog"), async (fields) => {
-    const { id } = await send<{ id: number }>("POST", "/api/trees/", {
+    const kept = await send<KeptTree>("POST", "/api/trees/", {
       ...fields,
       project,
       game,
       tree: keptText,
     });
-    toast("Saved to the library.", "success", html("a", { href: `/trees/${id}/` }, "Open it"));
+    toast("Saved to the library.", "success", html("a", { href: `/trees/${kept.id}/` }, "Open it"));
+    onKept(kept);
   });
 }

@@ -7,7 +7,7 @@ import { type GenerationSummary, isActive, type Run } from "./types";
 const Z_95 = 1.96;
 
 /** Unchanged text is left alone, so that it stays selected and is not read out again. */
-function write(selector: string, text: string): void {
+export function write(selector: string, text: string): void {
   const element = find(selector);
   if (element.textContent !== text) element.textContent = text;
 }
@@ -19,7 +19,7 @@ function timing(run: Run): string {
   return `${run.status === "finished" ? "Took" : "Worked for"} ${duration(run.seconds)}`;
 }
 
-function showProgress(run: Run): void {
+export function showProgress(run: Run): void {
   find("#status").dataset.status = run.status;
   write("#status", run.status.charAt(0).toUpperCase() + run.status.slice(1));
   write("#done", number(run.generations_done));
@@ -27,6 +27,8 @@ function showProgress(run: Run): void {
   find<HTMLProgressElement>("#progress").value = run.generations_done / run.generations_planned;
   find("#waiting").hidden = !run.waiting_for;
   write("#timing", timing(run));
+  write("#games", run.games ? number(run.games) : "–");
+  write("#games-note", run.games ? `${compact(run.ticks)} ticks simulated` : "");
   find("#failure").hidden = !run.error;
   write("#failure", `This run failed, and has kept its finished generations. ${run.error}`);
 }
@@ -58,6 +60,4 @@ export function showOverview(run: Run, newest: GenerationSummary | undefined, ba
   if (!newest) return;
   write("#best-fitness", number(newest.best_fitness));
   write("#best-note", `In generation ${number(newest.number)}, with ${counted(newest.best_size, "node")}`);
-  write("#games", number(run.games));
-  write("#games-note", `${compact(run.ticks)} ticks simulated`);
 }

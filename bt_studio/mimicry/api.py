@@ -1,0 +1,107 @@
+from threading import BoundedSemaphore
+
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import mixins, status
+from rest_framework.decorators import action
+from rest_framework.exceptions import Throttled
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from bt_studio.mimicry.bots import Bot, mimic_runs, source_number, tuning_runs
+from bt_studio.mimicry.serializers import (
+    NewMimicSerializer,
+    NewTuningSerializer,
+    StartedSerializer,
+    TimelineFileSerializer,
+)
+from bt_studio.mimicry.starting import start_mimicking, start_tuning
+from bt_studio.projects.rest import ProjectViewSet
+from bt_studio.runs.api import RunFilter
+from bt_studio.runs.models import Run
+from bt_studio.transfers import upload_text
+from evolution.similarity.timeline_csv import is_timeline, read_timeline, write_timeline
+from simulation.errors import reading
+from simulation.games import game_class
+
+_GENERATION = OpenApiParameter("generation", int, description="From 1. By default, the latest.")
+_SOURCE = OpenApiParameter("source", int, description="From 1. By default, the first.")
+_AXES = [OpenApiParameter(axis, str, description="A parameter's name.") for axis in ("x", "y")]
+
+_landscape_turn = BoundedSemaphore()
+
+
+class _TunersViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet[Run]):
+    serializer_class = StartedSerializer
+    filterset_class = RunFilter
+
+    @extend_schema(parameters=[_GENERATION], responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def bot(self, request: Request, pk: str) -> Response:
+        """A generation's best tree, its parameters, and its results beside those of the untuned tree."""
+        return Response(self._bot().describe())
+
+    @extend_schema(parameters=[_GENERATION, *_AXES], responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def landscape(self, request: Request, pk: str) -> Response:
+        """The fitness over two parameters, with the others as tuned. One is worked out at a time."""
+        bot = self._bot()
+        if not _landscape_turn.acquire(blocking=False):
+            raise Throttled(detail="Another landscape is being worked out. Try again in a moment.")
+        try:
+            return Response(bot.landscape(request.query_params.get("x"), request.query_params.get("y")))
+        finally:
+            _landscape_turn.release()
+
+    def _bot(self) -> Bot:
+        return Bot.chosen(self.get_object(), self.request.query_params)
+
+    def _started(self, run: Run) -> Response:
+        return Response(self.get_serializer(run).data, status.HTTP_201_CREATED)
+
+
+class MimicViewSet(_TunersViewSet):
+    """The runs that mimic gameplays. Pause, resume, extend and cancel them under `runs`."""
+
+    queryset = mimic_runs()
+
+    @extend_schema(request=NewMimicSerializer, responses={201: StartedSerializer})
+    def create(self, request: Request) -> Response:
+        """Start tuning a tree to play like some gameplays."""
+        return self._started(start_mimicking(self.user, self.read(NewMimicSerializer)))
+
+    @extend_schema(parameters=[_GENERATION, _SOURCE], responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def comparison(self, request: Request, pk: str) -> Response:
+        """A source's timeline and the bot's, with their similarity, its trends and a sample of its matrix."""
+        bot = self._bot()
+        return Response(bot.comparison(source_number(bot.run, request.query_params)))
+
+    @extend_schema(request={"multipart/form-data": TimelineFileSerializer}, responses=OpenApiTypes.OBJECT)
+    @action(detail=False, methods=["post"], url_path="read-timeline")
+    def read_timeline(self, request: Request) -> Response:
+        """Check a file as one of a game's timelines, and give its text, or null for another kind of file."""
+        asked = self.read(TimelineFileSerializer)
+        text, features = upload_text(asked["file"]), game_class(asked["game"]).features
+        if not is_timeline(text):
+            return Response({"timeline": None})
+        with reading(asked["file"].name):
+            snapshots = read_timeline(text).in_order(features)
+        return Response({"timeline": write_timeline(features, snapshots), "snapshots": len(snapshots)})
+
+
+class TuneViewSet(_TunersViewSet):
+    """The runs that tune a tree for score or wins. Pause, resume, extend and cancel them under `runs`."""
+
+    queryset = tuning_runs()
+
+    @extend_schema(request=NewTuningSerializer, responses={201: StartedSerializer})
+    def create(self, request: Request) -> Response:
+        """Start tuning a tree. The setting `goal` is score or wins."""
+        return self._started(start_tuning(self.user, self.read(NewTuningSerializer)))
+
+
+router = SimpleRouter()
+router.register("mimic", MimicViewSet, basename="mimic")
+router.register("tune", TuneViewSet, basename="tune")

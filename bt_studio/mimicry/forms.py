@@ -1,0 +1,177 @@
+"""What the forms for tuning and mimicking offer. The page sends them to the API, which does the checking."""
+
+from collections.abc import Mapping
+from typing import ClassVar, NamedTuple
+
+from django import forms
+
+from bt_studio.maps.models import MapSet
+from bt_studio.mimicry.tunable import find_tree, tunable_trees
+from bt_studio.projects.models import Project
+from bt_studio.recordings.models import Recording
+from bt_studio.recordings.watch_form import opponent_options
+from bt_studio.runs.forms import setting_field
+from evolution.methods import DEFAULT_TUNER, TUNERS
+from evolution.tuning.settings import ONLY_FOR_MIMICKING, ONLY_FOR_WINNING
+from simulation.errors import InputError
+from simulation.games import game_class, game_names, load_game
+from simulation.schema import Json
+from simulation.trees.parameters import Parameter, parameters_of
+from simulation.trees.text import value_text
+
+_RECORDINGS_OFFERED = 200
+
+
+class Limit(NamedTuple):
+    """A row of the table that fixes or narrows parameters."""
+
+    parameter: Parameter
+    default: str
+    low: str
+    high: str
+    choices: list[str]
+
+
+class TuningForm(forms.Form):
+    """Never bound: `asked` chooses the game, tree and method that the rest follows."""
+
+    idle_settings: ClassVar[tuple[str, ...]] = ONLY_FOR_MIMICKING
+    leading_settings: ClassVar[tuple[str, ...]] = ("goal",)
+
+    name = forms.CharField(
+        max_length=100, required=False, widget=forms.TextInput({"placeholder": "Optional"})
+    )
+    seed = forms.IntegerField(
+        required=False,
+        widget=forms.TextInput({"placeholder": "Random", "inputmode": "numeric"}),
+        help_text="The same seed and settings always give the same run.",
+    )
+
+    def __init__(self, project: Project, asked: Mapping[str, str]) -> None:
+        super().__init__(use_required_attribute=False)
+        self.project, self._asked = project, asked
+        games = {name: game_class(name).title for name in game_names()}
+        self.game = load_game(self._offer("game", games, self._default_game()))
+        self.limits: list[Limit] = []
+        self.fault = ""
+        """Why the chosen tree cannot be tuned."""
+        self._offer_trees()
+        methods = {name: f"{name}: {tuner.title}" for name, tuner in TUNERS.items()}
+        method = TUNERS[self._offer("method", methods, DEFAULT_TUNER)]
+        self.fields["method"].help_text = method.help
+        self._offer_opponents()
+        map_sets = MapSet.objects.filter(project=project, game=self.game.name).values_list("pk", "name")
+        self.fields["map_set"] = forms.ChoiceField(
+            choices=[("", "The built-in maps"), *map_sets], label="Maps"
+        )
+        schemas = method.Settings.model_json_schema()["properties"]
+        self._settings = [name for name in schemas if name not in self.idle_settings]
+        for name in self._settings:
+            self._offer_setting(name, schemas[name])
+
+    def basics(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("game", "tree", "opponent", *self.leading_settings, "method")]
+
+    def settings(self) -> list[forms.BoundField]:
+        folded = [name for name in self._settings if name not in self.leading_settings]
+        return [self[name] for name in ("name", "seed", "map_set", *folded)]
+
+    def _default_game(self) -> str:
+        with_examples = (name for name in game_names() if game_class(name).examples())
+        return next(with_examples, game_names()[0])
+
+    def _offer_trees(self) -> None:
+        trees = tunable_trees(self.project, self.game)
+        wanted = self._asked.get("tree", "")
+        if wanted and wanted not in trees:
+            trees |= self._older_version(wanted)
+        chosen = self._offer("tree", trees, next(iter(trees), ""))
+        self.fields["tree"].help_text = "Built-in and library trees that declare parameters."
+        try:
+            if not chosen:
+                raise InputError(f"No {self.game.title} tree declares a parameter. Add some in the editor.")
+            self.limits = [
+                _limit(each) for each in parameters_of(find_tree(self.project, self.game, chosen)[1])
+            ]
+        except InputError as error:
+            self.fault = str(error)
+
+    def _older_version(self, wanted: str) -> dict[str, str]:
+        try:
+            name, tree = find_tree(self.project, self.game, wanted)
+        except InputError:
+            return {}
+        return {wanted: name} if parameters_of(tree) else {}
+
+    def _opponents(self) -> dict[str, str]:
+        return {str(value): label for value, label in opponent_options(self.project.pk, self.game)}
+
+    def _offer_opponents(self) -> None:
+        self._offer("opponent", self._opponents(), self.game.default_opponent)
+
+    def _offer_setting(self, name: str, schema: Json) -> None:
+        if "enum" in schema:
+            impossible = () if self.game.has_winner else ("wins",)
+            others = [each for each in schema["enum"] if each not in (schema["default"], *impossible)]
+            self.fields[name] = forms.ChoiceField(
+                choices=[("", schema["default"]), *((each, each) for each in others)],
+                label=schema["title"],
+                help_text=schema.get("description", ""),
+            )
+        else:
+            self.fields[name] = setting_field(schema, schema["default"])
+        self.fields[name].widget.attrs["data-setting"] = True
+
+    def _offer(self, name: str, labels: Mapping[str, str], default: str) -> str:
+        self.fields[name] = forms.ChoiceField(choices=list(labels.items()))
+        chosen = self.initial[name] = self._asked[name] if self._asked.get(name) in labels else default
+        return chosen
+
+
+class MimicForm(TuningForm):
+    idle_settings = ONLY_FOR_WINNING
+    leading_settings = ()
+
+    def __init__(self, project: Project, asked: Mapping[str, str], recording: Recording | None) -> None:
+        self._recording = recording
+        super().__init__(project, asked)
+        self.fields["map_set"].help_text = "Only for a timeline, which is played on the first of them."
+        self.fields["seed"].help_text += " A timeline’s game has this seed too."
+
+    def basics(self) -> list[forms.BoundField]:
+        return [field for field in super().basics() if field.name != "game"]
+
+    def offered(self) -> Json:
+        """The gameplays to choose from, and the one to start with."""
+        rows = self.project.recordings.filter(game=self.game.name).only("name", "players", "ticks", "project")
+        recordings = list(rows[:_RECORDINGS_OFFERED])
+        wanted = self._recording if self._recording and self._recording.game == self.game.name else None
+        if wanted:
+            recordings = [wanted, *(each for each in recordings if each != wanted)]
+        return {
+            "is_duel": self.game.has_winner,
+            "ticks_per_second": self.game.ticks_per_second,
+            "recordings": [
+                {"id": each.pk, "name": each.name, "players": each.players, "ticks": each.ticks}
+                for each in recordings
+            ],
+            "examples": [{"name": each.name, "about": each.description} for each in self.game.examples()],
+            "side": 2 if self.game.has_winner and self._asked.get("side") == "2" else 1,
+        }
+
+    def _default_game(self) -> str:
+        return self._recording.game if self._recording else super()._default_game()
+
+    def _offer_opponents(self) -> None:
+        if self.game.has_winner:
+            self._offer("opponent", {"": "The recorded opponent’s actions"} | self._opponents(), "")
+            self.fields["opponent"].help_text = "A timeline holds no opponent, so it needs another."
+        else:
+            recorded = self._recording.players[1]["name"] if self._recording else ""
+            default = recorded if recorded in self.game.opponents else self.game.default_opponent
+            self._offer("opponent", self._opponents(), default)
+
+
+def _limit(parameter: Parameter) -> Limit:
+    default, low, high = map(value_text, (parameter.default, parameter.low, parameter.high))
+    return Limit(parameter, default, low, high, [value_text(each) for each in parameter.choices])

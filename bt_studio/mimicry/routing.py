@@ -1,0 +1,12 @@
+from typing import Any
+
+from django.urls import path
+
+from bt_studio.mimicry.consumers import BotConsumer, SourceConsumer
+
+_source: Any = SourceConsumer.as_asgi()
+_bot: Any = BotConsumer.as_asgi()
+websocket_urlpatterns = [
+    path("ws/mimic/<int:pk>/source/", _source),
+    path("ws/mimic/<int:pk>/bot/", _bot),
+]

@@ -1,0 +1,71 @@
+"""Starting runs that tune. Callers check access; faults are InputErrors."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from bt_studio.maps.services import find_map_set
+from bt_studio.mimicry.sources import find_gameplay, keep_sources
+from bt_studio.mimicry.tunable import find_tree
+from bt_studio.projects.models import Project
+from bt_studio.recordings.watching import find_version, tree_of
+from bt_studio.runs.models import Run
+from bt_studio.runs.services import start_run
+from evolution.spec import RunSpec
+from evolution.tuning.mimicry import game_of, mimic_spec
+from evolution.tuning.task import Tuning
+from simulation.errors import InputError
+from simulation.game import Game
+from simulation.games import load_game
+from simulation.recording import Recording as Document
+from simulation.schema import Json
+from simulation.trees import to_text
+
+_SEARCH = ("method", "seed", "settings")
+
+
+def start_mimicking(user: User, asked: Json) -> Run:
+    """From a checked NewMimicSerializer."""
+    project = asked["project"]
+    gameplays = [find_gameplay(project, source) for source in asked["sources"]]
+    map_set = find_map_set(project, asked["map_set"], asked["game"] or "")
+    if map_set and any(isinstance(each.content, Document) for each in gameplays):
+        raise InputError("is only for timelines, since recordings bring their maps", field="map_set")
+    game = game_of(gameplays, asked["game"], maps=map_set.maps if map_set else ())
+    tree_name, tree = find_tree(project, game, asked["tree"])
+    spec = mimic_spec(
+        game,
+        gameplays,
+        tree=tree,
+        tree_name=tree_name,
+        limits=asked["limits"],
+        **_opponent(project, game, asked["opponent"]),
+        **{name: asked[name] for name in _SEARCH},
+    )
+    with transaction.atomic():
+        run = start_run(project, spec, user=user, name=asked["name"], map_set=map_set)
+        keep_sources(run, gameplays)
+    return run
+
+
+def start_tuning(user: User, asked: Json) -> Run:
+    """From a checked NewTuningSerializer."""
+    project = asked["project"]
+    map_set = find_map_set(project, asked["map_set"], asked["game"])
+    game = load_game(asked["game"], maps=map_set.maps if map_set else ())
+    tree_name, tree = find_tree(project, game, asked["tree"])
+    spec = RunSpec.build(
+        game=game.name,
+        maps=game.maps,
+        tuning=Tuning(tree=to_text(tree), tree_name=tree_name, limits=asked["limits"]),
+        **_opponent(project, game, asked["opponent"]),
+        **{name: asked[name] for name in _SEARCH},
+    )
+    return start_run(project, spec, user=user, name=asked["name"], map_set=map_set)
+
+
+def _opponent(project: Project, game: Game, name: str | None) -> dict[str, Any]:
+    if version := find_version(project, name, "opponent"):
+        return {"opponent": str(version), "opponent_tree": tree_of(version, game)}
+    return {"opponent": name}

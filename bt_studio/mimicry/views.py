@@ -1,0 +1,105 @@
+"""The list of mimic runs, the two forms, and the page of a run that tunes."""
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from bt_studio.mimicry.bots import mimic_runs, tuning_runs
+from bt_studio.mimicry.forms import MimicForm, TuningForm
+from bt_studio.projects.access import can_write, default_project, get_visible, require_write
+from bt_studio.projects.models import Project
+from bt_studio.recordings.models import Recording
+from bt_studio.recordings.showing import Asked, Number
+from bt_studio.recordings.watch_form import opponent_options
+from bt_studio.recordings.watching import project_for
+from bt_studio.runs.models import Run
+from bt_studio.runs.serializers import RunSerializer
+from bt_studio.runs.views import list_context, run_facts
+from evolution.spec import RunSpec
+from simulation.errors import InputError
+from simulation.files import MAX_FILE_BYTES
+from simulation.game import Game
+from simulation.games import load_game
+from simulation.schema import Json
+
+
+class _Origin(Asked):
+    recording: Number | None = None
+    project: Number | None = None
+
+
+@require_safe
+def mimic_list(request: HttpRequest) -> HttpResponse:
+    return render(request, "mimicry/list.html", list_context(request, mimic_runs()))
+
+
+@require_safe
+def new_mimic(request: HttpRequest) -> HttpResponse:
+    pk = _origin(request).recording
+    recording = get_visible(Recording.objects.defer("packed"), request.user, pk) if pk else None
+    project = recording.project if recording else _project(request)
+    require_write(request.user, project)
+    form = MimicForm(project, request.GET.dict(), recording)
+    return render(request, "mimicry/new_mimic.html", {"form": form, "max_bytes": MAX_FILE_BYTES})
+
+
+@require_safe
+def new_tuning(request: HttpRequest) -> HttpResponse:
+    project = _project(request)
+    require_write(request.user, project)
+    return render(request, "mimicry/new_tuning.html", {"form": TuningForm(project, request.GET.dict())})
+
+
+@require_safe
+def mimic_detail(request: HttpRequest, pk: int) -> HttpResponse:
+    return _run_page(request, mimic_runs(), pk, "mimicry/mimic.html")
+
+
+@require_safe
+def tuning_detail(request: HttpRequest, pk: int) -> HttpResponse:
+    return _run_page(request, tuning_runs(), pk, "mimicry/tuned.html")
+
+
+def _origin(request: HttpRequest) -> _Origin:
+    try:
+        return _Origin.from_query(request.GET.dict())
+    except InputError as error:
+        raise Http404 from error
+
+
+def _project(request: HttpRequest) -> Project:
+    pk = _origin(request).project
+    return project_for(request.user, {"project": pk}) if pk else default_project(request.user)
+
+
+def _run_page(request: HttpRequest, runs: QuerySet[Run], pk: int, template: str) -> HttpResponse:
+    run = get_visible(runs, request.user, pk)
+    spec, game = run.read_spec(), load_game(run.game)
+    context = {
+        "run": run,
+        "game": game,
+        "tuning": spec.tuning,
+        "can_write": can_write(request.user, run.project_id),
+        "facts": run_facts(run, game),
+        "opponents": opponent_options(run.project_id, game),
+        "page_data": _page_data(run, spec, game),
+    }
+    return render(request, template, context)
+
+
+def _page_data(run: Run, spec: RunSpec, game: Game) -> Json:
+    sources = spec.tuning.sources if spec.tuning else ()
+    replayable = set(run.source_games.values_list("number", flat=True))
+    return {
+        "run": RunSerializer(run).data,
+        "api": f"/api/{'mimic' if run.mimics else 'tune'}/{run.pk}/",
+        "goal": "similarity" if run.mimics else run.settings["goal"],
+        "features": game.features,
+        "ticks_per_snapshot": game.ticks_per_snapshot,
+        "ticks_per_second": game.ticks_per_second,
+        "sources": [
+            {"name": each.name, "side": each.side, "has_game": number in replayable}
+            for number, each in enumerate(sources, start=1)
+        ],
+    }

@@ -1,0 +1,41 @@
+/** The server knows which fields, defaults and help go with a choice, so each choice asks it again. */
+
+import { getPage } from "../shared/api";
+import { coalesced } from "../shared/coalesced";
+import { find } from "../shared/dom";
+
+export type Control = HTMLInputElement | HTMLSelectElement;
+
+function control(form: HTMLFormElement, name: string): Control | null {
+  return form.elements.namedItem(name) as Control | null;
+}
+
+/** Gives a fresh control what the user has entered in the one that it replaces. */
+function carryOver(form: HTMLFormElement, fresh: Control): void {
+  const old = control(form, fresh.name);
+  if (!old) return;
+  if (fresh instanceof HTMLInputElement && fresh.type === "checkbox") {
+    fresh.checked = new FormData(form).getAll(fresh.name).includes(fresh.value);
+    return;
+  }
+  const isOffered = !("options" in fresh) || [...fresh.options].some((option) => option.value === old.value);
+  if (isOffered) fresh.value = old.value;
+}
+
+/** When one of `choices` changes, the form's `data-dependent` parts are fetched afresh from its action. */
+export function followChoices(form: HTMLFormElement, choices: string[], onFresh = (_: Document) => {}): void {
+  const refresh = coalesced(async () => {
+    const url = new URL(form.action);
+    for (const name of choices) url.searchParams.set(name, control(form, name)?.value ?? "");
+    const page = await getPage(url.href);
+    const focused = document.activeElement?.id;
+    for (const part of form.querySelectorAll("[data-dependent]")) {
+      const fresh = find(`#${part.id}`, page);
+      for (const each of fresh.querySelectorAll<Control>("input, select")) carryOver(form, each);
+      part.replaceWith(fresh);
+    }
+    if (focused) document.getElementById(focused)?.focus();
+    onFresh(page);
+  });
+  form.addEventListener("change", (event) => choices.includes((event.target as Control).name) && refresh());
+}

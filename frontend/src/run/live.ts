@@ -1,0 +1,21 @@
+/** Following a run over its socket. */
+
+import { find } from "../shared/dom";
+import { LiveSocket } from "../shared/socket";
+import type { GenerationSummary, News, Run } from "./types";
+
+/** Calls `show` now, and at every change, with all the generations so far. */
+export function followRun(run: Run, show: (run: Run, history: GenerationSummary[]) => void): void {
+  const history: GenerationSummary[] = [];
+  show(run, history);
+  new LiveSocket<News>({
+    path: () => `/ws/runs/${run.id}/?after=${history.length}`,
+    onMessage: (news) => {
+      history.push(...news.generations);
+      show(news.run, history);
+    },
+    onConnection: (connected) => {
+      find("#offline").hidden = connected;
+    },
+  });
+}
