@@ -73,6 +73,14 @@ class Example(NamedTuple):
     text: str
 
 
+class Preset(NamedTuple):
+    """A size of run to offer. Its `settings` hold population, generations, games and any of the game's."""
+
+    title: str
+    help: str
+    settings: Mapping[str, Json]
+
+
 class Game(ABC):
     """A game under given settings, on given maps. Instances are immutable and safe to share by threads."""
 
@@ -86,6 +94,17 @@ class Game(ABC):
     """The built-in tree that results are shown beside."""
     has_winner: ClassVar[bool]
     """Whether this is a duel, in which a tree can take either side."""
+    default_method: ClassVar[str] = "ebt-hc"
+    presets: ClassVar[Mapping[str, Preset]] = {
+        "quick": Preset("Quick try", "See how it works.", {"population": 30, "generations": 15, "games": 6}),
+        "standard": Preset(
+            "Standard", "A first real result.", {"population": 60, "generations": 50, "games": 12}
+        ),
+        "thorough": Preset(
+            "Thorough", "Worth a long wait.", {"population": 100, "generations": 100, "games": 30}
+        ),
+    }
+    """The first is the default."""
     ticks_per_second: ClassVar[int]
     features: ClassVar[tuple[str, ...]]
     """The names of the columns of a snapshot."""

@@ -6,11 +6,12 @@ import numpy as np
 
 from simulation.errors import InputError
 from simulation.files import MapFile
-from simulation.game import OUTCOME, Game, Outcomes, Scenarios
+from simulation.game import OUTCOME, Game, Outcomes, Preset, Scenarios
 from simulation.match import Match, Seat
 from simulation.pacman.board import read_board
 from simulation.pacman.camera import new_state
 from simulation.pacman.competition_replay import is_competition_replay, read_competition_replay
+from simulation.pacman.controls import PacManControls
 from simulation.pacman.engine import play_games
 from simulation.pacman.footage import FEATURES
 from simulation.pacman.ghosts import TEAMS
@@ -27,9 +28,25 @@ class PacMan(Game):
     name = "pacman"
     title = "Pac-Man"
     Settings = PacManSettings
+    Controls = PacManControls
     opponents = TEAMS
     default_opponent = "communicating"
     baseline = "hand"
+    presets = {
+        "quick": Preset(
+            "Quick try",
+            "See how it works, in a few seconds.",
+            {"population": 50, "generations": 30, "games": 20},
+        ),
+        "paper": Preset(
+            "The paper’s size",
+            "The experiment of Zhang et al. (2018).",
+            {"population": 100, "generations": 100, "games": 100},
+        ),
+        "thorough": Preset(
+            "Thorough", "Six times the paper’s games.", {"population": 200, "generations": 300, "games": 100}
+        ),
+    }
     has_winner = False
     ticks_per_second = 25
     features = FEATURES

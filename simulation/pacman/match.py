@@ -21,6 +21,7 @@ from simulation.pacman.footage import (
 )
 from simulation.pacman.ghosts import SCRIPTED, TEAMS
 from simulation.pacman.maze import MOVE_NAMES, NEUTRAL
+from simulation.pacman.rules import REVERSAL_CHANCE
 from simulation.pacman.state import GHOST_NAMES
 from simulation.recording import Action, Result
 from simulation.schema import Json
@@ -52,6 +53,7 @@ class PacManMatch(Match):
         pacman, ghosts = seats
         if ghosts.program or (pacman.program is None and pacman.actions is None):
             raise InputError("in Pac-Man a tree can play only Pac-Man, and a bot only the ghosts")
+        self._seed, self._strict = seed, pacman.strict and ghosts.strict
         self._cues_ghosts = ghosts.actions is not None
         state = new_state(SCRIPTED if self._cues_ghosts else team_number(ghosts.bot or ""), tick_limit)
         self._camera = Camera.start(
@@ -112,7 +114,8 @@ class PacManMatch(Match):
     def advance(self, ticks: int) -> Footage:
         now = self._value("time")
         footage = self._film(self._camera, self._cues[now : now + ticks])
-        self._check_followed(self._cues[now : now + len(footage.snapshots)], footage.snapshots, now)
+        if self._strict:
+            self._check_followed(self._cues[now : now + len(footage.snapshots)], footage.snapshots, now)
         return footage
 
     def consult(self, player: int, program: Program, memory: Memory) -> list[Action]:
@@ -124,6 +127,13 @@ class PacManMatch(Match):
 
     def restore(self, saved: bytes) -> None:
         self._camera.restore(saved)
+
+    def take_up(self, saved: bytes) -> None:
+        team = self._value("team")
+        self.restore(saved)
+        now = self._value("time")
+        wait = np.random.default_rng([self._seed, now]).geometric(REVERSAL_CHANCE) - 1
+        self._camera.state["team"], self._camera.state["next_reversal"] = team, now + wait
 
     def _value(self, name: str) -> int:
         return int(self._camera.state[name][0])

@@ -1,0 +1,216 @@
+"""The socket of a game that a person is playing. The game is in memory only while it is connected."""
+
+import asyncio
+import json
+import logging
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+from uuid import uuid4
+
+from channels.consumer import get_handler_name
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.db import DatabaseError
+
+from bt_studio.kernels import warm_up
+from bt_studio.play import commands, saving
+from bt_studio.play.models import LiveGame
+from bt_studio.play.session import Session
+from bt_studio.projects.access import visible
+from simulation.errors import InputError
+from simulation.schema import Json
+
+Value = TypeVar("Value")
+
+MAX_LIVE_GAMES = 50
+IDLE_SECONDS = 15 * 60
+SAVE_SECONDS = 3
+_LISTING_SECONDS = 1
+_FRAMES_A_SECOND = 30
+_LONGEST_CATCH_UP_SECONDS = 0.25
+logger = logging.getLogger(__name__)
+
+open_games: dict[int, "PlayConsumer"] = {}
+
+
+async def _in_thread(work: Callable[..., Value], *args: Any) -> Value:
+    """Not in the one thread that Channels shares, where a locked database would hold up every socket."""
+    value: Value = await database_sync_to_async(work, thread_sensitive=False)(*args)
+    return value
+
+
+class PlayConsumer(AsyncWebsocketConsumer):
+    """Two tasks run beside the commands: one keeps the pace and one saves. `_turn` guards the session."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._session: Session | None = None
+        self._holder = uuid4()
+        self._allowance = commands.Allowance()
+        self._turn, self._saving = asyncio.Lock(), asyncio.Lock()
+        self._started, self._save_soon = asyncio.Event(), asyncio.Event()
+        self._tasks: list[asyncio.Task[None]] = []
+        self._unsaved = self._gone = False
+        self._due = self._listed_at = self._active_at = time.monotonic()
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self._user, self._pk = scope["user"], scope["url_route"]["kwargs"]["pk"]
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self._gone = True
+            await self.release()
+
+    async def dispatch(self, message: Any) -> None:
+        """As Channels does, but without a visit to its database thread before every key press."""
+        await getattr(self, get_handler_name(message))(message)
+
+    async def connect(self) -> None:
+        if not await _in_thread(lambda: visible(LiveGame.objects.filter(pk=self._pk), self._user).exists()):
+            await self.close()
+            return
+        await self.accept()
+        try:
+            await self._open()
+        except InputError as error:
+            await self.release(str(error))
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if (session := self._session) is None:
+            return
+        try:
+            self._allowance.spend()
+            command = commands.read_command(text_data)
+            await self._obey(session, command)
+        except InputError as error:
+            await self._say({"type": "error", "message": str(error)})
+        else:
+            if command.type == "save" and await self._save(session):
+                await self._say({"type": "saved"})
+
+    async def release(self, cause: str = "") -> None:
+        """Save the game and free its memory. Given a cause, also tell the page and hang up."""
+        session, self._session = self._session, None
+        if session:
+            session.playing = False
+            await self._save(session)
+        async with self._turn, self._saving:
+            for task in self._tasks:
+                if task is not asyncio.current_task():
+                    task.cancel()
+            self._tasks.clear()
+        if open_games.get(self._pk) is self:
+            del open_games[self._pk]
+        if cause and not self._gone:
+            await self._say({"type": "closed", "message": cause})
+            self._gone = True
+            with suppress(OSError, RuntimeError):
+                await self.close()
+
+    async def _open(self) -> None:
+        await _in_thread(saving.check_player, self._user, self._pk)
+        while earlier := open_games.get(self._pk):
+            await earlier.release(saving.OPEN_ELSEWHERE)
+        if len(open_games) >= MAX_LIVE_GAMES:
+            raise InputError(f"The studio has its limit of {MAX_LIVE_GAMES} games open. Try again soon.")
+        open_games[self._pk] = self
+        async with self._turn:
+            session = await _in_thread(self._load)
+            await self._say(session.opening())
+            await self._show(session, listing=True)
+        if open_games.get(self._pk) is self and not self._gone:
+            self._session = session
+            self._tasks = [asyncio.create_task(job(session)) for job in (self._keep_pace, self._keep_saved)]
+
+    def _load(self) -> Session:
+        game = saving.claim(self._user, self._pk, self._holder)
+        script = game.script()
+        warm_up(script.game)
+        return Session(script, game.tick)
+
+    async def _obey(self, session: Session, command: commands.Command) -> None:
+        async with self._turn:
+            was_playing, tick = session.playing, session.director.tick
+            is_edit = isinstance(command, commands.Seek | commands.Cut | commands.Delete | commands.Post)
+            if is_edit:
+                await asyncio.to_thread(session.obey, command)
+            else:
+                session.obey(command)
+            now = self._active_at = time.monotonic()
+            if session.playing and not was_playing:
+                self._due = now
+                self._started.set()
+            elif session.director.tick != tick:  # A posted action's tick was played early.
+                self._due = min(self._due + 1 / session.ticks_a_second, now + 2 / session.ticks_a_second)
+            self._unsaved |= is_edit
+            if not session.playing and not isinstance(command, commands.Seek):
+                self._save_soon.set()
+            if not isinstance(command, commands.Steer):
+                await self._show(session, listing=True)
+
+    async def _keep_pace(self, session: Session) -> None:
+        while await self._started.wait():
+            await asyncio.sleep(self._due - time.monotonic())
+            async with self._turn:
+                now = time.monotonic()
+                if not session.playing:
+                    self._started.clear()
+                elif now >= self._due:
+                    ticks = math.ceil(session.ticks_a_second / _FRAMES_A_SECOND)
+                    session.advance(ticks)
+                    self._due = (
+                        max(self._due, now - _LONGEST_CATCH_UP_SECONDS) + ticks / session.ticks_a_second
+                    )
+                    self._unsaved, self._active_at = True, now
+                    if not session.playing:
+                        self._save_soon.set()
+                    listing_due = now - self._listed_at > _LISTING_SECONDS
+                    await self._show(session, listing=listing_due or not session.playing, paced=True)
+
+    async def _keep_saved(self, session: Session) -> None:
+        while self._session:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._save_soon.wait(), SAVE_SECONDS)
+            self._save_soon.clear()
+            await self._save(session)
+            if time.monotonic() - self._active_at > IDLE_SECONDS:
+                await self.release("This game was put away because nobody was playing it.")
+
+    async def _save(self, session: Session) -> bool:
+        """Says whether the database now holds the game. Losing the right to save it closes it."""
+        async with self._turn:
+            await self._saving.acquire()
+            progress = saving.Progress.of(session.director) if self._unsaved else None
+            self._unsaved = False
+        refusal = ""
+        try:
+            if progress:
+                await _in_thread(saving.save_progress, self._user, self._pk, self._holder, progress)
+        except InputError as error:
+            refusal = str(error)
+        except DatabaseError:
+            logger.exception("Game %s could not be saved.", self._pk)
+            self._unsaved = True
+            await self._say({"type": "error", "message": "the game could not be saved; trying again"})
+            return False
+        finally:
+            self._saving.release()
+        if refusal:
+            self._session = None
+            await self.release(refusal)
+        return not refusal
+
+    async def _show(self, session: Session, *, listing: bool, paced: bool = False) -> None:
+        await self._say(session.state() | {"paced": paced})
+        if listing:
+            self._listed_at = time.monotonic()
+            await self._say(session.listing())
+
+    async def _say(self, message: Json) -> None:
+        """A dropped connection is about to be reported as such, so failing to reach it is no error."""
+        if not self._gone:
+            with suppress(OSError, RuntimeError):
+                await self.send(json.dumps(message, separators=(",", ":")))

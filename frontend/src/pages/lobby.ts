@@ -1,0 +1,63 @@
+import "../play/lobby.css";
+import { loadGame, stillMoment } from "../games/renderer";
+import { bindDeleteButtons } from "../library/deleting";
+import { Stage } from "../replay/stage";
+import { send } from "../shared/api";
+import { find, pageData } from "../shared/dom";
+
+async function start(form: HTMLFormElement): Promise<void> {
+  const notice = find(".notice", form);
+  const mapSet = form.querySelector<HTMLSelectElement>("[name=map]")?.selectedOptions[0]?.dataset.mapSet;
+  const fields = [...new FormData(form), ["map_set", mapSet]].filter(([, value]) => value);
+  form.inert = true;
+  try {
+    const { page } = await send<{ page: string }>("POST", form.action, Object.fromEntries(fields));
+    // Going back to a link that starts a game would start another.
+    location["atOnce" in form.dataset ? "replace" : "assign"](page);
+  } catch (error) {
+    Object.assign(notice, {
+      hidden: false,
+      className: "notice error",
+      textContent: (error as Error).message,
+    });
+  }
+  form.inert = false;
+}
+
+function describeOpponent(form: HTMLFormElement): void {
+  const opponent = find<HTMLSelectElement>("[name=opponent]", form);
+  const describe = () => find(".help", form).replaceChildren(opponent.selectedOptions[0]?.dataset.help ?? "");
+  opponent.addEventListener("change", describe);
+  describe();
+}
+
+/** The built-in maps come first in the list, in the scene's order. Others have no picture here. */
+async function drawMap(form: HTMLFormElement): Promise<void> {
+  const [canvas, map] = [
+    find<HTMLCanvasElement>("canvas", form),
+    find<HTMLSelectElement>("[name=map]", form),
+  ];
+  const game = canvas.dataset.game ?? "";
+  const renderer = (await loadGame(game)).createRenderer(pageData(game));
+  const stage = new Stage(canvas, renderer);
+  const draw = () => {
+    const isBuiltIn = !map.selectedOptions[0]?.dataset.mapSet;
+    canvas.classList.toggle("unknown", !isBuiltIn);
+    stage.show(stillMoment(renderer.previews()[isBuiltIn ? map.selectedIndex : 0]));
+  };
+  map.addEventListener("change", draw);
+  draw();
+}
+
+for (const form of document.querySelectorAll<HTMLFormElement>(".play-start")) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    void start(form);
+  });
+  if ("atOnce" in form.dataset) void start(form);
+  else {
+    describeOpponent(form);
+    void drawMap(form);
+  }
+}
+bindDeleteButtons(() => location.reload());

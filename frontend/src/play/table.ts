@@ -1,0 +1,129 @@
+/** Joins the picture, the game's controls, the transport and the list of actions to play/game.html. */
+
+import type { Controls, Desk, Keys } from "../games/controls";
+import type { Moment, Renderer } from "../games/renderer";
+import { belongsElsewhere } from "../replay/controls";
+import type { GameEvent } from "../replay/messages";
+import { Screen } from "../replay/screen";
+import { find } from "../shared/dom";
+import { number } from "../shared/format";
+import { ActionList } from "./action-list";
+import type { Args, Listing, Opening, Send, State } from "./messages";
+import { Projector } from "./projector";
+import { Transport } from "./transport";
+import { button, setText } from "./widgets";
+
+const UNDECIDED = { ticks: Number.POSITIVE_INFINITY, score: null, winner: null };
+const REWOUND =
+  "You have rewound. Play follows the actions listed below, which you can add to or delete. " +
+  "To play this part anew, choose “Go on from here”.";
+
+export class Table implements Desk {
+  readonly canvas: HTMLCanvasElement;
+  readonly panel: HTMLElement;
+  readonly transport: Transport;
+  player: number;
+  private readonly projector: Projector;
+  private readonly list: ActionList;
+  private readonly controls: Controls;
+  /** What the screen's caption reads. */
+  private readonly story: { result: NonNullable<State["result"]>; events: GameEvent[] };
+
+  constructor(
+    private readonly root: HTMLElement,
+    private readonly opening: Opening,
+    private state: State,
+    readonly renderer: Renderer,
+    createControls: (desk: Desk) => Controls,
+    readonly send: Send,
+  ) {
+    const { ticks_per_second } = opening;
+    const story = { ticks_per_second, result: UNDECIDED, events: [] };
+    this.story = story;
+    this.canvas = find("canvas", root);
+    this.panel = find(".play-panel", root);
+    this.player = opening.side;
+    root.style.setProperty("--aspect", `${renderer.aspect}`);
+    const screen = new Screen(find(".replay-screen", root), renderer, story);
+    this.projector = new Projector(screen, ticks_per_second, ({ tick }) => {
+      root.dataset.tick = `${tick}`;
+    });
+    this.transport = new Transport(root, opening, send, state);
+    this.list = new ActionList(find(".play-actions", root), opening, send);
+    this.controls = createControls(this);
+    this.bindSides();
+    bindKeys(root, { ...this.transport.keys, ...this.controls.keys });
+  }
+
+  get moment(): Moment<unknown> {
+    return this.projector.moment;
+  }
+
+  post(name: string, args: Args): void {
+    this.send({ type: "post", player: this.player, tick: this.state.tick, name, args });
+  }
+
+  show(state: State): void {
+    this.state = state;
+    this.story.result = state.result ?? UNDECIDED;
+    this.projector.add(state);
+    this.transport.show(state);
+    this.refresh();
+  }
+
+  showListing(listing: Listing): void {
+    this.story.events = listing.event ? [listing.event] : [];
+    this.list.show(listing, this.state.tick);
+    this.projector.redraw();
+  }
+
+  refresh(): void {
+    const { result, live } = this.state;
+    const advice = this.controls.show(this.state);
+    const notice = find("#advice", this.root);
+    setText(notice, result ? this.ending(result) : live ? advice : REWOUND);
+    notice.className = `notice ${result ? "success" : live ? "" : "warning"}`;
+    this.projector.redraw();
+  }
+
+  private ending({ winner, score }: NonNullable<State["result"]>): string {
+    const duel = winner === this.opening.side ? "You won!" : winner ? "You lost." : "A draw.";
+    const outcome = winner === null ? `You scored ${number(score ?? 0)}.` : duel;
+    return `${outcome} Choose “Mimic this” for a bot that plays like you, or rewind and try another way.`;
+  }
+
+  private bindSides(): void {
+    const buttons = this.opening.side_names.map((name, index) => {
+      const isOwn = index + 1 === this.opening.side;
+      const choose = () => {
+        this.player = index + 1;
+        for (const other of buttons) other.ariaPressed = `${other === each}`;
+        this.send({ type: "focus", player: this.player });
+      };
+      const each = button("button quiet small", choose, isOwn ? `${name} (you)` : name);
+      each.ariaPressed = `${isOwn}`;
+      each.title = `List ${name}’s actions, and give orders for that side`;
+      return each;
+    });
+    find(".play-actions [role=group]", this.root).replaceChildren(...buttons);
+  }
+}
+
+function bindKeys(root: HTMLElement, keys: Keys): void {
+  addEventListener("keydown", (event) => {
+    const action = keys[event.key] ?? keys[event.key.toLowerCase()];
+    const target = event.target as Element;
+    const isTaken =
+      (event.key === "Enter" && target.matches("a, button, summary")) ||
+      (event.key.startsWith("Arrow") && target.matches("input"));
+    if (!action || isTaken || belongsElsewhere(event)) return;
+    event.preventDefault();
+    if (!event.repeat || /^(Arrow|[,.])/.test(event.key)) action();
+  });
+  // A clicked button would keep the focus, and with it Space and Enter.
+  root.addEventListener("mousedown", (event) => {
+    if (!(event.target as Element).closest("button")) return;
+    event.preventDefault();
+    find("canvas", root).focus({ preventScroll: true });
+  });
+}

@@ -1,0 +1,31 @@
+/** "Take over here", on any replay of a game that people can play. */
+
+import { send } from "../shared/api";
+import { find } from "../shared/dom";
+import { number } from "../shared/format";
+
+export function bindTakeOver(replay: HTMLElement): void {
+  const dialog = replay.querySelector<HTMLDialogElement>("#take-over");
+  if (!dialog) return;
+  const form = find<HTMLFormElement>("form", dialog);
+  let tick = 0;
+  find("[data-control=take-over]", replay).addEventListener("click", () => {
+    replay.querySelector<HTMLElement>("[data-control=play][aria-label=Pause]")?.click();
+    tick = Number(replay.dataset.tick ?? 0);
+    find("h2", dialog).textContent = `Take over at tick ${number(tick)}`;
+    dialog.showModal();
+  });
+  form.addEventListener("submit", async (event) => {
+    const submitter = event.submitter as HTMLButtonElement;
+    if (submitter.value === "cancel") return;
+    event.preventDefault();
+    const fields = Object.fromEntries([...new URLSearchParams(form.dataset.subject), ...new FormData(form)]);
+    submitter.disabled = true;
+    try {
+      location.assign((await send<{ page: string }>("POST", form.action, { ...fields, tick })).page);
+    } catch (error) {
+      Object.assign(find("[role=alert]", form), { hidden: false, textContent: (error as Error).message });
+    }
+    submitter.disabled = false;
+  });
+}

@@ -1,0 +1,1 @@
+"""A game that a person plays, rewinds and edits."""
