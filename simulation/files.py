@@ -2,13 +2,15 @@
 
 import gzip
 import io
+import re
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
-from simulation.errors import InputError
+from simulation.errors import InputError, quoted
 from simulation.schema import Schema
 
 MAX_FILE_BYTES = 32 * 2**20
@@ -60,10 +62,29 @@ def read_maps(path: str | Path) -> tuple[MapFile, ...]:
     return tuple(MapFile.checked({"name": each.name, "text": read_text(each)}, str(each)) for each in paths)
 
 
+def maps_in_range(maps: Sequence[MapFile], span: str | None, field: str) -> tuple[MapFile, ...]:
+    """Those at some positions from 1, such as `1-50` or `3,7,10-12`. With no `span`, all of them."""
+    if not span:
+        return tuple(maps)
+    positions: dict[int, None] = {}
+    for part in span.split(","):
+        found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:(?:-|–|\.\.)\s*([0-9]{1,9})\s*)?", part)
+        first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+        if not 1 <= first <= last <= len(maps):
+            cause = f"should be a map's position or a range, within 1-{len(maps)}, not {quoted(part)}"
+            raise InputError(cause, field=field)
+        positions |= dict.fromkeys(range(first - 1, last))
+    return tuple(maps[position] for position in positions)
+
+
 def _is_map(path: Path) -> bool:
-    name = path.name.casefold()
-    is_note = name.startswith((".", "readme", "license", "licence")) or name.endswith(".md")
-    return path.is_file() and not is_note
+    return path.is_file() and not is_note(path.name)
+
+
+def is_note(name: str) -> bool:
+    """Whether a file among maps is hidden, or is about them."""
+    name = name.casefold()
+    return name.startswith((".", "readme", "license", "licence")) or name.endswith(".md")
 
 
 def natural_order(path: Path) -> tuple[str, int]:

@@ -11,8 +11,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.maps.archives import zipped
 from bt_studio.maps.models import MapSet
-from bt_studio.maps.services import game_on, read_uploaded_maps, store_map_set, zipped
+from bt_studio.maps.services import game_on, read_uploaded_maps, store_map_set
 from bt_studio.projects.rest import ProjectField, ProjectFilter, ProjectViewSet
 from bt_studio.transfers import attachment
 from simulation.files import MAX_MAP_FILES, MapFile
@@ -61,10 +62,8 @@ class MapSetViewSet(
 
     @extend_schema(request=MapUploadSerializer, responses={201: MapSetSerializer})
     def create(self, request: Request) -> Response:
-        """Upload a set. It is stored only if the game can be built on all its files."""
-        upload = MapUploadSerializer(data=request.data, context=self.get_serializer_context())
-        upload.is_valid(raise_exception=True)
-        given = {**upload.validated_data, "user": request.user}
+        """Upload a set, as files or a zip. It is stored only if the game can be built on all its files."""
+        given = {**self.read(MapUploadSerializer), "user": request.user}
         maps = read_uploaded_maps(given.pop("files"))
         return Response(MapSetSerializer(store_map_set(maps=maps, **given)).data, status.HTTP_201_CREATED)
 

@@ -1,39 +1,49 @@
-"""Checking, storing and packing map sets."""
+"""Checking and storing map sets."""
 
-import io
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 
 from bt_studio.kernels import warm_up
+from bt_studio.maps.archives import unzipped
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.models import Project
 from bt_studio.transfers import upload_text
 from simulation.errors import InputError, quoted
-from simulation.files import MapFile, natural_order
+from simulation.files import MAX_MAP_FILES, MapFile, natural_order
 from simulation.game import Game
 from simulation.games import game_class, load_game
 
 MAX_MAP_SET_BYTES = 8 * 2**20
+_TOO_LARGE = f"a map set may hold up to {MAX_MAP_SET_BYTES >> 20} MB, in up to {MAX_MAP_FILES} files"
 
 
 def read_uploaded_maps(uploads: Sequence[UploadedFile[bytes]]) -> list[MapFile]:
-    """The maps in the order of their names, as they would be read from a folder."""
-    for name, count in Counter(upload.name for upload in uploads).items():
-        if count > 1:
-            raise InputError(f"{count} files are called {quoted(name)}", field="files")
-    maps, size = [], 0
-    for upload in sorted(uploads, key=lambda upload: natural_order(Path(str(upload.name)))):
-        maps.append(MapFile.checked({"name": upload.name, "text": upload_text(upload)}, str(upload.name)))
-        size += len(maps[-1].text)
-        if size > MAX_MAP_SET_BYTES:
-            raise InputError(f"a map set may hold up to {MAX_MAP_SET_BYTES >> 20} MB", field="files")
-    return maps
+    """The maps, loose or zipped, in the order of their names, as they would be read from a folder."""
+    maps, size = {}, 0
+    for each in chain.from_iterable(map(_maps_in, uploads)):
+        if each.name in maps:
+            raise InputError(f"2 files are called {quoted(each.name)}", field="files")
+        maps[each.name] = each
+        size += len(each.text)
+        if size > MAX_MAP_SET_BYTES or len(maps) > MAX_MAP_FILES:
+            raise InputError(_TOO_LARGE, field="files")
+    if not maps:
+        raise InputError("the zip archive holds no maps", field="files")
+    return sorted(maps.values(), key=lambda each: natural_order(Path(each.name)))
+
+
+def _maps_in(upload: UploadedFile[bytes]) -> Iterable[MapFile]:
+    name = str(upload.name)
+    if not name.casefold().endswith(".zip"):
+        return [MapFile.checked({"name": name, "text": upload_text(upload)}, name)]
+    if (upload.size or 0) > MAX_MAP_SET_BYTES:
+        raise InputError(_TOO_LARGE, field="files")
+    return unzipped(upload, name)
 
 
 def game_on(game: str, maps: Sequence[MapFile]) -> Game:
@@ -50,14 +60,6 @@ def store_map_set(project: Project, game: str, name: str, maps: Sequence[MapFile
             return MapSet.objects.create(project=project, game=game, name=name, files=files, created_by=user)
     except IntegrityError:
         raise InputError(f"there is already a map set called {quoted(name)}", field="name") from None
-
-
-def zipped(maps: Sequence[MapFile]) -> bytes:
-    buffer = io.BytesIO()
-    with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
-        for each in maps:
-            archive.writestr(each.name, each.text)
-    return buffer.getvalue()
 
 
 def find_map_set(project: Project | int, pk: int | None, game: str | None = None) -> MapSet | None:

@@ -1,13 +1,14 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from rest_framework import mixins, serializers, viewsets
+from rest_framework import mixins, serializers
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.routers import SimpleRouter
 
 from bt_studio.projects.access import projects_of, require_write
 from bt_studio.projects.models import Membership, Project
+from bt_studio.projects.rest import StrictViewSet
 from bt_studio.projects.services import create_project
 
 
@@ -31,7 +32,11 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 
 
 class ProjectsViewSet(
-    mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Project]
+    mixins.CreateModelMixin,
+    mixins.UpdateModelMixin,
+    mixins.ListModelMixin,
+    mixins.RetrieveModelMixin,
+    StrictViewSet[Project],
 ):
     """The projects that you are a member of."""
 

@@ -1,10 +1,10 @@
 """The parts of an endpoint for things that belong to a project."""
 
 from collections.abc import Mapping
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django_filters import NumberFilter
 from django_filters.rest_framework import FilterSet
 from rest_framework import serializers, viewsets
@@ -16,8 +16,33 @@ from bt_studio.projects.access import Owned, default_project, projects_of, requi
 from bt_studio.projects.models import Project
 from simulation.errors import InputError, unknown
 
+Row = TypeVar("Row", bound=Model)
 
-class ProjectViewSet(viewsets.GenericViewSet[Owned]):
+
+class StrictViewSet(viewsets.GenericViewSet[Row]):
+    """Refuses a misspelt field in a request's body, which would otherwise be left at its default."""
+
+    def read(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
+        """The request's data, checked."""
+        reader = serializer(data=self.request.data, context=self.get_serializer_context())
+        _refuse_unknown_fields(reader)
+        reader.is_valid(raise_exception=True)
+        return dict(reader.validated_data)
+
+    def get_serializer(self, *args: Any, **kwargs: Any) -> serializers.BaseSerializer[Row]:
+        serializer = super().get_serializer(*args, **kwargs)
+        if "data" in kwargs and isinstance(serializer, serializers.Serializer):
+            _refuse_unknown_fields(serializer)
+        return serializer
+
+
+def _refuse_unknown_fields(reader: serializers.Serializer[Any]) -> None:
+    for name in reader.initial_data if isinstance(reader.initial_data, Mapping) else ():
+        if name not in reader.fields:
+            raise InputError(unknown("field", name, reader.fields), field=name)
+
+
+class ProjectViewSet(StrictViewSet[Owned]):
     """Narrows `queryset` to the user's projects, and lets only writers use unsafe methods on an object."""
 
     lookup_value_regex = r"\d{1,18}"
@@ -32,15 +57,6 @@ class ProjectViewSet(viewsets.GenericViewSet[Owned]):
     @property
     def user(self) -> User:
         return cast(User, self.request.user)
-
-    def read(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
-        """The request's data, checked. A misspelt field is refused, not silently left at its default."""
-        reader = serializer(data=self.request.data, context=self.get_serializer_context())
-        for name in self.request.data if isinstance(self.request.data, Mapping) else ():
-            if name not in reader.fields:
-                raise InputError(unknown("field", name, reader.fields), field=name)
-        reader.is_valid(raise_exception=True)
-        return dict(reader.validated_data)
 
     def page_of(self, rows: QuerySet[Any], serializer: type[serializers.Serializer[Any]]) -> Response:
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)

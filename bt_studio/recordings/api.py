@@ -8,14 +8,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from bt_studio.maps.services import find_map_set
 from bt_studio.projects.access import require_write
 from bt_studio.projects.models import Project
 from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
-from bt_studio.recordings.files import download_response, store_upload
+from bt_studio.recordings.examples import add_example, listed_examples
+from bt_studio.recordings.files import actions_response, download_response, store_upload, timeline_response
 from bt_studio.recordings.heat_api import HeatViewSet
 from bt_studio.recordings.models import Recording
+from bt_studio.recordings.played_on import given_maps
 from bt_studio.recordings.serializers import (
+    AddExampleSerializer,
+    DownloadSerializer,
+    ExampleSerializer,
     PlaySerializer,
     RecordingSerializer,
     RecordingUploadSerializer,
@@ -52,15 +56,13 @@ class RecordingViewSet(
     )
     def create(self, request: Request) -> Response:
         """Upload files, each on its own merits: 201 if all were stored, 207 if some, 400 if none."""
-        upload = RecordingUploadSerializer(data=request.data, context=self.get_serializer_context())
-        upload.is_valid(raise_exception=True)
-        project = upload.validated_data["project"]
-        map_set = find_map_set(project, upload.validated_data["map_set"])
-        maps = map_set.maps if map_set else ()
+        asked = self.read(RecordingUploadSerializer)
+        project = asked["project"]
+        maps = given_maps(project, asked["map_set"], asked["game"], asked["map"])
         stored, refused = [], []
-        for file in upload.validated_data["files"]:
+        for file in asked["files"]:
             try:
-                stored.append(store_upload(project, file, maps, self.user))
+                stored.append(store_upload(project, file, maps, asked["seed"], self.user))
             except InputError as error:
                 refused.append({"file": file.name, "message": str(error)})
         if not stored:
@@ -79,10 +81,37 @@ class RecordingViewSet(
         recording = store_recording(project, showing.play(), asked.get("name", showing.name), self.user)
         return Response(RecordingSerializer(recording).data, status.HTTP_201_CREATED)
 
-    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @extend_schema(responses=ExampleSerializer(many=True))
+    @action(detail=False, pagination_class=None, filter_backends=[])
+    def examples(self, request: Request) -> Response:
+        """The recordings that ship with the games."""
+        return Response(listed_examples())
+
+    @extend_schema(
+        request=AddExampleSerializer, responses={200: RecordingSerializer, 201: RecordingSerializer}
+    )
+    @examples.mapping.post
+    def add_example(self, request: Request) -> Response:
+        """Add one to a project: 201, or 200 if it is there already."""
+        recording, added = add_example(**self.read(AddExampleSerializer), user=self.user)
+        return Response(
+            RecordingSerializer(recording).data, status.HTTP_201_CREATED if added else status.HTTP_200_OK
+        )
+
+    @extend_schema(
+        parameters=[DownloadSerializer],
+        responses={(200, "application/json"): OpenApiTypes.OBJECT, (200, "text/csv"): OpenApiTypes.STR},
+    )
     @action(detail=True)
     def download(self, request: Request, pk: str) -> HttpResponse:
+        """The recording's JSON, its CSV of actions, or one player's timeline as CSV."""
         recording = self.get_object()
+        query = DownloadSerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        if query.validated_data["form"] == "actions":
+            return actions_response(recording)
+        if query.validated_data["form"] == "timeline":
+            return timeline_response(recording, query.validated_data["player"])
         return download_response(recording.document(), recording.name)
 
     @extend_schema(responses=TimelineSerializer(many=True))

@@ -97,7 +97,9 @@ def _story(replay: Replay) -> Json:
     """The whole game at a glance. Only a duel's actions are listed: the others are a move every tick."""
     game = replay.game
     duellists = list(enumerate(replay.recording.players, start=1)) if game.has_winner else []
-    actions = [(each.tick, n, game.describe_action(each)) for n, player in duellists for each in player.actions]
+    actions = [
+        (each.tick, n, game.describe_action(each)) for n, player in duellists for each in player.actions
+    ]
     return {
         "type": "story",
         "actions": sorted(actions, key=lambda action: action[0]),

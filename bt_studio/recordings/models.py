@@ -27,6 +27,9 @@ class Recording(models.Model):
     score = models.FloatField(null=True)
     winner = models.PositiveSmallIntegerField(null=True, help_text="1, 2, or 0 for a draw.")
     packed = models.BinaryField(help_text="The recording's JSON, gzipped.")
+    fingerprint = models.CharField(
+        max_length=64, blank=True, db_index=True, help_text="The same for all recordings of the same play."
+    )
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -38,6 +41,11 @@ class Recording(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("recordings:detail", args=[self.pk])
+
+    def earlier_copy(self) -> "Recording | None":
+        """The project's first recording of the same play, unless this is it."""
+        copies = Recording.objects.filter(project=self.project_id, fingerprint=self.fingerprint)
+        return copies.filter(pk__lt=self.pk).exclude(fingerprint="").defer("packed").last()
 
     def document(self) -> "Document":
         from simulation.recording import Recording as Document

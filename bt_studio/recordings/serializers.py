@@ -5,6 +5,7 @@ from rest_framework import serializers
 from bt_studio.projects.rest import ProjectField
 from bt_studio.recordings.files import MAX_FILES_AN_UPLOAD
 from bt_studio.recordings.models import Recording, Timeline
+from simulation.chance import MAX_SEED
 
 
 class RecordingSerializer(serializers.ModelSerializer[Recording]):
@@ -36,6 +37,37 @@ class RecordingUploadSerializer(serializers.Serializer[Any]):
     map_set = serializers.IntegerField(
         default=None, allow_null=True, help_text="For formats that do not carry their maps."
     )
+    game = serializers.CharField(default="", allow_blank=True, help_text="Or else this game's built-in maps.")
+    map = serializers.CharField(
+        default="", allow_blank=True, help_text="One map, by name: of `map_set`, or else a built-in one."
+    )
+    seed = serializers.IntegerField(
+        default=0, min_value=0, max_value=MAX_SEED, help_text="For files that do not give their own."
+    )
+
+
+class DownloadSerializer(serializers.Serializer[Any]):
+    form = serializers.ChoiceField(["json", "actions", "timeline"], default="json")
+    player = serializers.IntegerField(default=1, min_value=1, max_value=2, help_text="Whose timeline.")
+
+
+class ExampleSerializer(serializers.Serializer[Any]):
+    game = serializers.CharField()
+    name = serializers.CharField()
+    description = serializers.CharField(read_only=True)
+
+
+class AddExampleSerializer(ExampleSerializer):
+    project = ProjectField()
+
+
+class StoredSerializer(RecordingSerializer):
+    earlier_copy = RecordingSerializer(
+        read_only=True, allow_null=True, help_text="The same game, if the project had it already."
+    )
+
+    class Meta(RecordingSerializer.Meta):
+        fields = [*RecordingSerializer.Meta.fields, "earlier_copy"]
 
 
 class RefusalSerializer(serializers.Serializer[Any]):
@@ -44,7 +76,7 @@ class RefusalSerializer(serializers.Serializer[Any]):
 
 
 class UploadReportSerializer(serializers.Serializer[Any]):
-    stored = RecordingSerializer(many=True)
+    stored = StoredSerializer(many=True)
     refused = RefusalSerializer(many=True)
 
 

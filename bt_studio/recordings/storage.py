@@ -1,5 +1,8 @@
 """The one way by which a recording gets into the database."""
 
+import hashlib
+import json
+
 from django.contrib.auth.models import User
 from django.db import transaction
 
@@ -19,6 +22,7 @@ def store_recording(project: Project, document: Document, name: str, user: User 
         game=replay.game.name,
         players=[{"name": player.name, "kind": player.kind} for player in document.players],
         packed=document.to_bytes(gzipped=True),
+        fingerprint=fingerprint_of(document),
         created_by=user,
         **document.result.model_dump(),
     )
@@ -26,6 +30,21 @@ def store_recording(project: Project, document: Document, name: str, user: User 
         recording.save()
         recording.timelines.add(*timelines, bulk=False)
     return recording
+
+
+def fingerprint_of(document: Document) -> str:
+    """It leaves out names and trees, which a file of actions alone does not have."""
+    maps, actions = [each.text for each in document.maps], [each.actions for each in document.players]
+    play = [
+        document.game,
+        document.settings,
+        maps,
+        document.seed,
+        actions,
+        document.chance,
+        document.result.ticks,
+    ]
+    return hashlib.sha256(json.dumps(play, sort_keys=True).encode()).hexdigest()
 
 
 def _timelines(replay: Replay) -> list[Timeline]:

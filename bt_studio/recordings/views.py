@@ -1,18 +1,21 @@
 from django.core.paginator import Paginator
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from bt_studio.maps.models import MapSet
 from bt_studio.projects.access import can_write, get_visible, projects_of, visible
-from bt_studio.recordings.files import download_response
+from bt_studio.recordings.examples import listed_examples
+from bt_studio.recordings.files import actions_csv, download_response
 from bt_studio.recordings.models import Recording
+from bt_studio.recordings.played_on import offers
 from bt_studio.recordings.showing import Showing
 from bt_studio.recordings.watch_form import tree_selects
 from bt_studio.recordings.watching import TreeShowing, choose_individual, choose_tree, project_for
 from bt_studio.runs.models import Run
 from simulation.errors import InputError
 from simulation.files import MAX_FILE_BYTES
+from simulation.games import game_names
 
 _PAGE_SIZE = 50
 
@@ -21,10 +24,17 @@ _PAGE_SIZE = 50
 def recording_list(request: HttpRequest) -> HttpResponse:
     recordings = visible(Recording.objects.select_related("project").defer("packed"), request.user)
     writable = [project for project in projects_of(request.user) if can_write(request.user, project)]
+    game = next((name for name in game_names() if name == request.GET.get("game")), "")
+    counts = dict(recordings.order_by().values_list("game").annotate(Count("pk")))
+    shown = recordings.filter(game=game) if game else recordings
     context = {
-        "page": Paginator(recordings, _PAGE_SIZE).get_page(request.GET.get("page")),
+        "game": game,
+        "counts": [(name, counts.get(name, 0)) for name in game_names()],
+        "total": sum(counts.values()),
+        "examples": [each for each in listed_examples() if game in ("", each["game"])],
+        "page": Paginator(shown, _PAGE_SIZE).get_page(request.GET.get("page")),
         "writable": writable,
-        "map_sets": MapSet.objects.filter(project__in=writable).defer("files"),
+        "offers": [offer._asdict() for offer in offers(writable)],
         "max_bytes": MAX_FILE_BYTES,
     }
     return render(request, "recordings/list.html", context)
@@ -32,9 +42,12 @@ def recording_list(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def recording_detail(request: HttpRequest, pk: int) -> HttpResponse:
-    recording = get_visible(Recording.objects.defer("packed"), request.user, pk)
+    recording = get_visible(Recording.objects.all(), request.user, pk)
     context = {
         "recording": recording,
+        "can_write": can_write(request.user, recording.project_id),
+        "has_actions_csv": actions_csv(recording) is not None,
+        "timeline_players": recording.timelines.values_list("player", flat=True),
         "socket": f"/ws/recordings/{pk}/",
         "link": request.path,
         "subject": f"recording={pk}",
@@ -49,7 +62,7 @@ def watch(request: HttpRequest, pk: int) -> HttpResponse:
         showing = choose_individual(run, request.GET.dict())
     except InputError as error:
         return _cannot_watch(request, error, run)
-    context = {"run": run, "subject": f"run={pk}&{showing.query}"}
+    context = {"run": run, "subject": f"run={pk}&{showing.query}", "nav_section": "runs"}
     return render(request, "recordings/watch.html", context | _shown(request, showing, f"runs/{pk}"))
 
 
@@ -69,7 +82,7 @@ def watch_tree(request: HttpRequest) -> HttpResponse:
         showing = _tree_showing(request)
     except InputError as error:
         return _cannot_watch(request, error)
-    context = {"selects": tree_selects(showing), "subject": showing.query}
+    context = {"selects": tree_selects(showing), "subject": showing.query, "nav_section": "trees"}
     shown = _shown(request, showing, f"projects/{showing.project_id}")
     return render(request, "recordings/watch_tree.html", context | shown)
 
@@ -97,4 +110,5 @@ def _shown(request: HttpRequest, showing: Showing, owner_path: str) -> dict[str,
 
 
 def _cannot_watch(request: HttpRequest, error: InputError, run: Run | None = None) -> HttpResponse:
-    return render(request, "recordings/cannot_watch.html", {"run": run, "error": error}, status=400)
+    context = {"run": run, "error": error, "nav_section": "runs" if run else "trees"}
+    return render(request, "recordings/cannot_watch.html", context, status=400)

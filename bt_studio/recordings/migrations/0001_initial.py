@@ -30,6 +30,15 @@ class Migration(migrations.Migration):
                 ("score", models.FloatField(null=True)),
                 ("winner", models.PositiveSmallIntegerField(help_text="1, 2, or 0 for a draw.", null=True)),
                 ("packed", models.BinaryField(help_text="The recording's JSON, gzipped.")),
+                (
+                    "fingerprint",
+                    models.CharField(
+                        blank=True,
+                        db_index=True,
+                        help_text="The same for all recordings of the same play.",
+                        max_length=64,
+                    ),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "created_by",

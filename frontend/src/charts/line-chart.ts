@@ -1,16 +1,31 @@
-/** Lines over generations, with a rule at the one being shown. */
+/** Lines over generations or game time, with a rule at the one being shown. */
 
 import UPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
 import { html } from "../shared/dom";
+import { clockTime } from "../shared/format";
 import { onThemeChange, token } from "../shared/theme";
 import "./charts.css";
 
 export interface Line {
   label: string;
-  /** Which of the theme's series colours, from 1. */
-  colour: number;
+  /** Which of the theme's series colours, from 1, or the name of a design token. */
+  colour: number | string;
   dashed?: boolean;
+}
+
+export interface XAxis {
+  first: number;
+  steps: number[];
+  label: (x: number) => string;
+  title: (x: number) => string;
+}
+
+/** A labelled place on the x axis. */
+export interface Flag {
+  x: number;
+  label: string;
+  strong: boolean;
 }
 
 export interface ChartOptions {
@@ -18,11 +33,33 @@ export interface ChartOptions {
   format: (value: number) => string;
   /** The top of the scale, if the values have a natural one. */
   ceiling?: number;
-  onPick: (generation: number) => void;
+  /** Whether the scale spans only the values, and need not reach down to zero. */
+  fitted?: boolean;
+  /** By default, generations. */
+  x?: XAxis;
+  onPick: (x: number) => void;
 }
 
 const WHOLE_STEPS = [1, 10, 100, 1000, 10000].flatMap((power) => [power, 2 * power, 5 * power]);
 const FEW_POINTS = 2;
+
+const generationAxis: XAxis = {
+  first: 1,
+  steps: WHOLE_STEPS,
+  label: (x) => x.toLocaleString("en"),
+  title: (x) => `Generation ${x}`,
+};
+/** In seconds. */
+export const timeAxis: XAxis = {
+  first: 0,
+  steps: [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200, 3600, 7200],
+  label: clockTime,
+  title: clockTime,
+};
+
+function tokenOf(colour: Line["colour"]): string {
+  return typeof colour === "number" ? `series-${colour}` : colour;
+}
 
 function axis(extra: UPlot.Axis): UPlot.Axis {
   return {
@@ -35,7 +72,7 @@ function axis(extra: UPlot.Axis): UPlot.Axis {
 }
 
 function series({ label, colour, dashed }: Line): UPlot.Series {
-  const stroke = () => token(`series-${colour}`);
+  const stroke = () => token(tokenOf(colour));
   const points = { show: (plot: UPlot) => plot.data[0].length <= FEW_POINTS, fill: stroke };
   return { label, stroke, points, spanGaps: true, width: dashed ? 1.25 : 2, dash: dashed ? [5, 5] : [] };
 }
@@ -43,39 +80,61 @@ function series({ label, colour, dashed }: Line): UPlot.Series {
 export class LineChart {
   private readonly plot: UPlot;
   private readonly rule = html("div", { class: "chart-rule", hidden: true });
+  private readonly flags = html("div", { class: "chart-flags" });
   private readonly readout = html("div", { class: "chart-readout", hidden: true });
-  private lastGeneration = 2;
-  private marked = 0;
+  private readonly x: XAxis;
+  private last = 2;
+  private marked = -1;
 
   constructor(
     container: HTMLElement,
     private readonly options: ChartOptions,
   ) {
+    this.x = options.x ?? generationAxis;
     const size = () => ({ width: container.clientWidth, height: container.clientHeight });
     this.plot = new UPlot(
       { ...size(), ...this.configuration() },
       [[], ...options.lines.map(() => [])],
       container,
     );
-    this.plot.over.append(this.rule, this.readout);
+    this.plot.over.append(this.flags, this.rule, this.readout);
     this.plot.over.addEventListener("click", () => {
-      const generation = this.plot.data[0][this.plot.cursor.idx ?? -1];
-      if (generation) options.onPick(generation);
+      const x = this.plot.data[0][this.plot.cursor.idx ?? -1];
+      if (x !== undefined) options.onPick(x);
     });
     new ResizeObserver(() => container.clientWidth && this.plot.setSize(size())).observe(container);
     onThemeChange(() => this.plot.redraw(false));
   }
 
-  /** One column of values for each line. The axis runs on to `lastGeneration`. */
-  show(generations: number[], columns: (number | null)[][], lastGeneration: number): void {
-    this.lastGeneration = Math.max(lastGeneration, 2);
-    this.plot.setData([generations, ...columns]);
+  /** One column of values for each line. The axis runs on to `last`. */
+  show(xs: number[], columns: (number | null)[][], last: number): void {
+    this.last = Math.max(last, this.x.first + 1);
+    this.plot.setData([xs, ...columns]);
   }
 
-  mark(generation: number): void {
-    this.marked = generation;
-    this.rule.hidden = !generation;
-    this.rule.style.left = `${(100 * (generation - 1)) / (this.lastGeneration - 1)}%`;
+  mark(x: number): void {
+    this.marked = x;
+    this.rule.hidden = x < this.x.first;
+    this.rule.style.left = `${100 * this.shareOf(x)}%`;
+  }
+
+  /** Call it after `show`. Labels take turns at different heights, so that neighbours stay legible. */
+  flag(flags: Flag[]): void {
+    const elements = flags
+      .toSorted((a, b) => a.x - b.x)
+      .map(({ x, label, strong }, place) => {
+        const flag = html("div", { class: "chart-flag" }, html("span", {}, label));
+        flag.classList.toggle("strong", strong);
+        flag.classList.toggle("on-left", this.shareOf(x) > 0.5);
+        flag.style.left = `${100 * this.shareOf(x)}%`;
+        flag.style.setProperty("--place", `${place}`);
+        return flag;
+      });
+    this.flags.replaceChildren(...elements);
+  }
+
+  private shareOf(x: number): number {
+    return (x - this.x.first) / (this.last - this.x.first);
   }
 
   /** Fades every line but one, or none. */
@@ -84,18 +143,25 @@ export class LineChart {
   }
 
   private configuration(): Omit<UPlot.Options, "width" | "height"> {
-    const { lines, format, ceiling } = this.options;
+    const { lines, format, ceiling, fitted } = this.options;
     return {
       legend: { show: false },
       padding: [10, 20, 0, 0],
       focus: { alpha: 0.25 },
       cursor: { y: false, drag: { x: false, y: false } },
       scales: {
-        x: { time: false, range: () => [1, this.lastGeneration] },
-        y: { range: (_, low, high) => [Math.min(0, low ?? 0), ceiling ?? Math.max(high ?? 0, 0.01) * 1.08] },
+        x: { time: false, range: () => [this.x.first, this.last] },
+        y: fitted
+          ? {}
+          : { range: (_, low, high) => [Math.min(0, low ?? 0), ceiling ?? Math.max(high ?? 0, 0.01) * 1.08] },
       },
       axes: [
-        axis({ incrs: WHOLE_STEPS, size: 26, grid: { show: false } }),
+        axis({
+          incrs: this.x.steps,
+          values: (_, ticks) => ticks.map(this.x.label),
+          size: 26,
+          grid: { show: false },
+        }),
         axis({ size: 52, space: 28, values: (_, ticks) => ticks.map(format) }),
       ],
       series: [{}, ...lines.map(series)],
@@ -111,11 +177,13 @@ export class LineChart {
       const value = this.plot.data[index + 1]?.[idx];
       return value != null && html("div", {}, chartKey(line), html("b", {}, this.options.format(value)));
     });
-    this.readout.replaceChildren(`Generation ${this.plot.data[0][idx]}`, html("div", {}, ...rows));
+    this.readout.replaceChildren(this.x.title(this.plot.data[0][idx] ?? 0), html("div", {}, ...rows));
     this.readout.classList.toggle("on-left", left > this.plot.over.clientWidth / 2);
   }
 }
 
 export function chartKey({ label, colour, dashed }: Line): HTMLElement {
-  return html("span", { class: `chart-key series-${colour}${dashed ? " dashed" : ""}` }, label);
+  const key = html("span", { class: `chart-key${dashed ? " dashed" : ""}` }, label);
+  key.style.setProperty("--series", `var(--${tokenOf(colour)})`);
+  return key;
 }

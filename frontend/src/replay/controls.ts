@@ -30,7 +30,12 @@ export function bindControls(root: HTMLElement, clock: Clock): void {
   });
 }
 
-export function bindKeys(clock: Clock, events: GameEvent[], others: Record<string, () => void>): void {
+export function bindKeys(
+  clock: Clock,
+  events: GameEvent[],
+  others: Record<string, () => void>,
+  within: HTMLElement = document.documentElement,
+): void {
   const pauseAt = (tick: number) => clock.step(tick - clock.tick);
   const actions: Record<string, () => void> = {
     " ": () => clock.toggle(),
@@ -47,7 +52,7 @@ export function bindKeys(clock: Clock, events: GameEvent[], others: Record<strin
     End: () => clock.seek(clock.ticks),
     ...others,
   };
-  addEventListener("keydown", (event) => {
+  within.addEventListener("keydown", (event) => {
     const action = actions[event.key] ?? actions[event.key.toLowerCase()];
     if (!action || belongsElsewhere(event)) return;
     event.preventDefault();
@@ -55,11 +60,12 @@ export function bindKeys(clock: Clock, events: GameEvent[], others: Record<strin
   });
 }
 
-function belongsElsewhere({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+export function belongsElsewhere({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   if (key === "Escape" && document.querySelector(":popover-open")) return true;
   // Many keyboards type brackets with AltGr or Option.
   const isBracket = altKey && "[]{}".includes(key);
   if (((ctrlKey || altKey) && !isBracket) || metaKey || !(target instanceof Element)) return true;
-  if (target.closest("input:not([type=range]), select, textarea, dialog")) return true;
+  if (target.closest("input:not([type=range]), select:not([data-control=speed]), textarea, dialog"))
+    return true;
   return key === " " && target.closest("button:not([tabindex='-1']), summary") !== null;
 }

@@ -1,3 +1,4 @@
+import { html } from "../shared/dom";
 import { LiveSocket } from "../shared/socket";
 import { FrameStore } from "./frames";
 import type { FindRequest, Message, Opening, Story } from "./messages";
@@ -14,6 +15,17 @@ export interface FeedListener {
   /** What is being waited for, or nothing when the wait is over. */
   onWait(text?: string): void;
   onFailure(text: string): void;
+}
+
+/** Says in a screen's status what its feed waits for, or why it failed. */
+export function statusListener(status: HTMLElement): Pick<FeedListener, "onWait" | "onFailure"> {
+  return {
+    onWait: (text) =>
+      status.replaceChildren(
+        text ? html("p", { class: "notice" }, html("span", { class: "spinner" }), text) : "",
+      ),
+    onFailure: (text) => status.replaceChildren(html("p", { class: "notice error" }, text)),
+  };
 }
 
 /** Keeps a frame store supplied from a replay's socket, until the returned function is called. */

@@ -53,6 +53,8 @@ export interface Opening {
   /** Empty if a side is one agent. */
   agent_noun: string;
   chunk_ticks: number;
+  is_duel: boolean;
+  players: string[];
   scene: unknown;
   events: GameEvent[];
   trees: PlayerTree[];
@@ -67,6 +69,17 @@ export interface Chunk {
   traces: Record<number, Record<number, Stretch>>;
 }
 
+export type ListedAction = [tick: number, player: number, text: string];
+
+export interface Story {
+  type: "story";
+  actions: ListedAction[];
+  features: string[];
+  ticks_per_snapshot: number;
+  /** By player, feature and snapshot. */
+  timelines: number[][][];
+}
+
 export interface Found {
   type: "found";
   tick: number | null;
@@ -77,4 +90,4 @@ export interface Notice {
   message: string;
 }
 
-export type Message = Opening | Chunk | Found | Notice;
+export type Message = Opening | Chunk | Story | Found | Notice;

@@ -1,40 +1,43 @@
 /** Joins a feed, a clock, a screen and the debugger to the elements of recordings/player.html. */
 
 import { type GameModule, loadGame } from "../games/renderer";
-import { find, html } from "../shared/dom";
+import { find } from "../shared/dom";
 import { queryInteger } from "../shared/url";
 import { Clock } from "./clock";
 import { bindControls, bindKeys } from "./controls";
 import { DebugState } from "./debug-state";
 import { Debugger, debugKeys } from "./debugger";
 import { listEvents } from "./event-list";
-import { openFeed, type Search } from "./feed";
+import { openFeed, type Search, statusListener } from "./feed";
 import type { FrameStore } from "./frames";
 import { bindLinks } from "./links";
-import type { Opening } from "./messages";
+import type { Opening, Story } from "./messages";
 import { Screen } from "./screen";
 import { bindSeekBar, eventKey, markEvents } from "./seek-bar";
+import { prepareStory } from "./story";
 import { Trace } from "./trace";
 
+const WIDE_ASPECT = 1.2;
+
 export function startPlayer(root: HTMLElement): void {
-  const status = find(".replay-status", root);
-  const fail = (text: string) => status.replaceChildren(html("p", { class: "notice error" }, text));
+  const status = statusListener(find(".replay-status", root));
   const game = loadGame(root.dataset.game ?? "");
+  let tell = (_: Story) => {};
+  const story = new Promise<Story>((resolve) => {
+    tell = resolve;
+  });
   let redraw = () => {};
   openFeed(root.dataset.socket ?? "", {
     onOpening: async (opening, frames, search) => {
       try {
-        redraw = assemble(root, await game, opening, frames, search);
+        redraw = assemble(root, await game, opening, frames, search, story);
       } catch (error) {
-        fail((error as Error).message);
+        status.onFailure((error as Error).message);
       }
     },
     onFrames: () => redraw(),
-    onWait: (text) =>
-      status.replaceChildren(
-        text ? html("p", { class: "notice" }, html("span", { class: "spinner" }), text) : "",
-      ),
-    onFailure: fail,
+    onStory: tell,
+    ...status,
   });
 }
 
@@ -45,6 +48,7 @@ function assemble(
   opening: Opening,
   frames: FrameStore,
   search: Search,
+  story: Promise<Story>,
 ): () => void {
   const clock = new Clock(opening.result.ticks, opening.ticks_per_second, (tick) => frames.has(tick));
   const linkedTick = queryInteger("tick");
@@ -53,6 +57,9 @@ function assemble(
 
   const renderer = game.createRenderer(opening.scene);
   const screen = new Screen(find(".replay-screen", root), renderer, opening);
+  root.classList.toggle("wide", renderer.aspect > WIDE_ASPECT);
+  root.style.setProperty("--aspect", `${renderer.aspect}`);
+  void story.then(prepareStory(root, clock, opening, renderer));
   const traces = opening.trees.map((owner) => new Trace(owner, frames, opening.vocabulary));
   const state = traces.length ? new DebugState(traces, clock, search, root.dataset.heat ?? "") : undefined;
   const panel = state && new Debugger(find(".debug", root), state, clock, opening);

@@ -21,7 +21,7 @@ export class Screen {
   constructor(
     root: HTMLElement,
     private readonly renderer: Renderer,
-    private readonly opening: Opening,
+    private readonly opening: Pick<Opening, "result" | "events" | "ticks_per_second">,
   ) {
     const canvas = find<HTMLCanvasElement>("canvas", root);
     this.stage = new Stage(canvas, renderer);

@@ -58,3 +58,10 @@ def test_only_writers_save(api_as, client, viewer, outsider, finished_run):
     responses = [each.post("/api/recordings/play/", {"run": finished_run.pk}) for each in clients]
     assert [each.status_code for each in responses] == [403, 404, 401]
     assert not Recording.objects.exists()
+
+
+def test_watching_a_run_belongs_to_runs_in_the_navigation(client, owner, finished_run):
+    client.force_login(owner)
+    page = client.get(f"/runs/{finished_run.pk}/watch/").content.decode()
+    assert 'aria-current="page">Runs' in page
+    assert page.count('aria-current="page"') == 1

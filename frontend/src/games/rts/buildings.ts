@@ -53,16 +53,25 @@ const TURN_TICKS = 15;
 
 export function drawHouse(context: Context, type: BuildingType, player: Player, opacity = 1): void {
   const side = SIDES[player];
-  const paints = { wall: side.wall, roof: side.roof, dark: INK, crop: "#e6b93f", lines: "transparent" };
+  const paints = {
+    wall: side.wall,
+    roof: side.roof,
+    dark: side.outline,
+    crop: "#e6b93f",
+    lines: "transparent",
+  };
+  context.save();
+  // Farms are the commonest by far, and should not crowd out the rest.
+  if (type === "farm") context.transform(0.8, 0, 0, 0.8, 0, 1.5);
   fill(context, PLINTHS[player], side.fill);
-  stroke(context, PLINTHS[player], INK, 0.7);
+  stroke(context, PLINTHS[player], side.outline, 0.7);
   context.globalAlpha = opacity;
   for (const [paint, shape] of DESIGNS[type]) {
     const path = SHAPES.get(shape) as Path2D;
     fill(context, path, paints[paint]);
-    if (paint !== "dark") stroke(context, path, INK, 0.8);
+    if (paint !== "dark") stroke(context, path, side.outline, 0.8);
   }
-  context.globalAlpha = 1;
+  context.restore();
 }
 
 export function drawLevel(context: Context, level: number): void {
@@ -104,7 +113,7 @@ export function drawBuilding(context: Context, building: Building, time: number)
   else drawAt(context, { x: 0, y: 9.6 }, 1, () => drawLevel(context, level));
   if (building.under_attack) drawAt(context, { x: -6, y: -1 }, 0.9, () => drawFlame(context, time));
   if (health < full_health) {
-    drawAt(context, { x: 0, y: -12.5 }, 1, () => drawHealth(context, health / full_health));
+    drawAt(context, { x: 0, y: -11 }, 1, () => drawHealth(context, health / full_health));
   }
   drawAt(context, { x: 8, y: -6 }, 1, () => drawJob(context, state, time));
 }

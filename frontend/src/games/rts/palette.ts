@@ -7,8 +7,15 @@ export const GOLD = "#ffcf4a";
 export const WHITE = "#ffffff";
 
 export const SIDES = {
-  1: { fill: "#c22f38", mark: WHITE, rim: "#fff3ee", roof: "#d13c42", wall: "#f3dfd2" },
-  2: { fill: "#b9f2c4", mark: "#0a3d24", rim: "#0a4d2c", roof: "#1f9d5c", wall: "#f0f7e8" },
+  1: { fill: "#c22f38", mark: WHITE, rim: "#fff3ee", roof: "#d13c42", wall: "#f3dfd2", outline: "#6b2226" },
+  2: {
+    fill: "#b9f2c4",
+    mark: "#0a3d24",
+    rim: "#0a4d2c",
+    roof: "#1f9d5c",
+    wall: "#f0f7e8",
+    outline: "#1c5236",
+  },
 };
 
 const DAY = {

@@ -20,7 +20,8 @@ const DIGIT_WIDTH = 6.6;
 
 export function drawToken(context: Context, player: Player, type?: UnitType): void {
   const side = SIDES[player];
-  drawAt(context, { x: 0, y: 1.3 }, 1.08, () => fill(context, TOKENS[player], "rgb(0 0 0 / 35%)"));
+  drawAt(context, { x: 0, y: 1.3 }, 1.3, () => fill(context, TOKENS[player], "rgb(0 0 0 / 30%)"));
+  stroke(context, TOKENS[player], player === 1 ? INK : WHITE, 3.6);
   fill(context, TOKENS[player], side.fill);
   stroke(context, TOKENS[player], side.rim, 1.3);
   if (type) stroke(context, WEAPONS[type], side.mark, 1.6);

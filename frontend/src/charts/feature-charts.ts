@@ -1,0 +1,44 @@
+/** A small chart for each feature of some timelines, over game time. */
+
+import { html } from "../shared/dom";
+import { compact } from "../shared/format";
+import { type Line, LineChart, timeAxis } from "./line-chart";
+
+export interface Sampling {
+  features: string[];
+  ticks_per_snapshot: number;
+  ticks_per_second: number;
+}
+
+export class FeatureCharts {
+  private readonly charts: LineChart[];
+
+  constructor(
+    container: HTMLElement,
+    private readonly sampling: Sampling,
+    lines: Line[],
+    seek: (tick: number) => void,
+  ) {
+    const onPick = (time: number) => seek(Math.round(time * sampling.ticks_per_second));
+    this.charts = sampling.features.map((feature) => {
+      const plot = html("div", { class: "chart" });
+      container.append(html("figure", {}, html("figcaption", {}, feature.replaceAll("_", " ")), plot));
+      return new LineChart(plot, { lines, format: compact, x: timeAxis, onPick });
+    });
+  }
+
+  /** For each line, a column of values for each feature. The timelines may differ in length. */
+  show(timelines: number[][][], ticks: number): void {
+    const { ticks_per_snapshot: every, ticks_per_second: rate } = this.sampling;
+    const length = Math.max(...timelines.map((columns) => columns[0]?.length ?? 0));
+    const times = Array.from({ length }, (_, index) => ((index + 1) * every) / rate);
+    this.charts.forEach((chart, feature) => {
+      const padded = timelines.map((columns) => times.map((_, index) => columns[feature]?.[index] ?? null));
+      chart.show(times, padded, ticks / rate);
+    });
+  }
+
+  mark(tick: number): void {
+    for (const chart of this.charts) chart.mark(tick / this.sampling.ticks_per_second);
+  }
+}
