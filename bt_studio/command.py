@@ -1,5 +1,6 @@
 """The bases of our commands."""
 
+import sys
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -20,7 +21,9 @@ class Command(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             return super().execute(*args, **options)
-        except InputError as error:
+        except (InputError, CommandError) as error:
+            if self._called_from_command_line:  # type: ignore[attr-defined]
+                sys.exit(f"bt-studio: {error}")  # Django would put the exception's name first.
             raise CommandError(str(error)) from None
 
 

@@ -28,6 +28,8 @@ class Individual(NamedTuple):
     """Positions in the generation before."""
     origin: str
     """How it was made: such as random, elite, copy, crossover, mutation or crossover+mutation."""
+    age: int = 0
+    """The generations that it has survived, this one included, in a method that has survivors."""
 
 
 def ranked(individuals: Sequence[Individual]) -> list[int]:
@@ -98,8 +100,8 @@ class Generation:
         packed = document.pop("trees")
         trees = _bound(template, packed) if template else iter(unpack_trees(packed))
         individuals = tuple(
-            Individual(next(trees), fitness, score, tuple(parents), origin)
-            for fitness, score, parents, origin in document.pop("individuals")
+            Individual(next(trees), fitness, score, tuple(parents), origin, age)
+            for fitness, score, parents, origin, age in document.pop("individuals")
         )
         subtrees = tuple(
             Subtree(next(trees), support, tuple(nodes)) for support, nodes in document.pop("subtrees")

@@ -3,14 +3,20 @@
 from typing import Any
 
 from evolution.ebt.search import Ebt, EbtDc, EbtHc, EbtSc
+from evolution.gp.search import Gp
 from evolution.search import Search
 from evolution.tuning.cma import Cma
 from evolution.tuning.memetic import Memetic
 from evolution.tuning.tuner import Tuner
 
-METHODS: dict[str, type[Search[Any]]] = {"ebt-hc": EbtHc, "ebt-sc": EbtSc, "ebt-dc": EbtDc, "ebt": Ebt}
+METHODS: dict[str, type[Search[Any]]] = {
+    "ebt-hc": EbtHc,
+    "ebt-sc": EbtSc,
+    "ebt-dc": EbtDc,
+    "ebt": Ebt,
+    "gp": Gp,
+}
 """These evolve a tree's structure."""
-DEFAULT_METHOD = "ebt-hc"
 
 TUNERS: dict[str, type[Tuner[Any]]] = {"cma": Cma, "memetic": Memetic}
 """These tune the parameters of a given tree."""

@@ -1,13 +1,15 @@
 """Advancing any search, a generation at a time."""
 
+import time
 from dataclasses import replace
+from math import isclose
 
-from evolution.draws import HELD_OUT_GAMES, Draws, unseen_seeds
+from evolution.draws import Draws
 from evolution.generation import Generation
 from evolution.spec import RunSpec
+from evolution.stopping.referee import Referee, Stopping
 from evolution.tuning.report import TuningReport, tuning_report
-from evolution.tuning.tuner import Tuner
-from simulation.evaluation import Evaluator, Job, Summary, summarise
+from simulation.evaluation import Evaluator, Summary, summarise
 from simulation.schema import Json, Schema
 from simulation.trees import Tree, parse_text, to_text
 
@@ -17,6 +19,12 @@ class HeldOut(Schema):
 
     best: Summary
     baseline: Summary
+    by_opponent: list[tuple[str, Summary]]
+    """The best tree's games, for each opponent of a mix."""
+    unseen_maps: bool
+    """If not, only the games' seeds are new."""
+    is_fitness: bool
+    """Whether these scores are on the scale of the run's fitness."""
 
 
 class Runner:
@@ -28,6 +36,7 @@ class Runner:
         self._best: Tree | None = None
         self._evaluator = Evaluator(self.game, threads)
         self._search = spec.new_search(self.game)
+        self._referee = Referee(spec.stop, self._search.has_survivors, state and state["referee"])
         if state:
             self.generations_done = state["generations_done"]
             self._best = parse_text(state["best"]) if state["best"] else None
@@ -35,7 +44,11 @@ class Runner:
 
     @property
     def finished(self) -> bool:
-        return self.generations_done >= self.spec.generations
+        return self.stopping.reason is not None
+
+    @property
+    def stopping(self) -> Stopping:
+        return self._referee.verdict(self.spec.generations, self.spec.finish_at)
 
     @property
     def best(self) -> Tree:
@@ -46,6 +59,7 @@ class Runner:
 
     def step(self) -> Generation:
         """Play the next generation."""
+        started = time.perf_counter()
         draws = Draws(self.spec.seed, self.generations_done)
         evaluator = self._evaluator
         games, ticks = evaluator.games_played, evaluator.ticks_played
@@ -54,25 +68,46 @@ class Runner:
             generation = self._search.tell(draws, evaluator.run(self._search.ask(draws)))
         self.generations_done += 1
         self._best = generation.best.tree
-        return replace(generation, games=evaluator.games_played - games, ticks=evaluator.ticks_played - ticks)
+        games, ticks = evaluator.games_played - games, evaluator.ticks_played - ticks
+        ages = [each.age for each in generation.individuals]
+        self._referee.observe(generation.best.fitness, ages, games, time.perf_counter() - started)
+        return replace(generation, games=games, ticks=ticks)
 
     def state(self) -> Json:
         return {
             "generations_done": self.generations_done,
             "best": self._best and to_text(self._best),
             "search": self._search.state(),
+            "referee": self._referee.state(),
         }
 
     def tuning_report(self) -> TuningReport | None:
-        if not isinstance(self._search, Tuner):
+        if not self.spec.tuning:
             return None
-        return tuning_report(self._search.problem, self.best, self.spec.seed, self._evaluator)
+        tester = self._tester()
+        return tuning_report(self.spec.load_problem(tester.game), self.best, self.spec.seed, tester)
 
     def test(self) -> HeldOut | None:
         """None when mimicking, where scores do not matter."""
         if self.spec.mimics:
             return None
-        scenarios = self.game.scenarios(unseen_seeds(self.spec.seed, HELD_OUT_GAMES), self._search.opponent)
-        trees = (self.best, self.game.built_in_trees()[self.game.baseline])
-        best, baseline = self._evaluator.run([Job(tree, scenarios) for tree in trees])
-        return HeldOut(best=summarise(self.game, best), baseline=summarise(self.game, baseline))
+        tester = self._tester()
+        game, rivals = tester.game, self.spec.rivals
+        fixtures = self.spec.fixtures(game)
+        trees = (self.best, game.built_in_trees()[game.baseline])
+        outcomes = tester.run(fixtures.jobs(trees, fixtures.unseen(self.spec.seed)))
+        best, baseline = fixtures.by_tree(outcomes)
+        against = zip(rivals, outcomes, strict=False) if len(rivals) > 1 else ()
+        aims_at_score = self.spec.method_settings.get("goal", "score") == "score"
+        return HeldOut(
+            best=summarise(game, best),
+            baseline=summarise(game, baseline),
+            by_opponent=[(each.name, summarise(game, games)) for each, games in against],
+            unseen_maps=bool(self.spec.test_maps),
+            is_fitness=aims_at_score and isclose(game.fitness(baseline), baseline["score"].mean()),
+        )
+
+    def _tester(self) -> Evaluator:
+        if not self.spec.test_maps:
+            return self._evaluator
+        return Evaluator(self.spec.load_test_game(), self._evaluator.threads)

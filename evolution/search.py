@@ -8,10 +8,11 @@ from typing import ClassVar, Generic, Self, TypeVar
 from pydantic import Field, model_validator
 
 from evolution.draws import Draws
+from evolution.fixtures import Fixtures
 from evolution.generation import Generation
 from simulation.errors import InputError
 from simulation.evaluation import Job
-from simulation.game import Game, Opponent, Outcomes
+from simulation.game import Outcomes
 from simulation.schema import Json, Schema
 from simulation.trees import Tree
 
@@ -64,12 +65,17 @@ class Search(ABC, Generic[SettingsType]):
     title: ClassVar[str]
     help: ClassVar[str]
     Settings: ClassVar[type[SearchSettings]]
+    has_survivors: ClassVar[bool] = False
+    """Whether individuals stay until fitter ones push them out, and so have ages."""
 
-    def __init__(
-        self, game: Game, opponent: Opponent, settings: SettingsType, seed_trees: Sequence[Tree] = ()
-    ) -> None:
-        self.game = game
-        self.opponent = opponent
+    def __init__(self, fixtures: Fixtures, settings: SettingsType, seed_trees: Sequence[Tree] = ()) -> None:
+        if len(seed_trees) > settings.population:
+            cause = (
+                f"{len(seed_trees)} trees do not fit a population of {settings.population}; raise population"
+            )
+            raise InputError(cause, field="seed_trees")
+        self.fixtures = fixtures
+        self.game = fixtures.game
         self.settings = settings
         self.seed_trees = tuple(seed_trees)
         """Checked trees for the search to start from."""

@@ -5,6 +5,7 @@ a module of its own, which imports the library.
 """
 
 import json
+import re
 from argparse import ArgumentParser
 from typing import Any, ClassVar, NamedTuple, NoReturn
 
@@ -21,6 +22,10 @@ _SHARED_OPTIONS: dict[str, dict[str, Any]] = {
         "help": "a bot or, in a duel, a tree (default: the game's own)",
     },
     "--maps": {"metavar": "FILE_OR_FOLDER", "help": "maps of your own, or a built-in map's name"},
+    "--map-range": {
+        "metavar": "A-B",
+        "help": "use only the maps at these positions, such as 1-50 or 3,7,10-12",
+    },
     "--seed": {"default": "0", "metavar": "N", "help": "the same seed gives the same result (default: 0)"},
     "--threads": {"metavar": "N", "help": "threads to play on (default: one a core)"},
     "--set": {"action": "append", "default": [], "metavar": "KEY=VALUE", "help": "change a setting"},
@@ -55,6 +60,9 @@ class ReportingCommand(Command):
         parser = super().create_parser(prog_name, subcommand, **kwargs)
 
         def refuse_in_one_line(message: str) -> NoReturn:
+            stray = re.match(r"unrecognized arguments: --([\w-]+)(?:[= ]([^-\s]\S*))?", message)
+            if stray and "--set" in self.shared_options:
+                message += f"; a setting is given as --set {stray[1].replace('-', '_')}={stray[2] or 'VALUE'}"
             parser.exit(2, f"{parser.prog}: {message}\n")
 
         parser.error = refuse_in_one_line  # type: ignore[method-assign]

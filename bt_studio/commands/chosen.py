@@ -1,15 +1,16 @@
 """Reading and checking the options that commands share."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
+from evolution.rivals import Rival, rival, split_names
 from evolution.spec import split_settings
 from simulation.errors import InputError, quoted
-from simulation.files import MapFile
+from simulation.files import MapFile, maps_in_range
 from simulation.game import Game
 from simulation.games import find_maps, game_class
 from simulation.recording import Seed
@@ -54,12 +55,26 @@ def maps(options: Options) -> tuple[MapFile, ...]:
 def game(options: Options) -> Game:
     kind = game_class(options["game"])
     (values,) = split_settings(settings(options), kind.Settings)
-    return kind(values, maps(options))
+    return kind(
+        values, maps_in_range(maps(options) or kind.built_in_maps(), options.get("map_range"), "--map-range")
+    )
 
 
 def opponent(options: Options, game: Game) -> tuple[str, Tree | None]:
     """The opponent's name, and its tree if that is in a file."""
-    given = options["opponent"]
+    return _opponent(options["opponent"], game)
+
+
+def rivals(options: Options, game: Game) -> list[Rival]:
+    return [rival(game, *_opponent(each, game)) for each in _opponents_named(options)]
+
+
+def _opponents_named(options: Options) -> list[str | None]:
+    given = options.get("opponent")
+    return [given] if given and os.path.isfile(given) else split_names(given)  # noqa: PTH113
+
+
+def _opponent(given: str | None, game: Game) -> tuple[str, Tree | None]:
     if given and given.casefold() not in game.opponents and (os.path.isfile(given) or Path(given).suffix):  # noqa: PTH113
         return Path(given).stem, game.load_tree(given)
     return game.opponent_name(given), None
@@ -76,7 +91,19 @@ def output(options: Options) -> Path | None:
         raise InputError("cannot be written: its folder does not exist", source=str(path))
     if not os.access(path if os.access(path, os.F_OK) else path.parent, os.W_OK):
         raise InputError("cannot be written: permission denied", source=str(path))
+    if os.access(path, os.F_OK) and any(path.samefile(each) for each in _inputs(options)):
+        raise InputError(
+            "is an input of this command, and would be overwritten; name another file", source=str(path)
+        )
     return path
+
+
+def _inputs(options: Options) -> Iterator[Path]:
+    """Every file that the options name, or that is in a folder that they name."""
+    names = [options.get("tree"), options.get("maps"), *_opponents_named(options)]
+    names += [name for option in ("seed_tree", "files", "hold_out") for name in options.get(option, ())]
+    for path in (Path(name) for name in names if name and os.access(name, os.F_OK)):
+        yield from filter(Path.is_file, path.iterdir()) if path.is_dir() else [path]
 
 
 def write_output(path: Path, data: bytes) -> None:

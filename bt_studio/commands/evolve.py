@@ -1,18 +1,20 @@
 """`bt-studio evolve`."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.running import run_here
-from bt_studio.commands.wording import gain_text, summary_text, tuned_lines
+from bt_studio.commands.wording import gain_text, stopping_lines, summary_text, tuned_lines
 from evolution.runner import HeldOut
 from evolution.spec import RunSpec
 from evolution.tuning.report import TuningReport
 from evolution.tuning.task import Tuning
-from simulation.errors import InputError
+from simulation.errors import InputError, known_name
 from simulation.game import Game
 from simulation.games import load_game
+from simulation.schema import Json
 from simulation.trees import to_text
 
 
@@ -30,13 +32,19 @@ def evolve(options: chosen.Options) -> Report:
         "baseline_mean": held_out.baseline.mean,
         "tree_size": best.size,
         "tree": to_text(best),
+        "stopping": run.stopping,
     }
+    if held_out.best.wins is not None:
+        data |= {"test_games": held_out.best.games, "test_wins": held_out.best.wins}
+    maps = "maps kept out of training" if held_out.unseen_maps else "the training maps"
     tuned = TuningReport.checked(run.tuning) if run.tuning else None
     lines = [
         *(tuned_lines(tuned) if tuned else [to_text(best)]),
         f"Run {run.pk}: {run.generations_done:,} generations and {run.games:,} games in {seconds:.1f} s.",
-        f"On {held_out.best.games:,} unseen games against {run.opponent}:",
+        *stopping_lines(run.stopping),
+        f"On {held_out.best.games:,} unseen games against {run.opponent}, on {maps}:",
         f"  this tree ({best.size} nodes): {summary_text(held_out.best)}",
+        *(f"    against {name}: {summary_text(games)}" for name, games in held_out.by_opponent),
         f"  the baseline: {summary_text(held_out.baseline)}",
     ]
     if tuned and tuned.held_out:
@@ -48,18 +56,22 @@ def evolve(options: chosen.Options) -> Report:
 def _spec(options: chosen.Options) -> RunSpec:
     maps = chosen.maps(options)
     game = load_game(options["game"], maps=maps)
-    opponent, opponent_tree = chosen.opponent(options, game)
     return RunSpec.build(
         game=game.name,
         method=options["method"],
-        opponent=opponent,
-        opponent_tree=opponent_tree,
+        opponent=chosen.rivals(options, game),
         seed=chosen.numbers(options).seed,
-        settings=chosen.settings(options),
+        settings={**_preset(options["preset"], game), **chosen.settings(options)},
         maps=maps,
+        map_range=options["map_range"],
+        test_map_range=options["test_map_range"],
         seed_trees=[to_text(game.load_tree(each)) for each in options["seed_tree"]],
         tuning=_tuning(options, game),
     )
+
+
+def _preset(name: str | None, game: Game) -> Mapping[str, Json]:
+    return game.presets[known_name("preset", name, game.presets, field="--preset")].settings if name else {}
 
 
 def _tuning(options: chosen.Options, game: Game) -> Tuning | None:

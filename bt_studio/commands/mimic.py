@@ -6,9 +6,10 @@ from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.gameplays import read_gameplay, side
 from bt_studio.commands.running import run_here
-from bt_studio.commands.wording import gain_text, tuned_lines
+from bt_studio.commands.wording import gain_text, stopping_lines, tuned_lines
 from evolution.methods import DEFAULT_TUNER, TUNERS
 from evolution.spec import RunSpec, split_settings
+from evolution.stopping.settings import StopSettings
 from evolution.tuning.mimicry import Gameplay, default_tree_name, game_of, mimic_spec
 from evolution.tuning.report import TuningReport
 from simulation.errors import InputError, known_name
@@ -35,10 +36,12 @@ def mimic(options: chosen.Options) -> Report:
         "parameters": {each.name: each.value for each in report.parameters},
         "at_bound": [each.name for each in report.parameters if each.at_bound],
         "tree": to_text(best),
+        "stopping": run.stopping,
     }
     lines = [
         *tuned_lines(report),
         f"Run {run.pk}: {run.generations_done:,} generations and {run.games:,} games in {seconds:.1f} s.",
+        *stopping_lines(run.stopping),
         f"Similarity, after the length penalty: {gain_text(report.training)}",
         *([f"On held-out gameplays: {gain_text(report.held_out)}"] if report.held_out else []),
     ]
@@ -51,8 +54,8 @@ def _spec(gameplays: list[Gameplay], options: chosen.Options) -> RunSpec:
     name = options["game"] or next(iter(recorded), None)
     if name is None:
         raise InputError("a timeline does not say which game it is from; add --game and --opponent")
-    rules, settings = split_settings(
-        chosen.settings(options), game_class(name).Settings, TUNERS[method].Settings
+    rules, settings, stop = split_settings(
+        chosen.settings(options), game_class(name).Settings, TUNERS[method].Settings, StopSettings
     )
     game = game_of(gameplays, name, rules, chosen.maps(options))
     opponent, opponent_tree = chosen.opponent(options, game) if options["opponent"] else (None, None)
@@ -66,7 +69,7 @@ def _spec(gameplays: list[Gameplay], options: chosen.Options) -> RunSpec:
         opponent=opponent,
         opponent_tree=opponent_tree,
         seed=chosen.numbers(options).seed,
-        settings=settings,
+        settings=settings | stop,
         limits=chosen.limits(options),
     )
 

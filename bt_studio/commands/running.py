@@ -43,12 +43,16 @@ def run_here(
     started = time.perf_counter()
     run = start_run(project, spec, user=local_user(), name=name, in_terminal=True)
     keep_sources(run, gameplays)
-    run = _finished(run, threads)
+    run = _finished(run, threads, out)
     seconds = time.perf_counter() - started
-    best = run.generations.get(number=run.generations_done).unpack().best.tree
+    return Ended(run, _keep_best(run, out), seconds)
+
+
+def _keep_best(run: Run, out: Path | None) -> Tree:
+    best = run.generations.latest("number").unpack().best.tree
     if out:
         chosen.write_output(out, _tree_file(best, out))
-    return Ended(run, best, seconds)
+    return best
 
 
 def _checked_name(name: str) -> str:
@@ -58,7 +62,7 @@ def _checked_name(name: str) -> str:
     return name
 
 
-def _finished(run: Run, threads: int | None) -> Run:
+def _finished(run: Run, threads: int | None, out: Path | None) -> Run:
     try:
         with progress("Generation", run.generations_planned) as show:
 
@@ -71,6 +75,9 @@ def _finished(run: Run, threads: int | None) -> Run:
             run = run_in_terminal(run, on_generation, threads=threads)
     except KeyboardInterrupt:
         print(f"Run {run.pk} is paused. Resume it from its page in the studio.", file=sys.stderr)
+        if out and run.generations.exists():
+            _keep_best(run, out)
+            print(f"Its best tree so far is in {out}.", file=sys.stderr)
         raise
     if run.status == Status.FAILED:
         raise CommandError(f"run {run.pk} failed after {run.generations_done} generations: {run.error}")

@@ -1,8 +1,10 @@
 """Results in words."""
 
+from evolution.stopping.referee import Stopping
 from evolution.tuning.report import Gain, TuningReport
 from simulation.evaluation import Summary
 from simulation.recording import Result
+from simulation.schema import Json
 from simulation.trees.text import value_text
 
 
@@ -28,8 +30,19 @@ def tuned_lines(report: TuningReport) -> list[str]:
     return [*lines, ""]
 
 
+def stopping_lines(stored: Json) -> list[str]:
+    stopping = Stopping.checked(stored)
+    lines = [stopping.text]
+    for mark in stopping.marks:
+        if mark.value is not None and not mark.ended_run:
+            verb = "fired" if mark.chosen else "would have fired"
+            when = f"{verb} at generation {mark.generation:,}" if mark.generation else "not reached"
+            lines.append(f"  {mark.title} ({mark.condition}): {when}")
+    return lines
+
+
 def summary_text(summary: Summary) -> str:
-    wins = "" if summary.wins is None else f", {summary.wins:,} won"
+    wins = "" if summary.wins is None else f", {summary.wins:,} won ({summary.wins / summary.games:.1%})"
     return f"mean {summary.mean:,.1f}, sd {summary.sd:,.1f}{wins}"
 
 

@@ -41,6 +41,25 @@ class RunsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewS
         run = services.start_run(project, spec, user=self.user, name=name, map_set=map_set)
         return Response(self.get_serializer(run).data, status.HTTP_201_CREATED)
 
+    @extend_schema(request=serializers.RenamingSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Rename a run."""
+        run = self.get_object()
+        run.name = self.read(serializers.RenamingSerializer)["name"]
+        run.save(update_fields=["name"])
+        return Response(self.get_serializer(run).data)
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Delete a run that is not under way. Trees and recordings that were saved from it stay."""
+        services.delete(self.get_object())
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def finish(self, request: Request, pk: str) -> Response:
+        """Stop after the last finished generation, and score its best tree."""
+        return self._apply(services.finish)
+
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def pause(self, request: Request, pk: str) -> Response:
@@ -62,7 +81,7 @@ class RunsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewS
     @extend_schema(request=serializers.ExtensionSerializer)
     @action(detail=True, methods=["post"])
     def extend(self, request: Request, pk: str) -> Response:
-        """Plan more generations."""
+        """Plan more generations. A run that a rule or a limit stopped plays exactly that many more."""
         return self._apply(lambda run: services.extend(run, **self.read(serializers.ExtensionSerializer)))
 
     @extend_schema(responses=serializers.GenerationSerializer(many=True), filters=False)

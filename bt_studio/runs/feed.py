@@ -13,6 +13,7 @@ from bt_studio.runs.serializers import GenerationSerializer, RunSerializer
 from simulation.schema import Json
 
 _POLL_SECONDS = 0.2
+_DELETED: Json = {"status": "deleted", "actions": [], "waiting_for": None}
 logger = logging.getLogger(__name__)
 
 
@@ -50,6 +51,8 @@ class Feed:
         while True:
             try:
                 self._publish(*await database_sync_to_async(self._read)())
+            except Run.DoesNotExist:
+                self._publish(self._state and self._state | _DELETED, [])
             except DatabaseError:
                 logger.exception("Run %s could not be read, and will be tried again", self._run_id)
             await asyncio.sleep(_POLL_SECONDS)

@@ -10,18 +10,30 @@ from django.http import QueryDict
 
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.models import Project
-from bt_studio.runs.presets import DEFAULT_PRESET, PRESETS
 from bt_studio.trees.seeding import seed_texts
 from evolution.methods import METHODS
 from evolution.search import SearchSettings
-from evolution.spec import RunSpec
+from evolution.spec import RunSpec, ungrouped
+from evolution.stopping.settings import StopSettings
 from simulation.chance import MAX_SEED
 from simulation.errors import InputError
 from simulation.games import game_class, game_names
 from simulation.schema import Json
 
 _RANDOM_SEEDS = 1_000_000  # Short enough to read out and type again.
-_NUMBER_FIELDS = {"integer": forms.IntegerField, "number": forms.FloatField}
+
+
+class _WholeField(forms.IntegerField):
+    def to_python(self, value: Any) -> int | None:
+        return super().to_python(ungrouped(value))
+
+
+class _RealField(forms.FloatField):
+    def to_python(self, value: Any) -> float | None:
+        return super().to_python(ungrouped(value))
+
+
+_NUMBER_FIELDS = {"integer": _WholeField, "number": _RealField}
 
 
 @dataclass(frozen=True)
@@ -40,7 +52,6 @@ class Group:
 class NewRunForm(forms.Form):
     """An empty setting takes its default, which therefore follows the preset and the method."""
 
-    presets = PRESETS
     spec: RunSpec
     """Set by a successful validation."""
 
@@ -50,24 +61,45 @@ class NewRunForm(forms.Form):
         widget=forms.TextInput({"placeholder": "Optional"}),
         help_text="Left empty, it is named after its game, method and opponent.",
     )
-    seed = forms.IntegerField(
+    seed = _WholeField(
         min_value=0,
         max_value=MAX_SEED,
         required=False,
         widget=forms.TextInput({"placeholder": "Random", "inputmode": "numeric"}),
         help_text="The same seed and settings always give the same run.",
     )
+    map_range = forms.CharField(
+        required=False,
+        label="Maps to train on",
+        widget=forms.TextInput({"placeholder": "All"}),
+        help_text="Positions among the maps, such as 1-50 or 3,7,10-12.",
+    )
+    test_map_range = forms.CharField(
+        required=False,
+        label="Maps to test on",
+        widget=forms.TextInput({"placeholder": "The training maps"}),
+        help_text="Such as 51-80. They are kept out of training.",
+    )
 
     def __init__(self, project: Project, data: QueryDict | None, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
         games = {name: game_class(name).title for name in game_names()}
         methods = {name: f"{name}: {method.title}" for name, method in METHODS.items()}
-        self.chosen_preset = PRESETS[self._offer("preset", {name: name for name in PRESETS}, DEFAULT_PRESET)]
         game = game_class(self._offer("game", games, next(iter(games))))
+        self.presets = game.presets
+        preset = self._offer("preset", {name: name for name in game.presets}, next(iter(game.presets)))
+        self.chosen_preset = game.presets[preset]
         method = METHODS[self._offer("method", methods, game.default_method)]
         opponent = self._offer("opponent", {name: name for name in game.opponents}, game.default_opponent)
         self.fields["method"].help_text = method.help
         self.fields["opponent"].help_text = game.opponents[opponent]
+        self.fields["more_opponents"] = forms.MultipleChoiceField(
+            choices=[(name, name) for name in game.opponents if name != opponent],
+            required=False,
+            label="Also train against",
+            widget=forms.CheckboxSelectMultiple({"class": "seed-trees"}),
+            help_text="The opponents share each tree’s games evenly.",
+        )
         self.fields["map_set"] = forms.ModelChoiceField(
             MapSet.objects.filter(project=project, game=game.name),
             required=False,
@@ -84,7 +116,10 @@ class NewRunForm(forms.Form):
         )
         self._method_settings = method.Settings.model_json_schema()["properties"]
         self._game_settings = game.Settings.model_json_schema()["properties"]
-        for name, schema in (self._method_settings | self._game_settings).items():
+        self._settings = (
+            self._method_settings | self._game_settings | StopSettings.model_json_schema()["properties"]
+        )
+        for name, schema in self._settings.items():
             self.fields[name] = setting_field(
                 schema, self.chosen_preset.settings.get(name, schema["default"])
             )
@@ -97,7 +132,17 @@ class NewRunForm(forms.Form):
         search = [name for name in self._method_settings if name not in size]
         return [
             Group("Starting trees", "Begin from trees in the library", [self["seed_trees"]]),
+            Group(
+                "Opponents and maps",
+                "Train against a mix, and keep maps back for the test",
+                [self[name] for name in ("more_opponents", "map_range", "test_map_range")],
+            ),
             Group("Size", "Values of your own in place of the preset’s", [self[name] for name in size]),
+            Group(
+                "Stopping",
+                "End before the last generation, by rules or limits",
+                [self[name] for name in StopSettings.model_fields],
+            ),
             Group("Search", "Breeding, tree limits and subtree mining", [self[name] for name in search]),
             Group(
                 "Game", "Rule values and the leaves’ thresholds", [self[name] for name in self._game_settings]
@@ -120,15 +165,16 @@ class NewRunForm(forms.Form):
 
     def _build_spec(self, seeds: list[str]) -> RunSpec:
         given = self.cleaned_data
-        names = self._method_settings | self._game_settings
-        entered = {name: given[name] for name in names if given[name] is not None}
+        entered = {name: given[name] for name in self._settings if given[name] is not None}
         return RunSpec.build(
             game=given["game"],
             method=given["method"],
-            opponent=given["opponent"],
+            opponent=",".join([given["opponent"], *given["more_opponents"]]),
             seed=secrets.randbelow(_RANDOM_SEEDS) if given["seed"] is None else given["seed"],
-            settings=self.chosen_preset.settings | entered,
+            settings={**self.chosen_preset.settings, **entered},
             maps=given["map_set"].maps if given["map_set"] else (),
+            map_range=given["map_range"],
+            test_map_range=given["test_map_range"],
             seed_trees=seeds,
         )
 
@@ -143,14 +189,20 @@ class NewRunForm(forms.Form):
 
 def setting_field(schema: Json, default: object) -> forms.Field:
     """Numbers are checked here too, so that all their faults show at once; a spec names only its first."""
+    schema = schema | schema.get("anyOf", [{}])[0]  # An optional setting has its type there.
     low, high = schema.get("minimum"), schema.get("maximum")
     bounds = "" if low is None or high is None else f" From {low:,} to {high:,}."
     options = {
         "required": False,
         "label": schema["title"],
         "help_text": schema.get("description", "") + bounds,
-        "widget": forms.TextInput({"placeholder": default, "autocomplete": "off"}),
+        "widget": forms.TextInput(
+            {"placeholder": "Off" if default is None else default, "autocomplete": "off"}
+        ),
     }
+    if "enum" in schema:
+        choices = [("", f"{default} (default)"), *((each, each) for each in schema["enum"])]
+        return forms.TypedChoiceField(choices=choices, empty_value=None, **options | {"widget": forms.Select})
     if number_field := _NUMBER_FIELDS.get(schema.get("type")):
         return number_field(min_value=low, max_value=high, **options)
     return forms.CharField(empty_value=None, **options)

@@ -39,7 +39,7 @@ class Wait(models.TextChoices):
 class RunQuerySet(models.QuerySet["Run"]):
     def light(self) -> Self:
         """Without the large columns, for lists and polling."""
-        return self.select_related("created_by").defer("spec", "checkpoint")
+        return self.select_related("created_by", "project").defer("spec", "checkpoint")
 
     def active(self) -> Self:
         return self.filter(status__in=ACTIVE)
@@ -67,6 +67,7 @@ class Run(models.Model):
     settings = models.JSONField(help_text="Every setting of the game and the method.")
     generations_planned = models.PositiveIntegerField()
     map_set = models.ForeignKey("maps.MapSet", models.SET_NULL, null=True, related_name="runs")
+    maps = models.CharField(max_length=200, help_text="The maps that it trains on, in words.")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
     error = models.TextField(blank=True, help_text="Why a failed run failed.")
@@ -79,6 +80,9 @@ class Run(models.Model):
     held_out = models.JSONField(null=True, help_text="The best tree and the baseline on unseen games.")
     mimics = models.BooleanField(default=False, help_text="Whether its fitness is a similarity.")
     tuning = models.JSONField(null=True, help_text="A finished tuning run's result beside the untuned tree.")
+    scored_generation = models.PositiveIntegerField(null=True, help_text="That of `held_out` and `tuning`.")
+    earlier_scores = models.JSONField(default=list, help_text="Held-out scores from before an extension.")
+    stopping = models.JSONField(null=True, help_text="Where each stop rule fired, and why the run ended.")
 
     in_terminal = models.BooleanField(default=False, help_text="Whether a command, not a worker, runs it.")
     lease_holder = models.UUIDField(null=True)

@@ -1,6 +1,7 @@
 """What active runs are waiting for, and how long they have left."""
 
 from functools import cached_property
+from math import inf
 
 from bt_studio.runs.models import Run, Wait, Worker
 
@@ -45,4 +46,7 @@ class Outlook:
 
 
 def _work_left(run: Run) -> float:
-    return (run.generations_planned - run.generations_done) * (run.pace or 0)
+    """Unless a stop rule fires first."""
+    planned = (run.generations_planned - run.generations_done) * (run.pace or 0)
+    allowed: float = 60 * run.settings.get("minutes", inf) - run.seconds
+    return max(min(planned, allowed), 0)

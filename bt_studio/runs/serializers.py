@@ -9,9 +9,11 @@ from rest_framework import serializers
 from bt_studio.projects.rest import ProjectField
 from bt_studio.runs.models import Generation, Run, Wait
 from bt_studio.runs.progress import Outlook
-from bt_studio.runs.services import ALLOWED_FROM
+from bt_studio.runs.services import possible_actions
 from bt_studio.trees.serializers import TreeField, TreeTextField
 from evolution.generation import Individual
+from evolution.mining.forest import pattern_of
+from evolution.spec import ungrouped
 from simulation.chance import MAX_SEED
 from simulation.schema import Json
 
@@ -27,6 +29,9 @@ class ScoresSerializer(serializers.Serializer[Any]):
 class HeldOutSerializer(serializers.Serializer[Any]):
     best = ScoresSerializer()
     baseline = ScoresSerializer()
+    by_opponent = serializers.ListField(help_text="For a mix, pairs of an opponent and the best's scores.")
+    unseen_maps = serializers.BooleanField(help_text="If not, only the games' seeds are new.")
+    is_fitness = serializers.BooleanField(help_text="Whether the scores are on the scale of the fitness.")
 
 
 class WaitSerializer(serializers.Serializer[Wait]):
@@ -45,10 +50,11 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         model = Run
         fields = [
             *("id", "project", "name", "created_by", "created_at", "ended_at"),
-            *("game", "method", "opponent", "seed", "settings", "map_set", "in_terminal"),
+            *("game", "method", "opponent", "seed", "settings", "map_set", "maps", "in_terminal"),
             *("status", "waiting_for", "error", "actions"),
             *("generations_done", "generations_planned", "seconds", "seconds_left"),
             *("games", "ticks", "best_fitness", "held_out", "mimics", "tuning"),
+            *("scored_generation", "earlier_scores", "stopping"),
         ]
 
     @cached_property
@@ -64,7 +70,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         return self._outlook.seconds_left(run)
 
     def get_actions(self, run: Run) -> list[str]:
-        return [action for action, statuses in ALLOWED_FROM.items() if run.status in statuses]
+        return possible_actions(run)
 
 
 class NewRunSerializer(serializers.Serializer[Run]):
@@ -72,10 +78,12 @@ class NewRunSerializer(serializers.Serializer[Run]):
     name = serializers.CharField(max_length=100, allow_blank=True, default="")
     game = serializers.CharField()
     method = serializers.CharField(allow_null=True, default=None)
-    opponent = serializers.CharField(allow_null=True, default=None)
+    opponent = serializers.CharField(allow_null=True, default=None, help_text="For a mix: a,b.")
     seed = serializers.IntegerField(min_value=0, max_value=MAX_SEED, default=0)
-    settings = serializers.DictField(default=dict, help_text="Any settings of the game and the method.")
+    settings = serializers.DictField(default=dict, help_text="The game's, the method's and stop rules.")
     map_set = serializers.IntegerField(allow_null=True, default=None, help_text="Default: the built-in maps.")
+    map_range = serializers.CharField(allow_null=True, default=None, help_text="To train on, such as 1-50.")
+    test_map_range = serializers.CharField(allow_null=True, default=None, help_text="To test on.")
     seed_trees = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=2**53),
         max_length=2_000,
@@ -84,8 +92,17 @@ class NewRunSerializer(serializers.Serializer[Run]):
     )
 
 
+class RenamingSerializer(serializers.Serializer[Run]):
+    name = serializers.CharField(max_length=100)
+
+
+class TypedCountField(serializers.IntegerField):
+    def to_internal_value(self, data: Any) -> int:
+        return super().to_internal_value(ungrouped(data))
+
+
 class ExtensionSerializer(serializers.Serializer[Run]):
-    generations = serializers.IntegerField(min_value=1, help_text="How many more.")
+    generations = TypedCountField(min_value=1, help_text="How many more.")
 
 
 class GenerationSerializer(serializers.ModelSerializer[Generation]):
@@ -103,14 +120,24 @@ class IndividualSerializer(serializers.Serializer[Any]):
     score = serializers.FloatField()
     size = serializers.IntegerField(source="tree.size")
     origin = serializers.CharField()
+    age = serializers.IntegerField(help_text="0 in a method without survivors.")
     parents = serializers.ListField(child=serializers.IntegerField(), help_text="In the generation before.")
     tree = TreeField()
     text = TreeTextField(source="tree")
 
 
-class SubtreeSerializer(serializers.Serializer[Any]):
+class PatternField(serializers.CharField):
+    def to_representation(self, value: Any) -> str:
+        return str(pattern_of(value.root))
+
+
+class PatternSerializer(serializers.Serializer[Any]):
     tree = TreeField()
-    text = TreeTextField(source="tree", help_text="Its identity across generations.")
+    text = TreeTextField(source="tree")
+    key = PatternField(source="tree", help_text="Its identity across generations, without leaves' numbers.")
+
+
+class SubtreeSerializer(PatternSerializer):
     support = serializers.FloatField(help_text="The share of the mined trees that hold it.")
     nodes = serializers.ListField(child=serializers.IntegerField(), help_text="Where it is in the best tree.")
 
@@ -151,9 +178,7 @@ class SubtreeQuerySerializer(serializers.Serializer[Any]):
     generation = serializers.IntegerField(required=False, help_text="Whose subtrees. Default: the latest.")
 
 
-class SubtreeSeriesSerializer(serializers.Serializer[Any]):
-    tree = TreeField()
-    text = TreeTextField(source="tree")
+class SubtreeSeriesSerializer(PatternSerializer):
     supports = serializers.ListField(
         child=serializers.FloatField(), help_text="One for each of `generations`."
     )

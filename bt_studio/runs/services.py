@@ -1,5 +1,6 @@
 """Starting runs and changing their course. Callers check access; faults are InputErrors."""
 
+from itertools import chain, count
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -13,15 +14,19 @@ from bt_studio.runs.leases import FREE
 from bt_studio.runs.models import ACTIVE, Run, Status
 from bt_studio.runs.tasks import wake_worker
 from evolution.spec import RunSpec
+from evolution.stopping.referee import EARLY_REASONS, Stopping
 from simulation.errors import InputError
 from simulation.games import game_class
 
-_LONGEST_NAME = 100
+_LONGEST_NAME = 90  # It leaves room for a number.
+_LONGEST_MAP_NAME = 40
 ALLOWED_FROM = {
     "pause": ACTIVE,
     "resume": (Status.PAUSED, Status.FAILED),
     "extend": (*ACTIVE, Status.PAUSED, Status.FINISHED),
+    "finish": (*ACTIVE, Status.PAUSED, Status.CANCELLED),
     "cancel": (*ACTIVE, Status.PAUSED),
+    "delete": (Status.PAUSED, Status.FINISHED, Status.CANCELLED, Status.FAILED),
 }
 """The statuses in which each action is possible."""
 
@@ -39,7 +44,8 @@ def start_run(
     run = Run.objects.create(
         project=project,
         created_by=user,
-        name=name or _default_name(spec),
+        name=name or _unused_name(project, _default_name(spec)),
+        maps=_maps_text(spec, map_set),
         map_set=map_set,
         in_terminal=in_terminal,
         **_spec_columns(spec),
@@ -72,9 +78,45 @@ def cancel(run: Run) -> None:
 def extend(run: Run, generations: int) -> None:
     """Plan that many more generations. A finished run starts again; a paused one stays paused."""
     _lock(run, "extend")
-    spec = run.read_spec().extended(generations)
+    stopped_early = run.stopping and run.stopping["reason"] in EARLY_REASONS
+    spec = run.read_spec().extended(generations, run.generations_done if stopped_early else None)
+    stopping = run.stopping and Stopping.checked(run.stopping).withdrawn().model_dump(mode="json")
     restart = _requeued() if run.status == Status.FINISHED else {}
-    _change(run, **_spec_columns(spec), **restart, held_out=None, tuning=None)
+    _change(run, **_spec_columns(spec), **restart, stopping=stopping)
+
+
+@transaction.atomic
+def finish(run: Run) -> None:
+    """Stop after the last finished generation, and score its best tree."""
+    _lock(run, "finish")
+    if not run.generations_done:
+        raise InputError("the run has no generation to score yet", field="status")
+    spec = run.read_spec().model_copy(update={"finish_at": run.generations_done})
+    _change(run, **_spec_columns(spec), **({} if run.is_active else _requeued()))
+
+
+@transaction.atomic
+def delete(run: Run) -> None:
+    _lock(run, "delete")
+    run.delete()
+
+
+def possible_actions(run: Run) -> list[str]:
+    allowed = [action for action, statuses in ALLOWED_FROM.items() if run.status in statuses]
+    return [action for action in allowed if action != "finish" or run.generations_done]
+
+
+def _unused_name(project: Project, name: str) -> str:
+    taken = set(project.runs.filter(name__startswith=name).values_list("name", flat=True))
+    numbered = chain([name], (f"{name} ({number})" for number in count(2)))
+    return next(each for each in numbered if each not in taken)
+
+
+def _maps_text(spec: RunSpec, map_set: MapSet | None) -> str:
+    if spec.maps == (map_set.maps if map_set else game_class(spec.game).built_in_maps()):
+        return map_set.name if map_set else "built-in maps"
+    first, last = (Truncator(spec.maps[end].name).chars(_LONGEST_MAP_NAME) for end in (0, -1))
+    return first if len(spec.maps) == 1 else f"{len(spec.maps)} maps, {first} to {last}"
 
 
 def _default_name(spec: RunSpec) -> str:
@@ -112,6 +154,6 @@ def _spec_columns(spec: RunSpec) -> dict[str, Any]:
         "opponent": spec.opponent,
         "seed": spec.seed,
         "mimics": spec.mimics,
-        "settings": spec.method_settings | spec.game_settings,
+        "settings": spec.method_settings | spec.game_settings | spec.stop.model_dump(exclude_defaults=True),
         "generations_planned": spec.generations,
     }

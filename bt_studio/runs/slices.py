@@ -13,6 +13,7 @@ from bt_studio.runs.models import Generation, Run, Status, Wait
 from evolution import generation
 from evolution.runner import Runner
 from simulation.errors import InputError
+from simulation.schema import Json
 
 MAX_CRASHES = 5
 _PACE_SMOOTHING = 0.3
@@ -80,6 +81,7 @@ def _step(lease: Lease, runner: Runner) -> Generation:
     with transaction.atomic():
         lease.update(
             checkpoint=checkpoint,
+            stopping=runner.stopping.model_dump(mode="json"),
             generations_done=row.number,
             best_fitness=row.best_fitness,
             games=F("games") + row.games,
@@ -114,4 +116,21 @@ def _finish(lease: Lease, runner: Runner) -> None:
     started = time.perf_counter()
     results = {"held_out": runner.test(), "tuning": runner.tuning_report()}
     columns = {name: result and result.model_dump(mode="json") for name, result in results.items()}
-    lease.end(Status.FINISHED, time.perf_counter() - started, **columns)
+    lease.end(
+        Status.FINISHED,
+        time.perf_counter() - started,
+        **columns,
+        scored_generation=runner.generations_done,
+        earlier_scores=_earlier_scores(lease.run, runner.generations_done),
+        stopping=runner.stopping.model_dump(mode="json"),
+    )
+
+
+def _earlier_scores(run: Run, now_scored: int) -> list[Json]:
+    """With the score that is about to be replaced, if there is one."""
+    scores = list(run.earlier_scores)
+    tuned = run.tuning and run.tuning["held_out"]
+    if (run.held_out or tuned) and run.scored_generation != now_scored:
+        best = run.held_out["best"] if run.held_out else {"mean": tuned["tuned"]}
+        scores.append({"generation": run.scored_generation, **best})
+    return scores

@@ -21,7 +21,11 @@ def sparklines(runs: Sequence[Run]) -> dict[int, str]:
         "run", "number", "best_fitness"
     ):
         curves[pk].append((number, fitness))
-    return {run.pk: _points(curves[run.pk], run.generations_planned) for run in runs}
+    return {run.pk: _points(curves[run.pk], _last_generation(run)) for run in runs}
+
+
+def _last_generation(run: Run) -> int:
+    return run.generations_done if run.ended_at else run.generations_planned
 
 
 def _sample(generations: int) -> set[int]:

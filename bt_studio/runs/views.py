@@ -18,6 +18,7 @@ from bt_studio.runs.progress import Outlook
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.services import start_run
 from evolution.methods import TUNERS, all_methods
+from evolution.stopping.settings import StopSettings
 from simulation.game import Game
 from simulation.games import load_game
 
@@ -75,11 +76,13 @@ def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
 def run_facts(run: Run, game: Game) -> list[tuple[str, object, str]]:
     """The title, value and help of everything that decides the run's history."""
     method = all_methods()[run.method]
-    declared = method.Settings.model_fields | game.Settings.model_fields
+    declared = method.Settings.model_fields | game.Settings.model_fields | StopSettings.model_fields
+    test_maps = ", ".join(each["name"] for each in run.spec["test_maps"])
     return [
         ("Method", method.title, method.help),
         ("Opponent", run.opponent, game.opponents.get(run.opponent, "")),
-        ("Maps", ", ".join(each["name"] for each in run.spec["maps"]), ""),
+        ("Maps", run.maps, ", ".join(each["name"] for each in run.spec["maps"])),
+        *([("Test maps", test_maps, "")] if test_maps else []),
         ("Seed", run.seed, ""),
         *(
             (field.title or name, run.settings[name], field.description or "")

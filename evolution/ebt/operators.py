@@ -52,8 +52,8 @@ def mutate(random: Random, tree: Tree, shape: Shape) -> Tree:
     """Single-point mutation: one node becomes another, so size and depth stay as they are."""
     nodes = list(tree.root.walk())
     for number in random.sample(range(len(nodes)), len(nodes)):
-        if mutants := shape.mutants(nodes[number]):
-            return replaced(tree, Point(number, (nodes[number],)), [random.choice(mutants)])
+        if mutant := shape.mutant(random, nodes[number]):
+            return replaced(tree, Point(number, (nodes[number],)), [mutant])
     return tree
 
 

@@ -12,6 +12,7 @@ from evolution.ebt.points import Point
 from evolution.ebt.seeds import check_seeds
 from evolution.ebt.settings import EbtDcSettings, EbtHcSettings, EbtScSettings, EbtSettings
 from evolution.ebt.shapes import FreeShape, Shape, StaticShape
+from evolution.fixtures import Fixtures
 from evolution.generation import Generation, Individual, ranked
 from evolution.mining.forest import Forest
 from evolution.mining.maximal import maximal_subtrees
@@ -19,7 +20,7 @@ from evolution.mining.protection import Protection
 from evolution.packing import pack_trees, unpack_trees
 from evolution.search import Search, SearchSettings
 from simulation.evaluation import Job
-from simulation.game import Game, Opponent, Outcomes
+from simulation.game import Outcomes
 from simulation.schema import Json
 from simulation.trees import Tree
 
@@ -30,27 +31,30 @@ class Ebt(Search[EbtSettings]):
     Settings: ClassVar[type[SearchSettings]] = EbtSettings
     shape: ClassVar[type[Shape]] = FreeShape
 
-    def __init__(
-        self, game: Game, opponent: Opponent, settings: EbtSettings, seed_trees: Sequence[Tree] = ()
-    ) -> None:
-        super().__init__(game, opponent, settings, seed_trees)
-        self._breeder = Breeder(self.shape(game.vocabulary), settings)
+    def __init__(self, fixtures: Fixtures, settings: EbtSettings, seed_trees: Sequence[Tree] = ()) -> None:
+        super().__init__(fixtures, settings, seed_trees)
+        self._breeder = Breeder(self.shape(self.game.vocabulary), settings)
         check_seeds(self.seed_trees, self._breeder.shape, settings)
         self._population: list[Offspring] = []
 
     def ask(self, draws: Draws) -> list[Job]:
         self._population = self._population or self._breeder.first_generation(draws, self.seed_trees)
-        scenarios = self.game.scenarios(draws.training_seeds(self.settings.games), self.opponent)
-        return [Job(each.tree, scenarios) for each in self._population]
+        scenarios = self.fixtures.training(draws, self.settings.games)
+        return self.fixtures.jobs([each.tree for each in self._population], scenarios)
 
     def tell(self, draws: Draws, outcomes: Sequence[Outcomes]) -> Generation:
+        outcomes = self.fixtures.by_tree(outcomes)
         individuals = tuple(self._scored(*each) for each in zip(self._population, outcomes, strict=True))
+        diversity = len({each.tobytes() for each in outcomes}) / len(outcomes)
+        return self._concluded(draws, individuals, diversity)
+
+    def _concluded(self, draws: Draws, individuals: tuple[Individual, ...], diversity: float) -> Generation:
+        """Mine the fittest, and breed the next generation."""
         mined_from = max(round(self.settings.superior_share * len(individuals)), 1)
         forest = Forest([individuals[position].tree for position in ranked(individuals)[:mined_from]])
         subtrees, cut = maximal_subtrees(forest, self.settings)
         next_draws = replace(draws, generation=draws.generation + 1)
         self._population = self._breeder.breed(next_draws, individuals, self._point_chooser(forest))
-        diversity = len({each.tobytes() for each in outcomes}) / len(outcomes)
         return Generation(draws.generation, individuals, diversity, mined_from, subtrees, cut)
 
     def state(self) -> Json:
@@ -65,7 +69,7 @@ class Ebt(Search[EbtSettings]):
 
     def _scored(self, offspring: Offspring, outcomes: Outcomes) -> Individual:
         score = float(outcomes["score"].mean())
-        fitness = score - self.settings.parsimony * offspring.tree.size
+        fitness = self.game.fitness(outcomes) - self.settings.parsimony * offspring.tree.size
         return Individual(offspring.tree, fitness, score, offspring.parents, offspring.origin)
 
     def _point_chooser(self, forest: Forest) -> PointChooser:

@@ -15,9 +15,6 @@ _FIELD = "seed_trees"
 
 def check_seeds(seeds: Sequence[Tree], shape: Shape, settings: EbtSettings) -> None:
     """Refuse seeds that this search could not breed, and say what to choose instead."""
-    if len(seeds) > settings.population:
-        cause = f"{len(seeds)} trees do not fit a population of {settings.population}; raise population"
-        raise InputError(cause, field=_FIELD)
     for number, seed in enumerate(seeds, start=1):
         if objection := _objection(seed, shape, settings):
             raise InputError(objection, source=f"starting tree {number}", field=_FIELD)

@@ -2,11 +2,12 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from evolution.ebt.points import Point, block_points, node_points
-from simulation.trees import Node, Tree, Vocabulary, node_label
+from evolution.leaves import nudged, random_leaf, searched_arguments
+from simulation.trees import Node, NodeKind, Tree, Vocabulary, node_label
 from simulation.trees.language import SELECTOR, SEQUENCE
 
 _CONTROLS = (SELECTOR.name, SEQUENCE.name)
@@ -15,8 +16,8 @@ _CONTROLS = (SELECTOR.name, SEQUENCE.name)
 class Shape(ABC):
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self.conditions = [Node(kind.name) for kind in vocabulary.conditions]
-        self.actions = [Node(kind.name) for kind in vocabulary.actions]
+        self.conditions = vocabulary.conditions
+        self.actions = vocabulary.actions
 
     @abstractmethod
     def random_tree(self, random: Random, depth: int, max_nodes: int) -> Tree:
@@ -27,12 +28,20 @@ class Shape(ABC):
         """Where crossover may cut."""
 
     @abstractmethod
-    def mutants(self, node: Node) -> list[Node]:
-        """What mutation may put in the place of `node`."""
+    def mutant(self, random: Random, node: Node) -> Node | None:
+        """What mutation puts in the place of `node`, unless nothing may."""
 
     def breach(self, tree: Tree) -> str | None:
         """Why a user's tree does not have this shape, if it does not."""
         return None
+
+    def _leaf_mutant(self, random: Random, leaf: Node, peers: Sequence[NodeKind]) -> Node | None:
+        """Another of `peers` or, half of the time if the leaf has arguments, itself with one changed."""
+        kind = self.vocabulary.kind(leaf)
+        if kind.opcode is not None and searched_arguments(kind) and random.random() < 0.5:
+            return nudged(random, leaf, kind)
+        others = [each for each in peers if each.name != leaf.name]
+        return random_leaf(random, random.choice(others)) if others else None
 
 
 class FreeShape(Shape):
@@ -44,15 +53,16 @@ class FreeShape(Shape):
     def points(self, tree: Tree) -> list[Point]:
         return node_points(tree)
 
-    def mutants(self, node: Node) -> list[Node]:
+    def mutant(self, random: Random, node: Node) -> Node | None:
         if node.children:
             others = [name for name in _CONTROLS if name != node.name] if node.name in _CONTROLS else []
-            return [Node(name, node.children, node.args) for name in others]
-        return [leaf for leaf in self.conditions + self.actions if leaf.name != node.name]
+            return Node(random.choice(others), node.children, node.args) if others else None
+        return self._leaf_mutant(random, node, self.conditions + self.actions)
 
     def _random_node(self, random: Random, depth: int, room: int) -> Node:
         if depth == 0:
-            return random.choice(random.choice((self.conditions or self.actions, self.actions)))
+            kinds = random.choice((self.conditions or self.actions, self.actions))
+            return random_leaf(random, random.choice(kinds))
         children: list[Node] = []
         room -= 1
         for child_depth in (depth - 1, *(random.randrange(depth) for _ in range(random.randint(1, 3)))):
@@ -73,11 +83,10 @@ class StaticShape(Shape):
     def points(self, tree: Tree) -> list[Point]:
         return block_points(tree)
 
-    def mutants(self, node: Node) -> list[Node]:
+    def mutant(self, random: Random, node: Node) -> Node | None:
         if node.children:
-            return []
-        peers = self.conditions if Node(node.name) in self.conditions else self.actions
-        return [leaf for leaf in peers if leaf.name != node.name]
+            return None
+        return self._leaf_mutant(random, node, self.conditions if self._letter(node) == "c" else self.actions)
 
     def breach(self, tree: Tree) -> str | None:
         if tree.definitions:
@@ -105,8 +114,8 @@ class StaticShape(Shape):
         """c for a condition of the game, a for an action, ? for another leaf, and - for a branch."""
         if node.children:
             return "-"
-        plain = Node(node.name)
-        return "c" if plain in self.conditions else "a" if plain in self.actions else "?"
+        kind = self.vocabulary.kind(node)
+        return "?" if kind.opcode is None else "c" if kind.category == "condition" else "a"
 
     def _random_control(self, random: Random, level: int, depth: int, room: int) -> Node:
         controls: list[Node] = []
@@ -126,4 +135,5 @@ class StaticShape(Shape):
     def _random_block(self, random: Random, room: int) -> list[Node]:
         conditions = min(random.choice((0, 1, 1, 1, 2)), room - 1) if self.conditions else 0
         actions = min(random.choice((1, 1, 1, 2)), room - conditions) if conditions else 1
-        return random.choices(self.conditions, k=conditions) + random.choices(self.actions, k=actions)
+        kinds = random.choices(self.conditions, k=conditions) + random.choices(self.actions, k=actions)
+        return [random_leaf(random, kind) for kind in kinds]

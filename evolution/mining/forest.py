@@ -28,6 +28,9 @@ class Pattern(NamedTuple):
     def terminals(self) -> list[str]:
         return [label for child in self.children for label in child.terminals] or [self.label]
 
+    def __str__(self) -> str:
+        return f"{self.label}[{', '.join(map(str, self.children))}]" if self.children else self.label
+
     def with_branch(self, address: Sequence[int], branch: "Pattern") -> "Pattern":
         """This pattern with `branch` inserted, so that the child positions in `address` lead to it."""
         position, *below = address
@@ -37,8 +40,17 @@ class Pattern(NamedTuple):
         return Pattern(self.label, (*before, branch, *after))
 
 
+def label_of(node: Node) -> str:
+    """What must agree for two nodes to match. A leaf's numbers need not: evolved ones hardly ever do."""
+    if node.children or not node.args:
+        return node_label(node)
+    return node_label(
+        Node(node.name, args=tuple(arg for arg in node.args if type(arg[1]) not in (int, float)))
+    )
+
+
 def pattern_of(node: Node) -> Pattern:
-    return Pattern(node_label(node), tuple(map(pattern_of, node.children)))
+    return Pattern(label_of(node), tuple(map(pattern_of, node.children)))
 
 
 class Forest:
@@ -56,7 +68,7 @@ class Forest:
         self.tree: Indices = self._tree_of_each_node()
 
         codes: dict[str, int] = {}
-        self.label: Indices = np.array([codes.setdefault(node_label(n), len(codes)) for n in self._nodes])
+        self.label: Indices = np.array([codes.setdefault(label_of(n), len(codes)) for n in self._nodes])
         self.labels = list(codes)
         groups = np.split(self.label.argsort(kind="stable"), np.bincount(self.label).cumsum()[:-1])
         self._by_label = dict(zip(self.labels, groups, strict=True))
@@ -72,9 +84,15 @@ class Forest:
         return int(np.count_nonzero(np.bincount(self.tree[nodes])))
 
     def tree_of(self, pattern: Pattern) -> Tree:
-        """A pattern that occurs here, as a tree."""
-        head = self._nodes[self._by_label[pattern.label][0]]
-        return Tree(Node(head.name, tuple(self.tree_of(child).root for child in pattern.children), head.args))
+        """A pattern that occurs here, with the numbers that it has in the first tree that holds it."""
+        roots = self.occurrences(pattern)
+        heads = iter(self._embedding(pattern, roots[self.tree[roots].argmin()]))
+
+        def built(part: Pattern) -> Node:
+            head = self._nodes[next(heads)]
+            return Node(head.name, tuple(map(built, part.children)), head.args)
+
+        return Tree(built(pattern))
 
     def numbers_in_first_tree(self, pattern: Pattern) -> tuple[int, ...]:
         """The node numbers of one occurrence in the first tree, if it has any."""

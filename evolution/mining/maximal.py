@@ -21,7 +21,7 @@ _NEARLY_BEST = 0.8
 
 class Subtree(NamedTuple):
     tree: Tree
-    """Its text is its identity."""
+    """With the numbers of the first mined tree that holds it. Its Pattern is its identity."""
     support: float
     """The share of the mined trees that hold it."""
     nodes: tuple[int, ...]

@@ -7,9 +7,9 @@ nodes. At the paper's bounds that has two terminals, or is a block with its pare
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from evolution.mining.forest import Forest, Pattern
+from evolution.mining.forest import Forest, Pattern, label_of
 from evolution.mining.settings import MiningSettings
-from simulation.trees import Tree, node_label
+from simulation.trees import Tree
 
 Occurrence = frozenset[int]
 """The numbers of some connected nodes."""
@@ -95,7 +95,7 @@ class Protection:
     def _pattern(self, occurrence: Occurrence) -> Pattern:
         children: dict[int, tuple[Pattern, ...]] = {}
         for number in sorted(occurrence, reverse=True):
-            pattern = Pattern(node_label(self._nodes[number]), children.get(number, ()))
+            pattern = Pattern(label_of(self._nodes[number]), children.get(number, ()))
             parent = self._parent[number]
             children[parent] = (pattern, *children.get(parent, ()))
         return pattern

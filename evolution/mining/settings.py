@@ -42,7 +42,8 @@ class MiningSettings(Schema):
 
     def least_count(self, trees: int) -> int:
         """How many of `trees` must hold a pattern. Reckoned in decimals, as 0.58 * 50 is not 29 in floats."""
-        return int(Fraction(str(self.min_support)) * trees) + 1
+        shared = min(trees, 2)  # What no two trees have in common is not frequent.
+        return max(int(Fraction(str(self.min_support)) * trees) + 1, shared)
 
     def admits(self, nodes: int, terminals: int) -> bool:
         return (

@@ -56,11 +56,13 @@ class Memetic(Tuner[MemeticSettings]):
     title = "Memetic search"
     help = "The paper's tuner: a genetic algorithm that improves each child by simulated annealing."
     Settings = MemeticSettings
+    has_survivors = True
     cache_size = 10_000
 
     def __init__(self, problem: Problem, settings: MemeticSettings) -> None:
         super().__init__(problem, settings)
         self._vectors: list[Vector] = []
+        self._ages: list[int] = []
 
     def steps(self) -> dict[str, Step]:
         """Figure 4's eight nodes. Override this to compose another algorithm."""
@@ -88,11 +90,14 @@ class Memetic(Tuner[MemeticSettings]):
             Solution(self.space.random(draws.random(n)), "random") for n in range(self.settings.population)
         ]
         population = yield from Graph(self.steps()).run(population, self.space, draws)
-        self._vectors = [each.vector for each in population]
+        ages = dict(zip(self._vectors, self._ages, strict=True))
+        population = [each._replace(age=ages.get(each.vector, 0) + 1) for each in population]
+        self._vectors, self._ages = [each.vector for each in population], [each.age for each in population]
         return population
 
     def progress(self) -> Json:
-        return [list(vector) for vector in self._vectors]
+        return {"vectors": [list(vector) for vector in self._vectors], "ages": self._ages}
 
     def resume(self, progress: Json) -> None:
-        self._vectors = [tuple(vector) for vector in progress]
+        self._vectors = [tuple(vector) for vector in progress["vectors"]]
+        self._ages = progress["ages"]

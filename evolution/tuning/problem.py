@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.draws import Draws
+from evolution.fixtures import Fixtures
 from evolution.similarity import compare, length_penalty
 from evolution.tuning.binder import Binder
 from evolution.tuning.settings import TunerSettings
@@ -15,7 +16,7 @@ from evolution.tuning.space import Space, Vector
 from evolution.tuning.task import Source, Tuning
 from simulation.errors import InputError
 from simulation.evaluation import Evaluator, Job, Judge
-from simulation.game import SCENARIO, Game, ListedPlayer, Opponent, Outcomes, Scenarios, Timeline
+from simulation.game import SCENARIO, ListedPlayer, Outcomes, Scenarios, Timeline
 
 
 class Trial(NamedTuple):
@@ -26,8 +27,9 @@ class Trial(NamedTuple):
 
 
 class Problem:
-    def __init__(self, game: Game, opponent: Opponent, settings: TunerSettings, tuning: Tuning) -> None:
-        self.game, self.opponent, self.settings = game, opponent, settings
+    def __init__(self, fixtures: Fixtures, settings: TunerSettings, tuning: Tuning) -> None:
+        game = fixtures.game
+        self.game, self.fixtures, self.settings = game, fixtures, settings
         self.tree = game.read_tree(tuning.tree)
         self.space = Space(self.tree, tuning.limits)
         self._binder = Binder(self.tree, game.vocabulary)
@@ -40,7 +42,7 @@ class Problem:
     def training(self, draws: Draws) -> list[Trial]:
         """A generation's trials. They are always the same when mimicking, and otherwise always new."""
         if not self.sources:
-            return [Trial(self.game.scenarios(draws.training_seeds(self.settings.games), self.opponent))]
+            return [Trial(each) for each in self.fixtures.training(draws, self.settings.games)]
         pairs = zip(self.source_trials, self.sources, strict=True)
         return [trial for trial, source in pairs if not source.held_out]
 
@@ -54,6 +56,8 @@ class Problem:
         return [fmean(means[start : start + len(trials)]) for start in range(0, len(means), len(trials))]
 
     def mean(self, outcomes: Outcomes) -> float:
+        if self.goal == "score":
+            return self.game.fitness(outcomes)
         return fmean(((outcomes["win"] + 1) / 2 if self.goal == "wins" else outcomes["score"]).tolist())
 
     def evaluate(
@@ -64,7 +68,7 @@ class Problem:
     def _mimicking(self, source: Source) -> Trial:
         actions, strict = source.opponent_actions, self.settings.atl_opponent == "strict"
         scenarios = Scenarios(
-            self.opponent if actions is None else ListedPlayer(actions, strict),
+            self.fixtures.opponents[0] if actions is None else ListedPlayer(actions, strict),
             np.array([(source.seed, source.map, source.side)], SCENARIO),
             None if source.finished else source.ticks,
         )

@@ -27,6 +27,7 @@ class Solution(NamedTuple):
     vector: Vector
     origin: str
     parents: tuple[int, ...] = ()
+    age: int = 0
 
 
 class Tuner(Search[OwnSettings]):
@@ -37,7 +38,7 @@ class Tuner(Search[OwnSettings]):
     """How many of the latest evaluations outlive a generation. Every checkpoint carries them."""
 
     def __init__(self, problem: Problem, settings: OwnSettings) -> None:
-        super().__init__(problem.game, problem.opponent, settings)
+        super().__init__(problem.fixtures, settings)
         self.problem, self.space = problem, problem.space
         self._cache: dict[str, float] = {}
         self._process: Evaluating[Generation] | None = None
@@ -95,8 +96,8 @@ class Tuner(Search[OwnSettings]):
         fitnesses = yield vectors
         tree, values = self.problem.tree, self.space.values
         individuals = tuple(
-            Individual(with_checked_defaults(tree, values(vector)), fitness, fitness, parents, origin)
-            for (vector, origin, parents), fitness in zip(solutions, fitnesses, strict=True)
+            Individual(with_checked_defaults(tree, values(vector)), fitness, fitness, parents, origin, age)
+            for (vector, origin, parents, age), fitness in zip(solutions, fitnesses, strict=True)
         )
         diversity = len(set(fitnesses)) / len(fitnesses)
         return Generation(draws.generation, individuals, diversity, 0, (), False, template=tree)

@@ -15,7 +15,7 @@ from simulation.pacman.controls import PacManControls
 from simulation.pacman.engine import play_games
 from simulation.pacman.footage import FEATURES
 from simulation.pacman.ghosts import TEAMS
-from simulation.pacman.leaves import paper_vocabulary
+from simulation.pacman.leaves import vocabulary_of
 from simulation.pacman.match import PacManMatch, team_number
 from simulation.pacman.policy import Policies
 from simulation.pacman.settings import PacManSettings
@@ -57,7 +57,7 @@ class PacMan(Game):
     def __init__(self, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> None:
         super().__init__(settings, maps)
         self.board = read_board(self.maps)
-        self.vocabulary = paper_vocabulary(self.settings)
+        self.vocabulary = vocabulary_of(self.settings)
         self._policies = Policies(self.settings)
 
     def play(self, program: Program, scenarios: Scenarios) -> Outcomes:

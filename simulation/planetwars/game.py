@@ -7,7 +7,7 @@ import numpy as np
 
 from simulation.errors import InputError
 from simulation.files import MapFile
-from simulation.game import OUTCOME, Game, ListedPlayer, Outcomes, Scenarios
+from simulation.game import OUTCOME, Game, ListedPlayer, Outcomes, Preset, Scenarios
 from simulation.match import Seat
 from simulation.planetwars.authors_text import is_authors_text, read_authors_text, write_authors_text
 from simulation.planetwars.bot_export import to_bot
@@ -36,6 +36,24 @@ class PlanetWars(Game):
     opponents = BOTS
     default_opponent = "expgenebot"
     baseline = "hand"
+    default_method = "gp"
+    presets = {
+        "quick": Preset(
+            "Quick try",
+            "The extended leaves, in a few seconds.",
+            {"population": 32, "generations": 30, "games": 20, "vocabulary": "extended"},
+        ),
+        "paper": Preset(
+            "The paper’s size",
+            "The leaves, score and turn limit of Fernández-Ares et al. (2015).",
+            {"population": 32, "generations": 200, "games": 30, "fitness": "paper", "turn_limit": 1000},
+        ),
+        "thorough": Preset(
+            "Thorough",
+            "The extended leaves, for a strong bot.",
+            {"population": 64, "generations": 200, "games": 60, "vocabulary": "extended"},
+        ),
+    }
     has_winner = True
     ticks_per_second = 6
     features = FEATURES

@@ -20,6 +20,7 @@ from simulation.evaluation import Evaluator
 
 _SMALL = {"population": 20, "generations": 5, "games": 10}
 _PAPER = {"population": 100, "generations": 100, "games": 100}
+_PAPER_GP = {"population": 32, "generations": 200, "games": 30}
 _FEW_GAMES = _PAPER | {"games": 2}  # The overhead hardly depends on the number of games.
 _POLL_SECONDS = 0.05
 
@@ -27,6 +28,8 @@ _POLL_SECONDS = 0.05
 def measure(bench: Workbench) -> Iterator[Figure]:
     for method in METHODS:
         yield from _overhead(bench, method, bench.sizes(_SMALL, _FEW_GAMES)[-1])
+    for size in bench.sizes(_SMALL, _PAPER_GP):
+        yield _whole_gp_run(bench, size)
     settings = [part for name, value in _SMALL.items() for part in ("--set", f"{name}={value}")]
     yield from bench.command(f"evolve {_size(_SMALL)}", "evolve", *bench.game_options, *settings)
     with bench.worker() as is_alive:
@@ -58,6 +61,16 @@ def _overhead(bench: Workbench, method: str, size: dict[str, int]) -> Iterator[F
     late = searching[-len(searching) // 5 :]
     yield Figure(f"{case}: the same, in the last fifth", "library", 1e3 * fmean(late), "ms/generation")
     yield Figure(f"{case}: storage", "library", 1e3 * _storage_seconds(bench, spec), "ms/generation")
+
+
+def _whole_gp_run(bench: Workbench, size: dict[str, int]) -> Figure:
+    """Under the rules of the game's paper, if it has one."""
+    paper = bench.game.presets.get("paper")
+    settings = {**(paper.settings if paper else {}), **size}
+    spec = RunSpec.build(game=bench.game.name, method="gp", settings=settings, maps=bench.game.maps)
+    started = time.perf_counter()
+    run_in_terminal(start_run(bench.project, spec, user=local_user(), in_terminal=True), lambda _: None)
+    return Figure(f"gp {_size(size)}, stored and tested", "library", time.perf_counter() - started, "s")
 
 
 def _storage_seconds(bench: Workbench, spec: RunSpec) -> float:

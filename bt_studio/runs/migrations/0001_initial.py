@@ -74,6 +74,21 @@ class Migration(migrations.Migration):
                     "held_out",
                     models.JSONField(help_text="The best tree and the baseline on unseen games.", null=True),
                 ),
+                ("maps", models.CharField(help_text="The maps that it trains on, in words.", max_length=200)),
+                (
+                    "scored_generation",
+                    models.PositiveIntegerField(help_text="That of `held_out` and `tuning`.", null=True),
+                ),
+                (
+                    "earlier_scores",
+                    models.JSONField(default=list, help_text="Held-out scores from before an extension."),
+                ),
+                (
+                    "stopping",
+                    models.JSONField(
+                        help_text="Where each stop rule fired, and why the run ended.", null=True
+                    ),
+                ),
                 (
                     "mimics",
                     models.BooleanField(default=False, help_text="Whether its fitness is a similarity."),

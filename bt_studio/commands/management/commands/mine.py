@@ -9,7 +9,9 @@ class Command(ReportingCommand):
     shared_options = ("--game", "--set")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("trees", nargs="+", metavar="TREE", help="tree files, or names of built-in trees")
+        parser.add_argument(
+            "trees", nargs="+", metavar="TREE", help="tree files, folders of them, or names of built-in trees"
+        )
         parser.add_argument(
             "--all", action="store_true", help="list every frequent subtree, not a few maximal ones"
         )

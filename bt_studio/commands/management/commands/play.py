@@ -6,7 +6,7 @@ from bt_studio.commands.base import ReportingCommand
 class Command(ReportingCommand):
     help = "Play one game with a tree, and keep its recording."
     work = "bt_studio.commands.play.play"
-    shared_options = ("tree", "--game", "--opponent", "--maps", "--seed", "--set", "--project")
+    shared_options = ("tree", "--game", "--opponent", "--maps", "--map-range", "--seed", "--set", "--project")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

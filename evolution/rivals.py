@@ -1,0 +1,39 @@
+"""A run's opponents, as plain data."""
+
+from collections.abc import Sequence
+
+from simulation.errors import InputError
+from simulation.game import Game, Opponent
+from simulation.schema import Schema
+from simulation.trees import Tree, parse_text, to_text
+
+MAX_RIVALS = 10
+_LONGEST_NAME = 60
+
+
+class Rival(Schema):
+    name: str
+    """Without `tree`, that of one of the game's bots."""
+    tree: str | None = None
+
+    def load(self) -> Opponent:
+        return parse_text(self.tree) if self.tree else self.name
+
+
+def rival(game: Game, name: str | None, tree: Tree | None = None) -> Rival:
+    """`name` is that of a bot or a built-in tree; or else it is any name to show for `tree`."""
+    checked = game.check_opponent(tree or name)
+    shown = (name or "a tree")[:_LONGEST_NAME] if tree else game.opponent_name(name)
+    return Rival(name=shown, tree=to_text(checked) if isinstance(checked, Tree) else None)
+
+
+def split_names(names: str | None) -> list[str | None]:
+    """The names between commas. With none, None stands for the game's own choice."""
+    return [name.strip() for name in (names or "").split(",") if name.strip()] or [None]
+
+
+def check_mix(rivals: Sequence[Rival], games: int) -> None:
+    if len(rivals) > MAX_RIVALS:
+        raise InputError(f"a mix can have {MAX_RIVALS} opponents, not {len(rivals):,}", field="opponent")
+    if games < len(rivals):
+        raise InputError(f"should be at least {len(rivals)}, so that each opponent is played", field="games")

@@ -1,0 +1,1 @@
+"""Knowing when to stop a run (Fernández-Ares et al., 2015)."""
