@@ -17,7 +17,7 @@ from simulation.rts.kernels.state import ACTIONS, BUILDING_TYPES, UNIT_TYPES
 from simulation.trees import compile_tree, to_text
 from simulation.trees.compiler import compile_checked
 from simulation.trees.parameters import parameters_of
-from tests.simulation.rts.arena import check_invariants, random_values
+from tests.simulation.rts.arena import QUICK, check_invariants, random_values
 
 STRATEGIES = ("t_a", "t_b", "generalist")
 
@@ -162,6 +162,25 @@ def test_another_tree_breaks_a_strict_list_and_not_a_tolerant_one(rts, trees, re
         outcomes[["ticks", "win", "failed"]].tolist() == plain_outcomes[["ticks", "win", "failed"]].tolist()
     )
     assert all(map(np.array_equal, timelines, plain_timelines))
+
+
+def test_a_tolerant_list_of_random_actions_breaks_no_invariant():
+    game, rng = Rts(QUICK | {"tick_limit": 3_000}), random.Random(3)
+
+    def action():
+        name = rng.choice(ACTIONS)
+        entity, cell = rng.choice([1, rng.randint(1, 60)]), (rng.randrange(22), rng.randrange(16))
+        args = {
+            "move": (*cell, rng.choice([25, 50, 75, 100])),
+            "spawn": (rng.choice(UNIT_TYPES), rng.randint(1, 9)),
+            "settle": (rng.choice(BUILDING_TYPES), *cell),
+        }
+        return Action(rng.randrange(3_000), name, (entity, *args.get(name, ())))
+
+    seats = [Seat(actions=[action() for _ in range(30_000)], strict=False) for _ in range(2)]
+    footage = game.start(0, 0, seats).advance(3_000)
+    assert {each.name for each in footage.actions(1) + footage.actions(2)} >= {"move", "spawn", "settle"}
+    check_invariants(game, 0, replace(footage, log=footage.log[footage.log["refusal"] == 0]))
 
 
 def test_a_skipped_action_is_reported_and_renumbers_nothing(rts):
