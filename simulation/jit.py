@@ -33,7 +33,8 @@ def kernel(function: Function) -> Function:
 
 def outlined_kernel(function: Function) -> Function:
     """A kernel that stays a real call, to keep large or seldom-run code out of a hot loop."""
-    return cast(Function, numba.njit(**_INNER_OPTIONS)(function))
+    # Said outright, since Numba otherwise takes this option from the first caller.
+    return cast(Function, numba.njit(forceinline=False, **_INNER_OPTIONS)(function))
 
 
 def generic_kernel(function: Function) -> Function:

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from simulation.jit import Record, entry_kernel, kernel, signed
 from simulation.pacman.ghosts import plan_ghosts
-from simulation.pacman.leaves import ask_tree
+from simulation.pacman.leaves import ask_tree, run_leaf
 from simulation.pacman.maze import NEUTRAL
 from simulation.pacman.policy import Offsets, Policy, situation
 from simulation.pacman.rules import end_level, start_game, step
@@ -41,7 +41,11 @@ def _play_level(game: Record, maze: Record, brain: Brain, tabulated: bool) -> No
     code, memory, policy, offsets = brain
     going = True
     while going:
-        intent = signed(policy[situation(game, offsets)]) if tabulated else ask_tree(game, code, memory)
+        intent = (
+            signed(policy[situation(game, offsets)])
+            if tabulated
+            else ask_tree(game, code, memory, run_leaf, (game, maze))
+        )
         game.choice = steer(game, maze, intent)
         plan_ghosts(game, maze)
         going = step(game, maze)
@@ -72,7 +76,7 @@ def film(
             return index
         maze = mazes[game.maze]
         if len(code):
-            game.choice = steer(game, maze, ask_tree(game, code, memory))
+            game.choice = steer(game, maze, ask_tree(game, code, memory, run_leaf, (game, maze)))
         _follow(game, cues[index], cue_pacman, cue_chance)
         plan_ghosts(game, maze)
         if not step(game, maze):

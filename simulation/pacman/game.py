@@ -17,6 +17,7 @@ from simulation.pacman.footage import FEATURES
 from simulation.pacman.ghosts import TEAMS
 from simulation.pacman.leaves import vocabulary_of
 from simulation.pacman.match import PacManMatch, team_number
+from simulation.pacman.observer import PacManObserver
 from simulation.pacman.policy import Policies
 from simulation.pacman.settings import PacManSettings
 from simulation.recording import Action, Recording
@@ -29,6 +30,7 @@ class PacMan(Game):
     title = "Pac-Man"
     Settings = PacManSettings
     Controls = PacManControls
+    Observer = PacManObserver
     opponents = TEAMS
     default_opponent = "communicating"
     baseline = "hand"

@@ -1,22 +1,26 @@
-"""The paper's 23 conditions and actions."""
+"""The paper's 23 conditions and actions, and ticking a tree of any leaves."""
 
-from simulation.jit import Record, kernel, signed
+from simulation.jit import Record, generic_kernel, kernel, signed
+from simulation.pacman.extended import extended_leaves
 from simulation.pacman.rules import GHOST_POINTS
 from simulation.pacman.sensors import SENSORS, sense
 from simulation.pacman.settings import PacManSettings
 from simulation.pacman.state import GHOSTS, NO_TARGET, PREY
 from simulation.pacman.steering import APPROACH, FLEE, NO_INTENT
 from simulation.pacman.tables import ANY_PILL, NORMAL_PILL, POWER_PILL
+from simulation.pacman.tactics import run_tactic
 from simulation.trees import Key, NodeKind, Vocabulary
-from simulation.trees.kernel import SUCCESS, Code, Memory, status_of, tick
+from simulation.trees.kernel import SUCCESS, Code, LeafFunction, Memory, status_of, tick
 
-_GHOST_CLOSE, _MOVE_TO_PILL, _MOVE_BY_GHOST, _EDIBLE_TIME, _GHOST_SCORE, _SENSE = range(6)
+_GHOST_CLOSE, _MOVE_TO_PILL, _MOVE_BY_GHOST, _EDIBLE_TIME, _GHOST_SCORE, _SENSE, _TACTIC = range(7)
 PAPER_OPCODES = _SENSE
 """The leaves with a lower opcode read only what `policy.situation` covers."""
 
 
-def paper_vocabulary(settings: PacManSettings) -> Vocabulary:
-    return Vocabulary([*_closeness(settings), *_edible_times(settings), *_ghost_scores(), *_moves()], _keys())
+def vocabulary_of(settings: PacManSettings) -> Vocabulary:
+    paper = [*_closeness(settings), *_edible_times(settings), *_ghost_scores(), *_moves()]
+    extended = extended_leaves(_TACTIC)
+    return Vocabulary([*paper, *extended], _keys(), paper if settings.vocabulary == "paper" else extended)
 
 
 def _keys() -> list[Key]:
@@ -86,16 +90,26 @@ def _moves() -> list[NodeKind]:
     ]
 
 
-@kernel
-def ask_tree(game: Record, code: Code, memory: Memory) -> int:
+@generic_kernel
+def ask_tree(game: Record, code: Code, memory: Memory, leaf: LeafFunction, world: Record) -> int:
     """Tick her tree, and return its intent."""
     game.intent, game.target = NO_INTENT, NO_TARGET
-    tick(code, memory, _run_leaf, game, game.time)
+    tick(code, memory, leaf, world, game.time)
     return signed(game.intent)
 
 
+@generic_kernel
+def run_leaf(world: tuple[Record, Record], row: Record, memory: Memory) -> int:
+    game, maze = world
+    return (
+        status_of(run_tactic(game, maze, row))
+        if row.opcode == _TACTIC
+        else run_mazeless_leaf(game, row, memory)
+    )
+
+
 @kernel
-def _run_leaf(game: Record, row: Record, memory: Memory) -> int:
+def run_mazeless_leaf(game: Record, row: Record, memory: Memory) -> int:
     first, second = row.operands[0], row.operands[1]
     if row.opcode == _GHOST_CLOSE:
         return status_of(_target_ghost(game, first & 1, second))

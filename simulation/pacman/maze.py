@@ -13,6 +13,7 @@ CLOSED = -1
 
 MAX_NODES = 3_000
 MAX_PILLS = 800
+MAX_HUBS = 255
 MAX_MAZES = 8
 MAX_COORDINATE = 1_000
 
@@ -52,9 +53,16 @@ class Maze:
         for index, node in enumerate(self.nodes):
             self._check_edges(index, node)
         self._check_connected()
+        if len(self.hubs()) > MAX_HUBS:
+            raise InputError(f"the maze is over the limit of {MAX_HUBS} junctions and power pills")
 
     def edges(self) -> list[tuple[int, int]]:
         return [(a, b) for a, node in enumerate(self.nodes) for b in node.neighbours if b > a]
+
+    def hubs(self) -> list[int]:
+        """The junctions and the power pills. A maze that is one bare loop has the ghosts' start instead."""
+        junctions = {index for index, node in enumerate(self.nodes) if node.neighbours.count(CLOSED) < 2}
+        return sorted({*junctions, *self.power_pills}) or [self.ghost_start]
 
     def _check_edges(self, index: int, node: MazeNode) -> None:
         exits = {each for each in node.neighbours if each != CLOSED}

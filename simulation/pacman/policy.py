@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulation.jit import Record, entry_kernel, kernel, signed
-from simulation.pacman.leaves import PAPER_OPCODES, ask_tree
+from simulation.pacman.leaves import PAPER_OPCODES, ask_tree, run_mazeless_leaf
 from simulation.pacman.settings import PacManSettings
 from simulation.pacman.state import GHOSTS, HUNTER, PREY, STATE
 from simulation.pacman.tables import FAR
@@ -89,4 +89,4 @@ def _tabulate(
         game.edible_time, game.multiplier = values[_EDIBLE_TIME], values[_MULTIPLIER]
         game.power_pills_left = values[_PILL_KINDS] & _POWER_LEFT
         game.pills_left = game.power_pills_left + (values[_PILL_KINDS] & _NORMAL_LEFT)
-        policy[number] = ask_tree(game, code, memory)
+        policy[number] = ask_tree(game, code, memory, run_mazeless_leaf, game)

@@ -54,7 +54,7 @@ def start_game(game: Record, mazes: Record, seed: int) -> None:
     game.time = game.score = game.level = 0
     game.lives = LIVES
     game.over = game.extra_life_given = False
-    game.reversed_at = NEVER
+    game.reversed_at = game.threats_at = NEVER
     game.next_reversal = _ticks_to_reversal(game)
     _start_level(game, mazes)
 
@@ -124,7 +124,7 @@ def _forget_level(game: Record, maze: Record) -> None:
     game.team_sighting.fill(NEVER)
 
 
-@outlined_kernel
+@kernel
 def _reset(game: Record, maze: Record) -> None:
     game.pacman, game.move = maze.pacman_start, LEFT
     game.multiplier = 1
@@ -171,7 +171,7 @@ def _eat_pill(game: Record, maze: Record) -> None:
         game.pills_left -= 1
 
 
-@outlined_kernel
+@kernel
 def _disturb_ghosts(game: Record, maze: Record) -> bool:
     """Apply a power pill or a chance reversal. Says whether any ghost turned round."""
     if game.time == game.next_reversal:
@@ -248,7 +248,7 @@ def _nearest_of(game: Record, ghosts: int) -> int:
     return nearest
 
 
-@outlined_kernel
+@kernel
 def _collide(game: Record, maze: Record) -> None:
     for ghost in range(GHOSTS):
         if game.distance[ghost] > REACH:
@@ -285,7 +285,7 @@ def _count_down_edible_time(game: Record, maze: Record) -> None:
         game.edible_time -= 1
         if game.edible_time == 0:
             game.edible = 0
-            _relocate_ghosts(game, maze)
+            _locate_ghosts(game, maze)
 
 
 @kernel
@@ -296,12 +296,7 @@ def _count_down_lair_times(game: Record, maze: Record) -> None:
         if waiting == 1:
             game.pose[ghost] = pose_of(maze.ghost_start, NEUTRAL)
             game.ghosts_in_lair -= 1
-            _relocate_ghosts(game, maze)
-
-
-@outlined_kernel
-def _relocate_ghosts(game: Record, maze: Record) -> None:
-    _locate_ghosts(game, maze)
+            _locate_ghosts(game, maze)
 
 
 @kernel

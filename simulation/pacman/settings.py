@@ -1,6 +1,6 @@
 """The rule values that a user may change."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -31,6 +31,11 @@ class PacManSettings(Schema):
         le=100_000,
         title="Tick limit",
         description="A game ends after this many ticks, with 800 points for each life left.",
+    )
+    vocabulary: Literal["paper", "extended"] = Field(
+        "paper",
+        title="Vocabulary",
+        description="The leaves that evolution builds trees from. A tree that you write may mix them all.",
     )
     close_vlow: int = _distance(5, "VLow")
     close_low: int = _distance(10, "Low")

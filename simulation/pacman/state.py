@@ -8,6 +8,7 @@ from simulation.pacman.maze import MAX_NODES, MAX_PILLS
 GHOST_NAMES = ("Blinky", "Pinky", "Inky", "Sue")
 GHOSTS = len(GHOST_NAMES)
 NEVER = -1
+MAX_ESCAPES = 12
 HUNTER, PREY, NO_TARGET = range(3)
 """The nearest inedible ghost, the nearest edible one, or neither."""
 
@@ -66,6 +67,9 @@ STATE = np.dtype(
         ("choice", np.uint32),
         ("target", np.int64),
         ("intent", np.int64),
+        ("threats_at", np.int64),  # The time for which `threat` holds.
+        ("threat", [("arrival", np.uint32), ("steps", np.uint32), ("harmless_for", np.uint32)], GHOSTS),
+        ("escape", [("arrival", np.uint32), ("steps", np.uint32)], MAX_ESCAPES),
         # By kind of pill. Each of these is the nearest for as long as it is uneaten.
         ("goal", np.uint32, 3),  # From the node `goal_from`.
         ("goal_from", np.uint32, 3),

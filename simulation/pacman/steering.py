@@ -11,6 +11,8 @@ from simulation.pacman.tables import AWAY, BY_PATH, RANKS_PER_BLOCK, TOWARDS, be
 # The intents. The three before these are the kinds of pill, and each of a pair is for HUNTER, then PREY.
 NO_INTENT = 3
 APPROACH, FLEE = 4, 6
+CHOSEN = 8
+"""Plus a move: an extended action has already found the way."""
 
 
 @kernel
@@ -19,6 +21,8 @@ def steer(game: Record, maze: Record, intent: int) -> int:
         return _towards_pill(game, maze, intent)
     if intent == NO_INTENT:
         return NEUTRAL
+    if intent >= CHOSEN:
+        return intent - CHOSEN
     ghost = node_of(game.pose[signed(game.nearest[intent & 1]) % GHOSTS])
     return best_move(maze, game.pacman, NEUTRAL, ghost, AWAY if intent >= FLEE else TOWARDS, BY_PATH)
 
@@ -27,7 +31,7 @@ def steer(game: Record, maze: Record, intent: int) -> int:
 def _towards_pill(game: Record, maze: Record, kind: int) -> int:
     here, pill = game.pacman, signed(game.goal[kind])
     if game.goal_from[kind] != here or not game.pill_points[pill]:
-        pill = _nearest_pill(game, maze, kind)
+        pill = nearest_pill(game, maze, kind)
     move = maze.towards_pill[pill, here]
     # A step towards the nearest pill leaves it the nearest.
     game.goal[kind], game.goal_from[kind] = pill, maze.neighbour[here, move]
@@ -35,7 +39,7 @@ def _towards_pill(game: Record, maze: Record, kind: int) -> int:
 
 
 @kernel
-def _nearest_pill(game: Record, maze: Record, kind: int) -> int:
+def nearest_pill(game: Record, maze: Record, kind: int) -> int:
     """One of the kind must be left."""
     here = game.pacman
     if game.pill_points[game.nearest_pill[kind, here]]:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulation.jit import Record, entry_kernel
+from simulation.pacman.hubs import fill_hubs
 from simulation.pacman.maze import CLOSED, NEUTRAL, Maze
 from simulation.pacman.tables import (
     ANY_PILL,
@@ -36,6 +37,7 @@ def fill_tables(tables: Record, maze: Maze) -> None:
     _fill_moves(tables, neighbours)
     _fill_segments(tables, maze, distances)
     _fill_sight(tables, distances)
+    fill_hubs(tables, maze, distances)
     _fill_pills(tables, maze, neighbours, distances)
 
 

@@ -7,7 +7,7 @@ halves the speed. So a maze is cut into segments: shortest paths that can be ent
 import numpy as np
 
 from simulation.jit import Record, kernel, signed
-from simulation.pacman.maze import MAX_NODES, MAX_PILLS
+from simulation.pacman.maze import MAX_HUBS, MAX_NODES, MAX_PILLS
 
 NO_NODE = 0xFFFF
 NO_PILL = MAX_PILLS
@@ -26,6 +26,9 @@ _PLACE = [
     ("offset", np.uint16),  # Its steps from the segment's first node.
     ("onward", np.uint16),  # The pose that a ghost must take next, or MUST_CHOOSE.
 ]
+# An arrival is a hub and the move that leads to it, as hub * 4 + move.
+LEG = [("arrival", np.uint16), ("steps", np.uint16)]
+FROM_LAIR = 4 * MAX_HUBS
 TABLES = np.dtype(
     [
         ("place", _PLACE, MAX_NODES << POSE_SHIFT),  # By pose.
@@ -42,6 +45,9 @@ TABLES = np.dtype(
         ("neighbour", np.uint16, (MAX_NODES, 1 << POSE_SHIFT)),  # By move, or NO_NODE.
         ("straight_on", np.uint16, (MAX_NODES, 1 << POSE_SHIFT)),  # A copy: see `rules._move_pacman`.
         ("exits", np.uint16, (MAX_NODES, 4)),  # The poses one step away, then NO_NODE.
+        ("hub_node", np.uint16, MAX_HUBS),
+        ("leg", LEG, MAX_NODES << POSE_SHIFT),  # By pose: the hub ahead.
+        ("hub_steps", np.uint16, (FROM_LAIR + 1, MAX_HUBS)),  # From an arrival to a hub, never turning back.
         ("sight", np.uint8, (MAX_NODES, MAX_NODES // 8)),  # A bit for each pair of nodes.
         ("towards_pill", np.uint8, (MAX_PILLS, MAX_NODES)),
         # Each node's pills, nearest first. Blocks keep the nearest close together.
