@@ -18,7 +18,7 @@ def read_any_tree(text: str) -> Tree:
         raise
 
 
-def forms_for(game: Game | None) -> dict[str, Form]:
+def forms_for(game: Game | type[Game] | None) -> dict[str, Form]:
     return FORMS | {form.name: form for form in (game.tree_forms if game else ())}
 
 

@@ -1,4 +1,4 @@
-"""Ticks a second of the baseline tree, by opponent and by threads."""
+"""Ticks a second of the baseline tree, by opponent and by threads; in a duel, games a second by tree."""
 
 import time
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.workbench import Workbench
 from evolution.draws import unseen_seeds
 from simulation.evaluation import Evaluator, available_cores
+from simulation.trees import Tree
 
 _TRIAL_GAMES = 50
 
@@ -16,23 +17,28 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     seconds = bench.sizes(0.1, 1.5)[-1]
     for opponent in game.opponents:
         for threads in sorted({1, available_cores()}):
-            games_a_second, ticks_a_second = _rates(bench, opponent, threads, seconds)
+            games_a_second, ticks_a_second = _rates(bench, bench.baseline, opponent, threads, seconds)
             case = f"{game.baseline} against {opponent}, {threads} thread{'s' * (threads > 1)}"
             yield Figure(case, "library", ticks_a_second / 1e6, "million ticks/s")
             if threads == 1 and opponent == game.default_opponent:
                 yield Figure(f"{case}: one game", "library", 1e3 / games_a_second, "ms")
+    for name, tree in game.built_in_trees().items() if game.has_winner else ():
+        games_a_second, _ = _rates(bench, tree, game.default_opponent, 1, seconds)
+        yield Figure(
+            f"{name} against {game.default_opponent}, 1 thread: games", "library", games_a_second, "games/s"
+        )
     for games in bench.sizes(100, 20_000):
         arguments = "evaluate", game.baseline, *bench.game_options, "--games", games
         yield from bench.command(f"evaluate {games:,} games", *arguments)
 
 
-def _rates(bench: Workbench, opponent: str, threads: int, seconds: float) -> tuple[float, float]:
+def _rates(bench: Workbench, tree: Tree, opponent: str, threads: int, seconds: float) -> tuple[float, float]:
     """Games and ticks a second, over about `seconds`: a trial says how many games that takes."""
 
     def play(games: int) -> tuple[int, float]:
         scenarios = bench.game.scenarios(unseen_seeds(0, games), opponent)
         started = time.perf_counter()
-        summary = Evaluator(bench.game, threads).evaluate(bench.baseline, scenarios)
+        summary = Evaluator(bench.game, threads).evaluate(tree, scenarios)
         return summary.ticks, time.perf_counter() - started
 
     _, trial = play(_TRIAL_GAMES)

@@ -52,3 +52,14 @@ def test_bad_input_is_a_400_with_the_cause(convert, data, cause):
 
 def test_the_benchmark_has_thirty_nodes():
     assert parse_text(benchmark.TREE).size == 30
+
+
+def test_a_games_own_forms_are_read_anywhere_and_written_for_that_game(convert, tmp_path):
+    text = "if(randomValue<0.250)attackBase(0.394);else doNothing(0.000);\n"
+    (tmp_path / "tree.txt").write_text(text)
+    assert "attackBase(share=0.394)" in call_command("convert", tmp_path / "tree.txt", "--to", "text")
+    assert convert(text=text, to="authors", game="planetwars").json()["text"] == text
+    assert convert(text=text, to="bot", game="planetwars").json()["filename"] == "tree.py"
+    refused = convert(text=text, to="bot", game="pacman")
+    assert refused.status_code == 400
+    assert "for trees of the game 'planetwars'" in refused.text
