@@ -12,6 +12,7 @@ from bt_studio.recordings.models import Recording
 from bt_studio.recordings.watch_form import opponent_options
 from bt_studio.runs.forms import setting_field
 from evolution.methods import DEFAULT_TUNER, TUNERS
+from evolution.stopping.settings import StopSettings
 from evolution.tuning.settings import ONLY_FOR_MIMICKING, ONLY_FOR_WINNING
 from simulation.errors import InputError
 from simulation.games import game_class, game_names, load_game
@@ -64,7 +65,9 @@ class TuningForm(forms.Form):
         self.fields["map_set"] = forms.ChoiceField(
             choices=[("", "The built-in maps"), *map_sets], label="Maps"
         )
-        schemas = method.Settings.model_json_schema()["properties"]
+        schemas = (
+            method.Settings.model_json_schema()["properties"] | StopSettings.model_json_schema()["properties"]
+        )
         self._settings = [name for name in schemas if name not in self.idle_settings]
         for name in self._settings:
             self._offer_setting(name, schemas[name])
@@ -82,9 +85,6 @@ class TuningForm(forms.Form):
 
     def _offer_trees(self) -> None:
         trees = tunable_trees(self.project, self.game)
-        wanted = self._asked.get("tree", "")
-        if wanted and wanted not in trees:
-            trees |= self._older_version(wanted)
         chosen = self._offer("tree", trees, next(iter(trees), ""))
         self.fields["tree"].help_text = "Built-in and library trees that declare parameters."
         try:
@@ -95,13 +95,6 @@ class TuningForm(forms.Form):
             ]
         except InputError as error:
             self.fault = str(error)
-
-    def _older_version(self, wanted: str) -> dict[str, str]:
-        try:
-            name, tree = find_tree(self.project, self.game, wanted)
-        except InputError:
-            return {}
-        return {wanted: name} if parameters_of(tree) else {}
 
     def _opponents(self) -> dict[str, str]:
         return {str(value): label for value, label in opponent_options(self.project.pk, self.game)}
@@ -143,16 +136,23 @@ class MimicForm(TuningForm):
 
     def offered(self) -> Json:
         """The gameplays to choose from, and the one to start with."""
-        rows = self.project.recordings.filter(game=self.game.name).only("name", "players", "ticks", "project")
+        rows = self.project.recordings.filter(game=self.game.name).defer("packed")
         recordings = list(rows[:_RECORDINGS_OFFERED])
         wanted = self._recording if self._recording and self._recording.game == self.game.name else None
         if wanted:
             recordings = [wanted, *(each for each in recordings if each != wanted)]
         return {
+            "game": self.game.name,
             "is_duel": self.game.has_winner,
             "ticks_per_second": self.game.ticks_per_second,
             "recordings": [
-                {"id": each.pk, "name": each.name, "players": each.players, "ticks": each.ticks}
+                {
+                    "id": each.pk,
+                    "name": each.name,
+                    "game": each.game,
+                    "players": each.players,
+                    "ticks": each.ticks,
+                }
                 for each in recordings
             ],
             "examples": [{"name": each.name, "about": each.description} for each in self.game.examples()],

@@ -9,7 +9,6 @@ from bt_studio.runs.models import Run
 from evolution.similarity.timeline_csv import NamedTimeline, read_timeline
 from evolution.tuning.mimicry import Gameplay
 from simulation.errors import InputError, known_name
-from simulation.game import Example
 from simulation.games import game_class, game_names
 from simulation.recording import Recording as Document
 from simulation.replay import read_recording
@@ -46,9 +45,7 @@ def _stored(project: Project, pk: int) -> tuple[str, Document]:
 
 
 def _example(name: str) -> tuple[str, Document]:
-    shipped: dict[str, tuple[str, Example]] = {
-        each.name: (game, each) for game in game_names() for each in game_class(game).examples()
-    }
+    shipped = {each.name: (game, each) for game in game_names() for each in game_class(game).examples()}
     game, example = shipped[known_name("example", name, shipped, field="sources")]
     warm_up(game)
     return example.name, read_recording(example.text, example.name)

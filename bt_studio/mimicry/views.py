@@ -10,9 +10,10 @@ from bt_studio.mimicry.forms import MimicForm, TuningForm
 from bt_studio.projects.access import can_write, default_project, get_visible, require_write
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
+from bt_studio.recordings.played_on import offers
 from bt_studio.recordings.showing import Asked, Number
 from bt_studio.recordings.watch_form import opponent_options
-from bt_studio.recordings.watching import project_for
+from bt_studio.recordings.watching import project_for, versions_in
 from bt_studio.runs.models import Run
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.views import list_context, run_facts
@@ -26,6 +27,7 @@ from simulation.schema import Json
 
 class _Origin(Asked):
     recording: Number | None = None
+    library_tree: Number | None = None
     project: Number | None = None
 
 
@@ -41,14 +43,24 @@ def new_mimic(request: HttpRequest) -> HttpResponse:
     project = recording.project if recording else _project(request)
     require_write(request.user, project)
     form = MimicForm(project, request.GET.dict(), recording)
-    return render(request, "mimicry/new_mimic.html", {"form": form, "max_bytes": MAX_FILE_BYTES})
+    context = {
+        "form": form,
+        "offers": [each._asdict() for each in offers([project])],
+        "max_bytes": MAX_FILE_BYTES,
+    }
+    return render(request, "mimicry/new_mimic.html", context)
 
 
 @require_safe
 def new_tuning(request: HttpRequest) -> HttpResponse:
     project = _project(request)
     require_write(request.user, project)
-    return render(request, "mimicry/new_tuning.html", {"form": TuningForm(project, request.GET.dict())})
+    asked = request.GET.dict()
+    if latest := versions_in(project).filter(named_tree=_origin(request).library_tree).last():
+        asked.setdefault("tree", f"version:{latest.pk}")
+    return render(
+        request, "mimicry/new_tuning.html", {"form": TuningForm(project, asked), "nav_section": "trees"}
+    )
 
 
 @require_safe
@@ -83,6 +95,8 @@ def _run_page(request: HttpRequest, runs: QuerySet[Run], pk: int, template: str)
         "can_write": can_write(request.user, run.project_id),
         "facts": run_facts(run, game),
         "opponents": opponent_options(run.project_id, game),
+        "playable": game.has_winner and game.Controls is not None,
+        "nav_section": "mimicry" if run.mimics else "runs",
         "page_data": _page_data(run, spec, game),
     }
     return render(request, template, context)

@@ -93,6 +93,7 @@ def _editor(
     }
     shared = {
         "page_data": page_data,
+        "tunable": any(line.startswith("parameter(") for line in text.splitlines()),
         "game": game and _facts(game),
         "games": {each: game_class(each).title for each in game_names()},
         "map_sets": map_sets.filter(game=name).defer("files"),

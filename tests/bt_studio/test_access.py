@@ -10,9 +10,17 @@ from websockets.exceptions import InvalidStatus
 
 from bt_studio.asgi import socket_routes
 from bt_studio.maps.services import store_map_set
+from bt_studio.mimicry.sources import keep_sources
+from bt_studio.play.starting import start_game
 from bt_studio.recordings.storage import store_recording
+from bt_studio.runs.services import start_run
+from bt_studio.runs.slices import run_in_terminal
 from bt_studio.trees.services import create_tree
+from evolution.spec import RunSpec
+from evolution.tuning.mimicry import Gameplay, mimic_spec
+from evolution.tuning.task import Tuning
 from simulation.replay import record
+from simulation.trees import to_text
 
 PRIVATE_NAME = "Private thing"
 WRITES = ("post", "put", "patch", "delete")
@@ -39,8 +47,19 @@ def ids(project, owner, finished_run, tiny_spec):
         "runs": finished_run,
         "trees": create_tree(project, game.name, "tree", tree, owner),
         "recordings": store_recording(project, document, "recording"),
+        "play": start_game(project, owner, {"game": game.name}).recording,
         "maps": store_map_set(project=project, game=game.name, name="maps", maps=game.maps, user=owner),
     }
+    small = {"population": 4, "generations": 1}
+    tuned = game.built_in_trees()["parameters"]
+    gameplays = [Gameplay("source", document)]
+    mimicking = mimic_spec(game, gameplays, tree=tuned, opponent=game.default_opponent, settings=small)
+    winning = RunSpec.build(
+        game=game.name, tuning=Tuning(tree=to_text(tuned)), settings=small | {"games": 1, "tick_limit": 100}
+    )
+    for kind, spec in (("mimic", mimicking), ("tune", winning)):
+        things[kind] = run_in_terminal(start_run(project, spec, in_terminal=True), lambda _: None)
+    keep_sources(things["mimic"], gameplays)
     for thing in things.values():
         thing.name = PRIVATE_NAME
         thing.save()
@@ -102,7 +121,7 @@ def test_a_viewer_reads_everything_and_changes_nothing(ids, viewer):
             assert {getattr(client, method)(url).status_code for method in WRITES} <= {403, 405}, url
 
 
-@pytest.mark.parametrize("kind", ["runs", "trees", "maps", "recordings"])
+@pytest.mark.parametrize("kind", ["runs", "mimic", "tune", "trees", "maps", "recordings", "play"])
 def test_only_writers_create_in_a_project(kind, api_as, project, viewer, outsider):
     url, data = f"/api/{kind}/", {"project": project.pk}
     assert api_as(viewer).post(url, data, format="multipart").status_code == 403

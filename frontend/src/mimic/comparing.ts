@@ -1,0 +1,94 @@
+/** The chosen source beside the bot: replays, timelines and the matrix. */
+
+import { FeatureCharts } from "../charts/feature-charts";
+import { chartKey, type Line } from "../charts/line-chart";
+import "../replay/story.css";
+import { get } from "../shared/api";
+import { coalesced } from "../shared/coalesced";
+import { find } from "../shared/dom";
+import { queryInteger, setQuery } from "../shared/url";
+import { Duet } from "./duet";
+import { FORMATS } from "./figures";
+import { showMatrix } from "./matrix";
+import type { Bot, Comparison, TuningPageData } from "./types";
+
+const LINES: Line[] = [
+  { label: "Source", colour: 2 },
+  { label: "Bot", colour: 3, dashed: true },
+];
+
+export class Comparing {
+  private source: number;
+  private bot?: Bot;
+  private duet?: Duet;
+  private compared = "";
+  private readonly rows = [...find("#sources").children];
+  private readonly timelines: FeatureCharts;
+  private readonly compare = coalesced(() => this.loadComparison());
+
+  constructor(private readonly page: TuningPageData) {
+    this.source = Math.min(queryInteger("source") || 1, page.sources.length);
+    this.timelines = new FeatureCharts(find("#timelines"), page, LINES, (tick) =>
+      this.duet?.clock?.seek(tick),
+    );
+    find("#timeline-keys").append(...LINES.map(chartKey));
+    find<HTMLInputElement>(`[name=source][value="${this.source}"]`).checked = true;
+    find("#sources").addEventListener("change", ({ target }) => {
+      this.source = Number((target as HTMLInputElement).value);
+      setQuery({ source: this.source });
+      this.replay();
+      void this.compare();
+    });
+  }
+
+  /** A replay that is being watched is never swapped unasked, nor is any at each step of a running search. */
+  async show(bot: Bot, settled: boolean): Promise<void> {
+    this.bot = bot;
+    this.rows.forEach((row, index) => {
+      for (const part of ["tuned", "untuned"] as const) {
+        find(`[data-part=${part}]`, row).textContent = FORMATS.similarity(bot.sources[index]?.[part] ?? 0);
+      }
+    });
+    const { duet } = this;
+    if (!duet || (duet.bot.tree !== bot.tree && settled && !duet.clock?.playing)) this.replay();
+    else this.offerReplay(duet, bot);
+    await this.compare();
+  }
+
+  private offerReplay(duet: Duet, bot: Bot): void {
+    const button = find("[data-part=renew]", duet.root);
+    button.hidden = duet.bot.tree === bot.tree;
+    button.textContent = `Show generation ${bot.generation}`;
+    button.onclick = () => this.replay();
+  }
+
+  private replay(): void {
+    if (!this.bot) return;
+    const tick = this.duet?.source === this.source ? (this.duet.clock?.tick ?? 0) : 0;
+    const aspect = this.duet?.root.style.getPropertyValue("--aspect") ?? "";
+    this.duet?.close();
+    const duet = new Duet(this.page, this.source, this.bot);
+    this.duet = duet;
+    duet.root.style.setProperty("--aspect", aspect);
+    find("#duet").replaceChildren(duet.root);
+    void duet.open(tick).then((clock) => {
+      clock.onChange(() => this.timelines.mark(clock.tick));
+      this.timelines.mark(clock.tick);
+    });
+  }
+
+  private async loadComparison(): Promise<void> {
+    const { bot, source, page } = this;
+    if (!bot || this.compared === `${source} ${bot.tree}`) return;
+    const comparison = await get<Comparison>(
+      `${page.api}comparison/?source=${source}&generation=${bot.generation}`,
+    );
+    this.compared = `${source} ${bot.tree}`;
+    const both = [comparison.source, comparison.bot];
+    this.timelines.show(
+      both.map((rows) => page.features.map((_, feature) => rows.map((row) => row[feature] ?? 0))),
+      Math.max(...both.map((rows) => rows.length)) * page.ticks_per_snapshot,
+    );
+    showMatrix(page, comparison, (tick) => this.duet?.clock?.seek(tick));
+  }
+}

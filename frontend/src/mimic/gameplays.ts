@@ -1,0 +1,121 @@
+/** The list of gameplays to mimic, and the menu of those that can join it. */
+
+import type { Stored } from "../library/uploading";
+import { find, html, iconButton } from "../shared/dom";
+import { clockTime } from "../shared/format";
+import { queryInteger } from "../shared/url";
+
+export type StoredRecording = Omit<Stored, "page">;
+
+export interface Offered {
+  game: string;
+  is_duel: boolean;
+  ticks_per_second: number;
+  recordings: StoredRecording[];
+  examples: { name: string; about: string }[];
+  side: number;
+}
+
+export interface Gameplay {
+  name: string;
+  about: string;
+  players?: string[];
+  /** How the API names it. */
+  origin: { recording: number } | { example: string } | { timeline: string; name: string };
+}
+
+export class Gameplays {
+  private readonly list = find("#chosen");
+  private readonly menu = find<HTMLSelectElement>("#add");
+  private readonly rows = new Map<HTMLElement, Gameplay>();
+  private choices: Gameplay[] = [];
+  /** A row that the user did not ask for, which their first own choice replaces. */
+  private suggestion?: HTMLElement;
+
+  constructor(public offered: Offered) {
+    this.menu.addEventListener("change", () => {
+      const chosen = this.choices[this.menu.selectedIndex - 1];
+      if (chosen) this.add(chosen);
+      this.menu.selectedIndex = 0;
+    });
+    this.reset(offered);
+  }
+
+  reset(offered: Offered): void {
+    this.offered = offered;
+    for (const row of this.rows.keys()) this.remove(row);
+    const recordings = offered.recordings.map((each) => this.fromRecording(each));
+    const examples = offered.examples.map(({ name, about }) => ({ name, about, origin: { example: name } }));
+    const group = (label: string, members: Gameplay[]) =>
+      members.length
+        ? html("optgroup", { label }, ...members.map(({ name }) => html("option", {}, name)))
+        : "";
+    this.choices = [...recordings, ...examples];
+    this.menu.replaceChildren(
+      html("option", {}, this.choices.length ? "Choose…" : "None yet for this game"),
+      group("Your recordings", recordings),
+      group("Examples", examples),
+    );
+    const [first] = this.choices;
+    const row = first && this.add(first, offered.side);
+    this.suggestion = offered.recordings[0]?.id === queryInteger("recording") ? undefined : row;
+  }
+
+  fromRecording({ id, name, players, ticks }: StoredRecording): Gameplay {
+    const names = players.map((player) => player.name);
+    const about = `${names.join(" against ")} · ${clockTime(ticks / this.offered.ticks_per_second)}`;
+    return { name, about, players: names, origin: { recording: id } };
+  }
+
+  add(gameplay: Gameplay, side = 1): HTMLElement {
+    if (this.suggestion) this.remove(this.suggestion);
+    const row: HTMLElement = html(
+      "li",
+      {},
+      html("div", {}, html("b", {}, gameplay.name), html("div", { class: "help" }, gameplay.about)),
+      this.sideMenu(gameplay, side),
+      html(
+        "label",
+        { title: "Keep it from the search, to test the bot on" },
+        html("input", { type: "checkbox" }),
+        " Hold out",
+      ),
+      iconButton("delete", `Remove ${gameplay.name}`, () => this.remove(row)),
+    );
+    row.addEventListener("change", () => this.keep(row));
+    this.rows.set(row, gameplay);
+    this.list.append(row);
+    return row;
+  }
+
+  sources(): object[] {
+    if (!this.rows.size) throw new Error("Add a gameplay to mimic.");
+    return [...this.rows].map(([row, { origin }]) => ({
+      ...origin,
+      side: Number(find<HTMLSelectElement>("select", row).value),
+      held_out: find<HTMLInputElement>("input", row).checked,
+    }));
+  }
+
+  private sideMenu({ name, players }: Gameplay, side: number): HTMLElement {
+    const options = [1, 2].map((value) => {
+      const who = players ? `: ${players[value - 1]}` : "";
+      return html("option", { value, selected: value === side }, `Player ${value}${who}`);
+    });
+    return html(
+      "select",
+      { "aria-label": `Player to mimic in ${name}`, hidden: !this.offered.is_duel },
+      ...options,
+    );
+  }
+
+  private keep(row: HTMLElement): void {
+    if (row === this.suggestion) this.suggestion = undefined;
+  }
+
+  private remove(row: HTMLElement): void {
+    this.keep(row);
+    this.rows.delete(row);
+    row.remove();
+  }
+}

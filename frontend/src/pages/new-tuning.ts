@@ -1,0 +1,4 @@
+import { bindSetup } from "../mimic/setup";
+import { find } from "../shared/dom";
+
+bindSetup(find("#setup"), "/api/tune/");

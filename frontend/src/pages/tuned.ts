@@ -1,0 +1,19 @@
+import { FORMATS, showGain, showStat } from "../mimic/figures";
+import { TuningPage } from "../mimic/tuning-page";
+import type { Bot, TuningPageData } from "../mimic/types";
+import { pageData } from "../shared/dom";
+
+const page = pageData<TuningPageData>("run-page");
+const measure = page.goal === "wins" ? "Games won, with a draw as half," : "Mean score";
+
+function showResult({ held_out: gain }: Bot): void {
+  if (gain) {
+    showStat("before", FORMATS[page.goal](gain.untuned), `${measure} on games that the search never saw`);
+    showGain("after", page.goal, gain, "On the same games");
+  } else {
+    showStat("before", "–", "Measured at the end, on games that the search never saw");
+    showStat("after", "–", "For a finished run’s last generation");
+  }
+}
+
+new TuningPage(page, showResult).start();
