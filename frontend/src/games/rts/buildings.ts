@@ -76,9 +76,9 @@ export function drawHouse(context: Context, type: BuildingType, player: Player, 
 
 export function drawLevel(context: Context, level: number): void {
   for (let pip = 0; pip < level; pip++) {
-    const dot = circle((pip - (level - 1) / 2) * 4.8, 0, 2);
-    fill(context, dot, GOLD);
-    stroke(context, dot, INK, 0.8);
+    const notch = slab((pip - level / 2) * 4.4, -1.5, 4.4, 3, 0);
+    fill(context, notch, GOLD);
+    stroke(context, notch, INK, 0.7);
   }
 }
 
@@ -106,12 +106,20 @@ export function drawFlame(context: Context, time: number): void {
 }
 
 export function drawBuilding(context: Context, building: Building, time: number): void {
-  const { type, player, state, level, health, full_health } = building;
+  const { type, player, state, level } = building;
   const unfinished = state === "constructing";
   drawHouse(context, type, player, unfinished ? 0.4 : 1);
   if (unfinished) stroke(context, SCAFFOLD, "#a8732f", 1.2);
   else drawAt(context, { x: 0, y: 9.6 }, 1, () => drawLevel(context, level));
   if (building.under_attack) drawAt(context, { x: -6, y: -1 }, 0.9, () => drawFlame(context, time));
+}
+
+/** Drawn last, so that a siege does not hide it. */
+export function drawCondition(
+  context: Context,
+  { health, full_health, state }: Building,
+  time: number,
+): void {
   if (health < full_health) {
     drawAt(context, { x: 0, y: -11 }, 1, () => drawHealth(context, health / full_health));
   }
