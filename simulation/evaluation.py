@@ -16,15 +16,16 @@ _SMALLEST_BATCH = 4
 _LARGEST_BATCH = 1_000  # Keeps Ctrl-C prompt.
 
 
-Judge = Callable[[Timeline, int], float]
-"""Scores a game from the timeline of the tree's side and the ticks played. It runs on any thread."""
+Judge = Callable[[Timeline, int], tuple[float, object]]
+"""From the timeline of the tree's side and the ticks played, a score and any details. Runs on any thread."""
+JUDGED_OUTCOME = np.dtype([*OUTCOME.descr, ("details", object)])
 
 
 class Job(NamedTuple):
     tree: Tree | Program
     scenarios: Scenarios
     judge: Judge | None = None
-    """If given, its scores replace the game's own."""
+    """If given, its scores replace the game's own, and each outcome is a JUDGED_OUTCOME."""
 
 
 class Summary(Schema):
@@ -85,11 +86,14 @@ class Evaluator:
         if judge is None:
             return self.game.play(program, scenarios)
         outcomes, timelines = self.game.play_with_timelines(program, scenarios)
-        outcomes["score"] = list(map(judge, timelines, outcomes["ticks"].tolist()))
-        return outcomes
+        judged = np.zeros(len(outcomes), JUDGED_OUTCOME)
+        judged[list(OUTCOME.names or ())] = outcomes
+        for index, (timeline, ticks) in enumerate(zip(timelines, outcomes["ticks"].tolist(), strict=True)):
+            judged["score"][index], judged["details"][index] = judge(timeline, ticks)
+        return judged
 
     def _play(self, work: Sequence[tuple[Program, Scenarios, Judge | None]]) -> list[Outcomes]:
-        outcomes = [np.zeros(len(scenarios), OUTCOME) for _, scenarios, _ in work]
+        outcomes = [np.zeros(len(games), JUDGED_OUTCOME if judge else OUTCOME) for _, games, judge in work]
         total = sum(map(len, outcomes))
         size = min(max(total // (self.threads * _BATCHES_PER_THREAD), _SMALLEST_BATCH), _LARGEST_BATCH)
         batches = [

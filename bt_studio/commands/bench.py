@@ -21,7 +21,9 @@ from simulation.schema import Json
 
 def bench(options: chosen.Options) -> Report:
     areas = (
-        [known_name("benchmark", options["name"], benchmarks.AREAS)] if options["name"] else benchmarks.AREAS
+        [known_name("benchmark", options["name"], benchmarks.AREAS + benchmarks.EXPERIMENTS)]
+        if options["name"]
+        else benchmarks.AREAS
     )
     maps = chosen.maps(options)
     games = [
@@ -33,6 +35,8 @@ def bench(options: chosen.Options) -> Report:
         for figure in _measured(order):
             figures.append(figure)
             show(games.index(figure["game"]) * len(areas) + areas.index(figure["area"]), figure["case"])
+    if not figures:
+        raise CommandError(f"{', '.join(areas)} does not apply to {', '.join(games)}")
     return Report({"cores": available_cores(), "figures": figures}, "\n".join(_table(figures)))
 
 
@@ -52,4 +56,5 @@ def _table(figures: list[Json]) -> Iterator[str]:
     for (area, game), group in groupby(figures, key=lambda figure: (figure["area"], figure["game"])):
         yield f"\n{area} ({game})"
         for figure in group:
-            yield f"  {figure['case']:<{width}}  {figure['via']:<8}{figure['value']:>10,.2f} {figure['unit']}"
+            value = f"{figure['value']:,.{3 if figure['unit'] == 'similarity' else 2}f}"
+            yield f"  {figure['case']:<{width}}  {figure['via']:<8}{value:>10} {figure['unit']}"

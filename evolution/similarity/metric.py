@@ -48,7 +48,10 @@ def similarity_matrix(context: ArrayLike, evaluated: ArrayLike, size: int = 200)
         each[:, np.linspace(0, each.shape[1] - 1, min(size, each.shape[1])).round().astype(int)]
         for each in _scaled(context, evaluated)
     )
-    return np.asarray(1 - np.abs(first[:, :, None] - second[:, None, :]).sum(axis=0))
+    matrix = np.ones((first.shape[1], second.shape[1]))
+    for rows, columns in zip(first, second, strict=True):
+        matrix -= np.abs(rows[:, None] - columns)
+    return matrix
 
 
 def warm_up() -> None:

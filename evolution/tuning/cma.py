@@ -1,63 +1,121 @@
-"""CMA-ES with margin, from the `cmaes` library."""
+"""The default tuner: CMA-ES with margin, and when mimicking an ensemble before it and a polish after."""
+
+from functools import partial
 
 import numpy as np
+from numpy.random import Generator
 
 from evolution.draws import Draws
+from evolution.tuning.cube import Cube, Points
+from evolution.tuning.ensemble import next_ensemble
+from evolution.tuning.measures import Measure
+from evolution.tuning.polish import TRIES_AT_ONCE, Polish
 from evolution.tuning.problem import Problem
 from evolution.tuning.settings import Generations, Population, TunerSettings
-from evolution.tuning.space import Vector, count_values, share_of, value_at
+from evolution.tuning.space import Vector
+from evolution.tuning.strategy import Strategy
 from evolution.tuning.tuner import Evaluating, Solution, Tuner
 from simulation.schema import Json
 
+_ENSEMBLE_GENERATIONS = 7
+_POLISH_FROM = 12
+_SAMPLES_AT_ONCE = 24
+_WIDE_SPREAD = 0.25
+_LEAST_SPREAD = 0.02
+
 
 class CmaSettings(TunerSettings):
-    population: Population = 24
-    generations: Generations = 100
+    population: Population = 96
+    generations: Generations = 26
 
 
 class Cma(Tuner[CmaSettings]):
     title = "CMA-ES with margin"
-    help = "Learns which way to move all the parameters together, starting from the tree's own values."
+    help = "Learns which way to move all the parameters together. When mimicking, it then polishes each one."
     Settings = CmaSettings
+    cache_size = 500
 
     def __init__(self, problem: Problem, settings: CmaSettings) -> None:
-        from cmaes import CMAwM  # It imports SciPy if it can, which would slow every command's start.
-
         super().__init__(problem, settings)
+        self._cube = Cube(self.space)
+        self._iterations = max(settings.population // _SAMPLES_AT_ONCE, 1)
+        self._samples = settings.population // self._iterations
         self._best: Vector = tuple(each.default for each in self.space.parameters)
-        self._told: list[tuple[int, list[float]]] = []
-        free = [self.space.parameters[position] for position in self.space.free]
-        steps = np.array([1 / (count_values(each) or np.inf) for each in free] + [0])
-        mean = np.array([share_of(each, each.default) for each in free] + [0.5])
-        bounds = np.column_stack([steps / 2, 1 - steps / 2])
-        self._optimiser = CMAwM(mean, 0.25, bounds, steps, 0, population_size=settings.population)
+        self._lead = self._best
+        """The vector with the best guide, as `_best` has the best fitness."""
+        self._ensemble = np.empty(0)
+        self._strategy: Strategy | None = None
+        self._polish: Polish | None = None
+        self._tried: dict[Vector, str] = {}
 
     def iterate(self, draws: Draws) -> Evaluating[list[Solution]]:
-        seed = draws.random("samples").getrandbits(32)
-        samples = self._sample(seed)
-        solutions = [Solution(self._best, "elite")]
-        solutions += [Solution(self._vector(point), "sample") for point, _ in samples]
-        fitnesses = yield [each.vector for each in solutions]
-        self._best = solutions[int(np.argmax(fitnesses))].vector
-        self._tell(seed, samples, fitnesses[1:])
-        return solutions
+        random = np.random.default_rng(draws.random("samples").getrandbits(64))
+        mimics = bool(self.problem.sources)
+        self._tried = dict.fromkeys([self._best, self._lead], "elite")
+        if mimics and (yield [self._best]) == [1]:
+            return [Solution(self._best, "elite")]
+        if mimics and draws.generation < _ENSEMBLE_GENERATIONS:
+            yield from self._move_ensemble(random)
+        elif mimics and draws.generation >= _POLISH_FROM:
+            yield from self._polish_lead(random)
+        else:
+            yield from self._sample(random)
+        vectors = list(self._tried)
+        measures = dict(zip(vectors, (yield from self.measure(vectors)), strict=True))
+        self._best = max(vectors, key=lambda vector: measures[vector].fitness)
+        self._lead = max(vectors, key=lambda vector: measures[vector].guide)
+        return [Solution(*each) for each in self._tried.items()]
 
     def progress(self) -> Json:
-        return {"best": list(self._best), "told": [list(each) for each in self._told]}
+        return {
+            "best": list(self._best),
+            "lead": list(self._lead),
+            "ensemble": self._ensemble.tolist(),
+            "strategy": self._strategy and self._strategy.state(),
+            "polish": self._polish and self._polish.state(),
+        }
 
     def resume(self, progress: Json) -> None:
-        self._best = tuple(progress["best"])
-        for seed, fitnesses in progress["told"]:
-            self._tell(seed, self._sample(seed), fitnesses)
+        self._best, self._lead = tuple(progress["best"]), tuple(progress["lead"])
+        self._ensemble = np.array(progress["ensemble"])
+        if progress["strategy"]:
+            self._strategy = Strategy.restored(self._cube, self._samples, progress["strategy"])
+        if progress["polish"]:
+            self._polish = Polish.restored(self._cube, progress["polish"])
 
-    def _sample(self, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
-        self._optimiser.reseed_rng(seed)
-        return [self._optimiser.ask() for _ in range(self.settings.population)]
+    def _move_ensemble(self, random: Generator) -> Evaluating[None]:
+        if not self._ensemble.size:
+            self._ensemble = random.random((self.settings.population, len(self.space.free)))
+        measures = yield from self._measure_points(self._ensemble, "ensemble", with_residuals=True)
+        self._ensemble = next_ensemble(
+            self._ensemble, np.array([each.residuals for each in measures]), random
+        )
 
-    def _tell(self, seed: int, samples: list[tuple[np.ndarray, np.ndarray]], fitnesses: list[float]) -> None:
-        self._optimiser.tell([(raw, -fitness) for (_, raw), fitness in zip(samples, fitnesses, strict=True)])
-        self._told.append((seed, fitnesses))
+    def _sample(self, random: Generator) -> Evaluating[None]:
+        for _ in range(self._iterations):
+            if self._strategy is None or self._strategy.spent:
+                self._strategy = self._new_strategy()
+            yield from self._strategy.step(partial(self._measure_points, origin="sample"), random)
 
-    def _vector(self, point: np.ndarray) -> Vector:
-        shares = dict(zip(self.space.free, point.tolist(), strict=False))
-        return tuple(value_at(each, shares.get(n, 0)) for n, each in enumerate(self.space.parameters))
+    def _new_strategy(self) -> Strategy:
+        """Where the ensemble has arrived, or else widely round the best vector."""
+        ensemble, self._ensemble = self._ensemble, np.empty(0)
+        if ensemble.size:
+            mean, spread = ensemble.mean(axis=0), np.maximum(ensemble.std(axis=0), _LEAST_SPREAD)
+        else:
+            mean, spread = self._cube.point(self._best), np.full(len(self.space.free), _WIDE_SPREAD)
+        return Strategy(self._cube, self._samples, mean, spread)
+
+    def _polish_lead(self, random: Generator) -> Evaluating[None]:
+        self._strategy = None
+        self._polish = self._polish or Polish(self._cube, self._cube.point(self._lead))
+        for _ in range(self.settings.population // TRIES_AT_ONCE):
+            yield from self._polish.step(partial(self._measure_points, origin="polish"), random)
+
+    def _measure_points(
+        self, points: Points, origin: str, with_residuals: bool = False
+    ) -> Evaluating[list[Measure]]:
+        vectors = [self._cube.vector(point) for point in points]
+        for vector in vectors:
+            self._tried.setdefault(vector, origin)
+        return self.measure(vectors, with_residuals)

@@ -1,22 +1,20 @@
 """A tuning task made playable: the games that judge a parameter vector, and its fitness from them."""
 
 from collections.abc import Sequence
-from functools import partial
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from evolution.draws import Draws
 from evolution.fixtures import Fixtures
-from evolution.similarity import compare, length_penalty
 from evolution.tuning.binder import Binder
+from evolution.tuning.measures import Likeness, Measure, combined
 from evolution.tuning.settings import TunerSettings
 from evolution.tuning.space import Space, Vector
 from evolution.tuning.task import Source, Tuning
 from simulation.errors import InputError
 from simulation.evaluation import Evaluator, Job, Judge
-from simulation.game import SCENARIO, ListedPlayer, Outcomes, Scenarios, Timeline
+from simulation.game import SCENARIO, ListedPlayer, Outcomes, Scenarios
 
 
 class Trial(NamedTuple):
@@ -50,20 +48,23 @@ class Problem:
         """For each vector in turn, a job for each trial."""
         return [Job(program, *trial) for program in map(self._binder.program, vectors) for trial in trials]
 
-    def fitnesses(self, outcomes: Sequence[Outcomes], trials: Sequence[Trial]) -> list[float]:
+    def measures(self, outcomes: Sequence[Outcomes], trials: Sequence[Trial]) -> list[Measure]:
         """Each vector's, from the outcomes of `jobs`."""
-        means = [self.mean(each) for each in outcomes]
-        return [fmean(means[start : start + len(trials)]) for start in range(0, len(means), len(trials))]
-
-    def mean(self, outcomes: Outcomes) -> float:
-        if self.goal == "score":
-            return self.game.fitness(outcomes)
-        return fmean(((outcomes["win"] + 1) / 2 if self.goal == "wins" else outcomes["score"]).tolist())
+        each = [self._measure(games) for games in outcomes]
+        return [combined(each[start : start + len(trials)]) for start in range(0, len(each), len(trials))]
 
     def evaluate(
         self, vectors: Sequence[Vector], trials: Sequence[Trial], evaluator: Evaluator
     ) -> list[float]:
-        return self.fitnesses(evaluator.run(self.jobs(vectors, trials)), trials)
+        return [each.fitness for each in self.measures(evaluator.run(self.jobs(vectors, trials)), trials)]
+
+    def _measure(self, outcomes: Outcomes) -> Measure:
+        if self.sources:
+            return combined(outcomes["details"].tolist())
+        fitness = (
+            float(outcomes["win"].mean() + 1) / 2 if self.goal == "wins" else self.game.fitness(outcomes)
+        )
+        return Measure(fitness, fitness)
 
     def _mimicking(self, source: Source) -> Trial:
         actions, strict = source.opponent_actions, self.settings.atl_opponent == "strict"
@@ -72,9 +73,4 @@ class Problem:
             np.array([(source.seed, source.map, source.side)], SCENARIO),
             None if source.finished else source.ticks,
         )
-        return Trial(scenarios, partial(_criterion, np.array(source.timeline, np.float64), source.ticks))
-
-
-def _criterion(context: Timeline, context_ticks: int, timeline: Timeline, ticks: int) -> float:
-    """The paper's equation 2."""
-    return compare(context, timeline).value - length_penalty(context_ticks, ticks)
+        return Trial(scenarios, Likeness(np.array(source.timeline, np.float64), source.ticks))

@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple, TypeVar
 from evolution.draws import Draws
 from evolution.generation import Generation, Individual
 from evolution.search import Search
+from evolution.tuning.measures import Measure
 from evolution.tuning.problem import Problem, Trial
 from evolution.tuning.settings import TunerSettings
 from evolution.tuning.space import Vector
@@ -34,13 +35,13 @@ class Tuner(Search[OwnSettings]):
     """A subclass writes one generation as straight-line code, in `iterate`."""
 
     Settings: ClassVar[type[TunerSettings]]
-    cache_size: ClassVar[int] = 200
+    cache_size: ClassVar[int]
     """How many of the latest evaluations outlive a generation. Every checkpoint carries them."""
 
     def __init__(self, problem: Problem, settings: OwnSettings) -> None:
         super().__init__(problem.fixtures, settings)
         self.problem, self.space = problem, problem.space
-        self._cache: dict[str, float] = {}
+        self._cache: dict[str, Measure] = {}
         self._process: Evaluating[Generation] | None = None
         self._trials: list[Trial] = []
         self._wanted: list[str] = []
@@ -57,6 +58,15 @@ class Tuner(Search[OwnSettings]):
     @abstractmethod
     def resume(self, progress: Json) -> None: ...
 
+    def measure(self, vectors: Sequence[Vector], with_residuals: bool = False) -> Evaluating[list[Measure]]:
+        """More than the fitnesses. Residuals are not cached beyond a generation, so they may cost a game."""
+        keys = [_key(vector) for vector in vectors]
+        for key in keys:
+            if with_residuals and key in self._cache and self._cache[key].residuals is None:
+                del self._cache[key]
+        yield vectors
+        return [self._cache[key] for key in keys]
+
     def ask(self, draws: Draws) -> list[Job]:
         if self._process is None:
             self._trials = self.problem.training(draws)
@@ -66,27 +76,29 @@ class Tuner(Search[OwnSettings]):
 
     def tell(self, draws: Draws, outcomes: Sequence[Outcomes]) -> Generation | None:
         assert self._process is not None
-        self._cache.update(zip(self._unknown, self.problem.fitnesses(outcomes, self._trials), strict=True))
+        self._cache.update(zip(self._unknown, self.problem.measures(outcomes, self._trials), strict=True))
         try:
-            self._want(self._process.send([self._cache[key] for key in self._wanted]))
+            self._want(self._process.send([self._cache[key].fitness for key in self._wanted]))
         except StopIteration as ended:
             self._process = None
             # Other games give other fitnesses, and only mimicking plays the same ones again.
-            self._cache = dict(list(self._cache.items())[-self.cache_size :]) if self.problem.sources else {}
+            kept = list(self._cache.items())[-self.cache_size :] if self.problem.sources else []
+            self._cache = {key: Measure(each.fitness, each.guide) for key, each in kept}
             generation: Generation = ended.value
             return generation
         return None
 
     def state(self) -> Json:
-        # Pairs, since a database may reorder the keys of an object.
-        return {"cache": [list(pair) for pair in self._cache.items()], "progress": self.progress()}
+        # A list, since a database may reorder the keys of an object.
+        cache = [[key, each.fitness, each.guide] for key, each in self._cache.items()]
+        return {"cache": cache, "progress": self.progress()}
 
     def restore(self, state: Json) -> None:
-        self._cache = dict(state["cache"])
+        self._cache = {key: Measure(fitness, guide) for key, fitness, guide in state["cache"]}
         self.resume(state["progress"])
 
     def _want(self, vectors: Sequence[Vector]) -> None:
-        self._wanted = [blake2b(repr(vector).encode(), digest_size=8).hexdigest() for vector in vectors]
+        self._wanted = [_key(vector) for vector in vectors]
         pairs = zip(self._wanted, vectors, strict=True)
         self._unknown = {key: vector for key, vector in pairs if key not in self._cache}
 
@@ -101,3 +113,7 @@ class Tuner(Search[OwnSettings]):
         )
         diversity = len(set(fitnesses)) / len(fitnesses)
         return Generation(draws.generation, individuals, diversity, 0, (), False, template=tree)
+
+
+def _key(vector: Vector) -> str:
+    return blake2b(repr(vector).encode(), digest_size=8).hexdigest()

@@ -1,0 +1,47 @@
+"""What the mimicry experiments share. They are about the RTS's trees and players."""
+
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from evolution.runner import Runner
+from evolution.similarity import warm_up
+from evolution.spec import RunSpec
+from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
+from simulation.game import Game
+from simulation.replay import record
+from simulation.trees import Tree
+
+
+class Tuned(NamedTuple):
+    spec: RunSpec
+    tree: Tree
+    similarity: float
+    untuned: float
+    games: int
+    seconds: float
+
+
+def applies_to(game: Game) -> bool:
+    return {"t_a", "t_b"} <= set(game.built_in_trees())
+
+
+def gameplay(game: Game, player: Tree | str, seed: int, held_out: bool = False) -> Gameplay:
+    """A game against T_B. The seed also chooses the map."""
+    scenarios = game.scenarios([seed], "t_b")
+    scenarios.games["map"] = seed % game.map_choices()
+    return Gameplay(f"seed {seed}", record(game, player, scenarios), held_out=held_out)
+
+
+def tuned(gameplays: Sequence[Gameplay], **options: Any) -> Tuned:
+    """A whole run, with `mimic_spec`'s options."""
+    warm_up()
+    spec = mimic_spec(game_of(gameplays), gameplays, **options)
+    started = time.perf_counter()
+    runner = Runner(spec)
+    games = sum(runner.step().games for _ in range(spec.generations))
+    report = runner.tuning_report()
+    assert report
+    assert report.training
+    gain = report.training
+    return Tuned(spec, runner.best, gain.tuned, gain.untuned, games, time.perf_counter() - started)
