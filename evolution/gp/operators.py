@@ -18,18 +18,25 @@ def full_tree(random: Random, vocabulary: Vocabulary, level_count: int) -> Node:
 
 
 def crossover(random: Random, first: Node, second: Node, max_levels: int) -> tuple[Node, Node]:
-    """Swap two branches below the roots. Without a legal swap, nothing changes."""
+    """Swap two branches below the roots. For a child that this would spoil, the swap is drawn again.
+
+    The other child stands: a full tree of three levels can only grow by a swap that spoils its twin.
+    """
 
     def fits(path: Path, branch: Node) -> bool:
         is_action_under_root = len(path) == 1 and not branch.children
         return not is_action_under_root and len(path) + levels(branch) <= max_levels
 
     own, others = list(branches(first))[1:], list(branches(second))[1:]
+    children: dict[int, Node] = {}
     for _ in range(_MOST_REDRAWS if own and others else 0):
         (here, given), (there, taken) = random.choice(own), random.choice(others)
-        if fits(here, taken) and fits(there, given):
-            return grafted(first, here, taken), grafted(second, there, given)
-    return first, second
+        for number, (parent, path, branch) in enumerate([(first, here, taken), (second, there, given)]):
+            if number not in children and fits(path, branch):
+                children[number] = grafted(parent, path, branch)
+        if len(children) == 2:
+            break
+    return children.get(0, first), children.get(1, second)
 
 
 def mutate(random: Random, root: Node, vocabulary: Vocabulary) -> Node:

@@ -64,10 +64,13 @@ def test_a_run_is_resumed_scored_extended_and_cancelled(worker, page, project):
     page.get_by_label("More generations").fill("5000")
     press(page, "Add generations", "Running")
     expect(page.locator("#planned")).to_have_text("of 5,008")
-    expect(page.locator("#held-out")).to_have_text("–")
+    expect(page.locator("#held-out-note")).to_contain_text("Of generation 8.")
 
     page.get_by_role("button", name="Cancel", exact=True).click()
     press(page, "Cancel the run", "Cancelled")
+    expect(page.locator("#held-out")).to_have_text(f"{run.held_out['best']['mean']:,.0f}")
+    press(page, "Finish now", "Finished")
+    expect(page.locator("#held-out-note")).to_contain_text("At generation 8:")
 
 
 def test_the_slider_drives_the_tree_the_subtrees_and_the_population(page, project):
@@ -126,6 +129,50 @@ def test_open_pages_say_what_a_run_waits_for_and_why_it_failed(page, project):
     expect(page.locator(".run-status")).to_have_text("Paused")
 
 
+def test_a_stopped_run_shows_its_rule_and_the_others_marks_and_works_by_keyboard(
+    page, project, console_errors
+):
+    settings = {"games": 2, "turn_limit": 30, "stop_generations": 12, "stop_fitness": 1, "stop_when": "all"}
+    spec = RunSpec.build(game="planetwars", settings=settings)
+    run = run_in_terminal(start_run(project, spec, in_terminal=True), lambda _: None)
+    page.goto(run.get_absolute_url())
+    expect(page.locator("#stopped")).to_contain_text("Stopped after generation 12")
+    expect(page.locator("#stop-rules li", has_text="threshold")).to_contain_text("Fired at generation 1")
+    expect(page.locator(".chart-flag", has_text="NG")).to_have_attribute("style", re.compile("left: 100%"))
+    expect(page.locator("#held-out")).to_contain_text("% won")
+
+    expect(page.locator("#population [tabindex='0']")).to_have_count(2)
+    page.get_by_role("button", name="Show rank 1", exact=True).press("ArrowDown")
+    expect(page.locator("#individual h2")).to_have_text("Individual 2, rank 2")
+
+    page.get_by_role("button", name="Extend").click()
+    page.get_by_label("More generations").fill("24,000")
+    page.get_by_role("button", name="Add generations").click()
+    expect(page.locator("#extend-dialog").get_by_role("alert")).to_contain_text("24,000 more")
+    page.get_by_label("More generations").fill("3")
+    press(page, "Add generations", "Queued")
+    page.get_by_role("button", name="Pause").press("Enter")
+    expect(page.get_by_role("button", name="Resume")).to_be_focused()
+
+    page.get_by_role("button", name="Rename", exact=True).click()
+    page.get_by_label("New name").fill("Keeper")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Keeper")
+    page.context.clear_cookies(name=re.compile("session"))
+    page.get_by_role("button", name="Resume").click()
+    expect(page.locator("#toasts")).to_contain_text("signed out")
+    console_errors[:] = [each for each in console_errors if not re.search("status of 40[01]", each)]
+
+
+def test_an_idle_list_shows_new_runs_and_drops_deleted_ones(page, project):
+    old = queued_run(project, name="Old")
+    Run.objects.update(status=Status.PAUSED)
+    page.goto("/")
+    queued_run(project, name="New")
+    old.delete()
+    expect(page.locator(".run-list .title")).to_have_text(["New"])
+
+
 def test_the_form_s_defaults_follow_its_choices_and_keep_what_was_typed(page):
     page.goto("/runs/new/")
     page.get_by_role("heading", name="Search").click()
@@ -138,3 +185,7 @@ def test_the_form_s_defaults_follow_its_choices_and_keep_what_was_typed(page):
     expect(page.get_by_label("Population")).to_have_attribute("placeholder", "100")
     expect(page.get_by_label("Discount factor")).to_have_count(0)
     expect(page.get_by_label("Parsimony")).to_have_value("2")
+
+    page.get_by_label("Game", exact=True).select_option("planetwars")
+    expect(page.get_by_label("Method")).to_have_value("gp")
+    expect(page.get_by_label("Population")).to_have_attribute("placeholder", "32")

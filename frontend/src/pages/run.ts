@@ -5,6 +5,7 @@ import "../run/list.css";
 import { followRun } from "../run/live";
 import { showOverview } from "../run/overview";
 import "../run/run.css";
+import { showStopping } from "../run/stopping";
 import { type GenerationSummary, isActive, type Run, type RunPageData } from "../run/types";
 import { find, pageData } from "../shared/dom";
 
@@ -19,6 +20,7 @@ function show(run: Run, history: GenerationSummary[]): void {
   find("#no-generations").hidden = hasHistory || !isActive(run);
   showOverview(run, history.at(-1), page.baseline);
   showActions(run);
+  showStopping(run);
   explorer.update(run, history);
 }
 

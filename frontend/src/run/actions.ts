@@ -1,32 +1,45 @@
-/** The buttons that pause, resume, extend and cancel. The socket brings word of their effect. */
+/** The buttons that change a run. The socket brings word of their effect. */
 
+import { bindDeleteButtons } from "../library/deleting";
+import { onDialogSubmit } from "../library/dialogs";
 import { send } from "../shared/api";
 import { find } from "../shared/dom";
 import { toastError } from "../shared/toast";
+import { stoppedEarly } from "./stopping";
 import type { Run, RunAction } from "./types";
 
-const ACTIONS: RunAction[] = ["pause", "resume", "extend", "cancel"];
+/** In the order in which they take over the focus from a button that has gone. */
+const ACTIONS: RunAction[] = ["pause", "resume", "extend", "finish", "cancel", "delete"];
 
-function askFirst(action: RunAction, onConfirm: () => void): void {
+function dialogOf(action: string): HTMLDialogElement {
   const dialog = find<HTMLDialogElement>(`#${action}-dialog`);
   find(`#${action}`).addEventListener("click", () => {
     dialog.returnValue = "";
     dialog.showModal();
   });
-  dialog.addEventListener("close", () => dialog.returnValue === "confirm" && onConfirm());
+  return dialog;
 }
 
 export function connectActions(runUrl: string): void {
-  const request = (action: RunAction, body?: object) =>
-    send("POST", `${runUrl}${action}/`, body).catch(toastError);
-  find("#pause").addEventListener("click", () => request("pause"));
-  find("#resume").addEventListener("click", () => request("resume"));
-  askFirst("cancel", () => request("cancel"));
-  askFirst("extend", () =>
-    request("extend", { generations: find<HTMLInputElement>("#more-generations").valueAsNumber }),
-  );
+  const request = (action: string) => send("POST", `${runUrl}${action}/`).catch(toastError);
+  for (const action of ["pause", "resume", "finish"])
+    find(`#${action}`).addEventListener("click", () => request(action));
+  const cancelling = dialogOf("cancel");
+  cancelling.addEventListener("close", () => cancelling.returnValue && request(cancelling.returnValue));
+  onDialogSubmit(dialogOf("extend"), (fields) => send("POST", `${runUrl}extend/`, fields));
+  onDialogSubmit(dialogOf("rename"), (fields) => send("PATCH", runUrl, fields));
+  bindDeleteButtons(() => location.assign("/"));
 }
 
 export function showActions(run: Run): void {
-  for (const action of ACTIONS) find(`#${action}`).hidden = !run.actions.includes(action);
+  const focused = document.activeElement;
+  const buttons = ACTIONS.map((action) => {
+    const button = find(`#${action}`);
+    button.hidden = !run.actions.includes(action);
+    return button;
+  });
+  if (buttons.some((button) => button === focused && button.hidden))
+    buttons.find((button) => !button.hidden)?.focus();
+  find("#finish-instead").hidden = !run.actions.includes("finish");
+  find("#extend-lifts").hidden = !stoppedEarly(run);
 }

@@ -3,7 +3,8 @@
 import { chartKey, type Line, LineChart } from "../charts/line-chart";
 import { find } from "../shared/dom";
 import { number, percent } from "../shared/format";
-import type { GenerationSummary, Run } from "./types";
+import { stopFlags } from "./stopping";
+import { type GenerationSummary, lastGeneration, type Run } from "./types";
 
 interface Curve extends Line {
   value: (generation: GenerationSummary, run: Run) => number | null;
@@ -20,7 +21,7 @@ const CHARTS: { name: string; lines: Curve[]; format: (value: number) => string;
         label: "Baseline’s held-out score",
         colour: 5,
         dashed: true,
-        value: (_, run) => run.held_out?.baseline.mean ?? null,
+        value: (_, run) => (run.held_out?.is_fitness ? run.held_out.baseline.mean : null),
       },
     ],
   },
@@ -55,9 +56,10 @@ export class Curves {
     const numbers = history.map((each) => each.number);
     for (const { lines, keys, chart } of this.charts) {
       const columns = lines.map((line) => history.map((each) => line.value(each, run)));
-      chart.show(numbers, columns, run.generations_planned);
+      chart.show(numbers, columns, lastGeneration(run));
       keys.replaceChildren(...lines.filter((_, index) => columns[index]?.[0] != null).map(chartKey));
     }
+    this.charts[0]?.chart.flag(stopFlags(run));
   }
 
   mark(generation: number): void {

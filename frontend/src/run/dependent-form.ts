@@ -13,7 +13,7 @@ function control(form: HTMLFormElement, name: string): Control | null {
 /** Gives a fresh control what the user has entered in the one that it replaces. */
 function carryOver(form: HTMLFormElement, fresh: Control): void {
   const old = control(form, fresh.name);
-  if (!old) return;
+  if (!old || fresh.type === "radio") return; // A radio button is a choice, which the server has followed.
   if (fresh instanceof HTMLInputElement && fresh.type === "checkbox") {
     fresh.checked = new FormData(form).getAll(fresh.name).includes(fresh.value);
     return;
@@ -32,6 +32,7 @@ export function followChoices(form: HTMLFormElement, choices: string[], onFresh 
     for (const part of form.querySelectorAll("[data-dependent]")) {
       const fresh = find(`#${part.id}`, page);
       for (const each of fresh.querySelectorAll<Control>("input, select")) carryOver(form, each);
+      if (part.hasAttribute("open")) fresh.setAttribute("open", "");
       part.replaceWith(fresh);
     }
     if (focused) document.getElementById(focused)?.focus();

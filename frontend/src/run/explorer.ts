@@ -11,7 +11,14 @@ import { SubtreeList } from "./subtrees";
 import { SUBTREE_LINES, SupportChart } from "./support-chart";
 import { TreePanel } from "./tree-panel";
 import { loadLandmarks, loadTrends, type Trend } from "./trends";
-import { type Generation, type GenerationSummary, isActive, type Run, type RunPageData } from "./types";
+import {
+  type Generation,
+  type GenerationSummary,
+  isActive,
+  lastGeneration,
+  type Run,
+  type RunPageData,
+} from "./types";
 
 // Following a live run must leave the machine's cores to the run, so each load is followed by a longer rest.
 const REST_PER_LOAD = 6;
@@ -91,7 +98,7 @@ export class Explorer {
 
   private async fetchTrends(): Promise<void> {
     const { shown, run } = this;
-    const at = `${run.generations_done} of ${run.generations_planned}`;
+    const at = `${run.generations_done} of ${lastGeneration(run)}`;
     if (!shown || (this.trends?.of === shown && this.trends.at === at)) return;
     this.trends = { of: shown, at, trends: await loadTrends(this.runUrl, shown.number) };
     this.drawTrends();
@@ -106,8 +113,8 @@ export class Explorer {
 
   /** The landmarks that the shown generation lacks, as far as the chart has lines for them. */
   private others(): Trend[] {
-    const own = new Set(this.shown?.subtrees.map((each) => each.text));
-    const others = this.landmarks.trends.filter((each) => !own.has(each.text));
+    const own = new Set(this.shown?.subtrees.map((each) => each.key));
+    const others = this.landmarks.trends.filter((each) => !own.has(each.key));
     return others.slice(0, Math.max(SUBTREE_LINES.length - own.size, 0));
   }
 
@@ -118,8 +125,7 @@ export class Explorer {
 
   private drawTrends(): void {
     if (!this.trends || this.trends.of !== this.shown) this.supportChart.markStale();
-    else
-      this.supportChart.showTrends([...this.trends.trends, ...this.others()], this.run.generations_planned);
+    else this.supportChart.showTrends([...this.trends.trends, ...this.others()], lastGeneration(this.run));
   }
 
   private focus(nodes: number[], place: number | null): void {

@@ -4,6 +4,13 @@ import { find } from "../shared/dom";
 import { LiveSocket } from "../shared/socket";
 import type { GenerationSummary, News, Run } from "./types";
 
+const listeners: (() => void)[] = [];
+
+/** For a second script on a page that follows a run. */
+export function onRunChange(listener: () => void): void {
+  listeners.push(listener);
+}
+
 /** Calls `show` now, and at every change, with all the generations so far. */
 export function followRun(run: Run, show: (run: Run, history: GenerationSummary[]) => void): void {
   const history: GenerationSummary[] = [];
@@ -13,6 +20,7 @@ export function followRun(run: Run, show: (run: Run, history: GenerationSummary[
     onMessage: (news) => {
       history.push(...news.generations);
       show(news.run, history);
+      for (const listener of listeners) listener();
     },
     onConnection: (connected) => {
       find("#offline").hidden = connected;

@@ -2,7 +2,7 @@
 
 import { find } from "../shared/dom";
 import { compact, counted, duration, number, percent } from "../shared/format";
-import { type GenerationSummary, isActive, type Run } from "./types";
+import { type GenerationSummary, type HeldOut, isActive, type Run, type Scores } from "./types";
 
 const Z_95 = 1.96;
 
@@ -20,6 +20,9 @@ function timing(run: Run): string {
 }
 
 export function showProgress(run: Run): void {
+  if (find("h1").textContent !== run.name)
+    document.title = document.title.replace(find("h1").textContent ?? "", () => run.name);
+  write("h1", run.name);
   find("#status").dataset.status = run.status;
   write("#status", run.status.charAt(0).toUpperCase() + run.status.slice(1));
   write("#done", number(run.generations_done));
@@ -29,29 +32,57 @@ export function showProgress(run: Run): void {
   write("#timing", timing(run));
   write("#games", run.games ? number(run.games) : "–");
   write("#games-note", run.games ? `${compact(run.ticks)} ticks simulated` : "");
+  find("#stopped").hidden = !run.stopping?.reason || run.stopping.reason === "generations";
+  write("#stopped", run.stopping?.text ?? "");
   find("#failure").hidden = !run.error;
   write("#failure", `This run failed, and has kept its finished generations. ${run.error}`);
 }
 
-function showHeldOut({ held_out: heldOut, status }: Run, baselineName: string): void {
+/** In a duel, the share of games won says more than the score. */
+function result({ wins, games, mean }: Scores): string {
+  return wins === null ? number(mean) : `${percent(wins / games)} won`;
+}
+
+function comparison({ best, baseline }: HeldOut): { gain: number; text: string } {
+  if (best.wins !== null && baseline.wins !== null) {
+    const gain = Math.round((100 * (best.wins - baseline.wins)) / best.games);
+    return { gain, text: counted(Math.abs(gain), "point") };
+  }
+  const gain = baseline.mean > 0 ? best.mean / baseline.mean - 1 : 0;
+  return { gain, text: percent(Math.abs(gain)) };
+}
+
+function heldOutNote(run: Run, heldOut: HeldOut, baselineName: string): string {
+  const { best, baseline } = heldOut;
+  const margin = `± ${number((Z_95 * best.sd) / Math.sqrt(best.games))} (95%)`;
+  const games = `${number(best.games)} unseen games on ${heldOut.unseen_maps ? "unseen" : "the training"} maps`;
+  const measured =
+    best.wins === null
+      ? `${margin} in ${games}, where the baseline “${baselineName}” scores ${result(baseline)}.`
+      : `${number(best.wins)} of ${games}, scoring ${number(best.mean)} ${margin}. The baseline “${baselineName}”: ${result(baseline)}.`;
+  return [
+    run.scored_generation !== run.generations_done && `Of generation ${number(run.scored_generation ?? 0)}.`,
+    measured,
+    ...heldOut.by_opponent.map(([name, scores]) => `Against ${name}: ${result(scores)}.`),
+    ...run.earlier_scores.map((each) => `At generation ${number(each.generation)}: ${result(each)}.`),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function showHeldOut(run: Run, baselineName: string): void {
   const versus = find("#versus");
-  versus.hidden = !heldOut || heldOut.baseline.mean <= 0;
-  if (!heldOut) {
-    const when = status === "cancelled" ? "Only a finished run is scored" : "Scored at the end";
-    write("#held-out", "–");
+  if (!run.held_out) {
+    const when = run.status === "cancelled" ? "“Finish now” scores it" : "Scored at the end";
     write("#held-out-note", `${when}, on games that selection never saw`);
     return;
   }
-  const { best, baseline } = heldOut;
-  const gain = best.mean / baseline.mean - 1;
-  const margin = (Z_95 * best.sd) / Math.sqrt(best.games);
-  versus.className = `badge ${gain >= 0 ? "success" : "warning"}`;
-  write("#versus", `${percent(Math.abs(gain))} ${gain >= 0 ? "above" : "below"} baseline`);
-  write("#held-out", number(best.mean));
-  write(
-    "#held-out-note",
-    `± ${number(margin)} (95%) on ${number(best.games)} unseen games, where the baseline “${baselineName}” scores ${number(baseline.mean)}`,
-  );
+  const { gain, text } = comparison(run.held_out);
+  versus.hidden = gain === 0;
+  versus.className = `badge ${gain > 0 ? "success" : "warning"}`;
+  write("#versus", `${text} ${gain > 0 ? "above" : "below"} baseline`);
+  write("#held-out", result(run.held_out.best));
+  write("#held-out-note", heldOutNote(run, run.held_out, baselineName));
 }
 
 export function showOverview(run: Run, newest: GenerationSummary | undefined, baselineName: string): void {

@@ -29,7 +29,7 @@ function peakCaption(trend: Trend): HTMLElement[] {
 export class SubtreeList {
   private readonly list = find("#subtrees");
   private subtrees: Listed[] = [];
-  private chosenText = "";
+  private chosenKey = "";
   private readonly keep = find<HTMLButtonElement>("#keep-subtree");
   private generation = 0;
 
@@ -56,7 +56,7 @@ export class SubtreeList {
 
   /** The user's choice while it lasts, and otherwise the first that is in the best tree. */
   private focusChosen(): void {
-    const chosen = this.subtrees.findIndex((each) => each.text === this.chosenText);
+    const chosen = this.subtrees.findIndex((each) => each.key === this.chosenKey);
     const place = chosen >= 0 ? chosen : this.subtrees.findIndex((each) => each.nodes.length > 0);
     this.list.querySelectorAll(".subtree").forEach((card, index) => {
       card.setAttribute("aria-pressed", `${index === place}`);
@@ -78,7 +78,7 @@ export class SubtreeList {
     card.addEventListener("pointerenter", () => this.onFocus(subtree.nodes, place));
     card.addEventListener("pointerleave", () => this.focusChosen());
     card.addEventListener("click", () => {
-      this.chosenText = this.chosenText === subtree.text ? "" : subtree.text;
+      this.chosenKey = this.chosenKey === subtree.key ? "" : subtree.key;
       this.focusChosen();
     });
     return card;

@@ -6,7 +6,7 @@ import type { Subtree, SupportHistory } from "./types";
 /** How far through a run its typical subtrees are looked for. They change fastest at the start. */
 const LANDMARKS = [0.08, 0.25, 0.5, 0.75, 1];
 
-export interface Trend extends Pick<Subtree, "tree" | "text"> {
+export interface Trend extends Pick<Subtree, "tree" | "text" | "key"> {
   /** By generation. A large run is sampled. */
   supports: Map<number, number>;
 }
@@ -25,7 +25,7 @@ export async function loadLandmarks(runUrl: string, generationsDone: number): Pr
   const found = new Map<string, Trend>();
   for (const generation of new Set(LANDMARKS.map((share) => Math.ceil(share * generationsDone)))) {
     const [leader] = await loadTrends(runUrl, generation);
-    if (leader) found.set(leader.text, leader);
+    if (leader) found.set(leader.key, leader);
   }
   return [...found.values()];
 }

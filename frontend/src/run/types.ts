@@ -6,16 +6,35 @@ export interface Scores {
   games: number;
   mean: number;
   sd: number;
+  wins: number | null;
 }
 
-export type RunAction = "pause" | "resume" | "extend" | "cancel";
+export interface HeldOut {
+  best: Scores;
+  baseline: Scores;
+  by_opponent: [name: string, scores: Scores][];
+  unseen_maps: boolean;
+  is_fitness: boolean;
+}
+
+export interface StopMark {
+  code: string;
+  title: string;
+  value: number | null;
+  condition: string;
+  chosen: boolean;
+  generation: number | null;
+  ended_run: boolean;
+}
+
+export type RunAction = "pause" | "resume" | "extend" | "finish" | "cancel" | "delete";
 
 export interface Run {
   id: number;
   project: number;
   name: string;
   game: string;
-  status: "queued" | "running" | "paused" | "finished" | "cancelled" | "failed";
+  status: "queued" | "running" | "paused" | "finished" | "cancelled" | "failed" | "deleted";
   waiting_for: { message: string } | null;
   error: string;
   actions: RunAction[];
@@ -25,7 +44,10 @@ export interface Run {
   seconds_left: number | null;
   games: number;
   ticks: number;
-  held_out: { best: Scores; baseline: Scores } | null;
+  held_out: HeldOut | null;
+  scored_generation: number | null;
+  earlier_scores: (Scores & { generation: number })[];
+  stopping: { reason: string | null; text: string; marks: StopMark[] } | null;
 }
 
 export interface GenerationSummary {
@@ -43,14 +65,16 @@ export interface Individual {
   score: number;
   size: number;
   origin: string;
+  age: number;
   tree: TreeDocument;
   text: string;
 }
 
 export interface Subtree {
   tree: TreeDocument;
-  /** Its identity across generations. */
   text: string;
+  /** Its identity across generations. */
+  key: string;
   support: number;
   /** Where it is in the generation's best tree. */
   nodes: number[];
@@ -66,7 +90,7 @@ export interface Generation extends GenerationSummary {
 
 export interface SupportHistory {
   generations: number[];
-  subtrees: { tree: TreeDocument; text: string; supports: number[] }[];
+  subtrees: { tree: TreeDocument; text: string; key: string; supports: number[] }[];
 }
 
 export interface News {
@@ -79,6 +103,15 @@ export interface RunPageData {
   vocabulary: NodeKind[];
   baseline: string;
   watch_url: string;
+}
+
+export function hasEnded(run: Run): boolean {
+  return !isActive(run) && run.status !== "paused";
+}
+
+/** Where its charts end. */
+export function lastGeneration(run: Run): number {
+  return hasEnded(run) ? run.generations_done : run.generations_planned;
 }
 
 export function isActive(run: Run): boolean {

@@ -52,12 +52,12 @@ def test_actions_follow_the_status(api, queued_run):
         return api.post(f"/api/runs/{queued_run.pk}/{action}/", data).json()
 
     assert act("resume") == {"status": ["cannot resume a queued run"]}
-    assert act("pause")["actions"] == ["resume", "extend", "cancel"]
-    assert "10000" in act("extend", generations=10_000)["generations"][0]
+    assert act("pause")["actions"] == ["resume", "extend", "cancel", "delete"]
+    assert "10,000 more" in act("extend", generations=10_000)["generations"][0]
     extended = act("extend", generations=3)
     assert (extended["status"], extended["generations_planned"]) == ("paused", 7)
     assert act("resume")["status"] == "queued"
-    assert act("cancel")["actions"] == []
+    assert act("cancel")["actions"] == ["delete"]
 
 
 def test_lists_filter_and_take_a_constant_number_of_queries(

@@ -110,7 +110,7 @@ def test_extending_gives_the_history_of_a_longer_run(queued_run, tiny_spec, monk
     during_generation(monkeypatch, 3, lambda: services.extend(queued_run, 1))
     work_until_idle()
     services.extend(queued_run, 2)
-    assert queued_run.held_out is None
+    assert queued_run.scored_generation == 5
     work_until_idle()
     assert_same_as_unbroken(queued_run, tiny_spec.extended(3))
 

@@ -74,6 +74,7 @@ def frequent(forest, bounds):
         pattern: count / len(forest)
         for pattern, count in counts(forest).items()
         if Fraction(count, len(forest)) > Fraction(str(bounds.min_support))
+        and (count > 1 or len(forest) == 1)
         and bounds.min_pattern_nodes <= pattern.size <= bounds.max_pattern_nodes
         and sum(not node.children for node in pattern.walk()) >= bounds.min_pattern_terminals
     }

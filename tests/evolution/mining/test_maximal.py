@@ -46,7 +46,9 @@ def test_a_converged_population_is_shown_in_a_few_parts_that_cover_it():
 
 
 def test_the_list_says_when_it_was_cut():
-    subtrees, cut = shown([Tree(sequence(f"if{n}", f"do{n}")) for n in range(SHOWN + 1)], min_support=0.01)
+    subtrees, cut = shown(
+        [Tree(sequence(f"if{n}", f"do{n}")) for n in range(SHOWN + 1)] * 2, min_support=0.01
+    )
     assert len(subtrees) == SHOWN
     assert cut
 
