@@ -4,6 +4,7 @@ from typing import Any
 
 from evolution.ebt.search import Ebt, EbtDc, EbtHc, EbtSc
 from evolution.gp.search import Gp
+from evolution.learning.search import Learner
 from evolution.search import Search
 from evolution.tuning.cma import Cma
 from evolution.tuning.memetic import Memetic
@@ -22,6 +23,9 @@ TUNERS: dict[str, type[Tuner[Any]]] = {"cma": Cma, "memetic": Memetic}
 """These tune the parameters of a given tree."""
 DEFAULT_TUNER = "cma"
 
+LEARNER = "observe"
+"""This evolves a tree's structure to agree with a player."""
+
 
 def all_methods() -> dict[str, type[Search[Any]]]:
-    return {**METHODS, **TUNERS}
+    return {**METHODS, **TUNERS, LEARNER: Learner}

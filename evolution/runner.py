@@ -88,8 +88,8 @@ class Runner:
         return tuning_report(self.spec.load_problem(tester.game), self.best, self.spec.seed, tester)
 
     def test(self) -> HeldOut | None:
-        """None when mimicking, where scores do not matter."""
-        if self.spec.mimics:
+        """None when tuning to mimic, where scores do not matter."""
+        if self.spec.tuning and self.spec.mimics:
             return None
         tester = self._tester()
         game, rivals = tester.game, self.spec.rivals
@@ -98,7 +98,7 @@ class Runner:
         outcomes = tester.run(fixtures.jobs(trees, fixtures.unseen(self.spec.seed)))
         best, baseline = fixtures.by_tree(outcomes)
         against = zip(rivals, outcomes, strict=False) if len(rivals) > 1 else ()
-        aims_at_score = self.spec.method_settings.get("goal", "score") == "score"
+        aims_at_score = not self.spec.mimics and self.spec.method_settings.get("goal", "score") == "score"
         return HeldOut(
             best=summarise(game, best),
             baseline=summarise(game, baseline),

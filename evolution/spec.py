@@ -7,7 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from evolution.fixtures import Fixtures
-from evolution.methods import DEFAULT_TUNER, METHODS, TUNERS, all_methods
+from evolution.learning.search import Learner, LearnerSettings
+from evolution.learning.task import Learning
+from evolution.methods import DEFAULT_TUNER, LEARNER, METHODS, TUNERS, all_methods
 from evolution.rivals import Rival, check_mix, rival, split_names
 from evolution.search import Search, SearchSettings
 from evolution.stopping.referee import check_rules
@@ -47,6 +49,8 @@ class RunSpec(Schema):
     """The texts of trees for the search to start from."""
     tuning: Tuning | None = None
     """What a tuner is to do."""
+    learning: Learning | None = None
+    """What the learner is to agree with."""
 
     @classmethod
     def build(
@@ -63,6 +67,7 @@ class RunSpec(Schema):
         opponent_tree: Tree | None = None,
         seed_trees: Sequence[str] = (),
         tuning: Tuning | None = None,
+        learning: Learning | None = None,
     ) -> Self:
         """Check everything and fill in every default. `settings` are the game's, method's and rules'.
 
@@ -72,11 +77,13 @@ class RunSpec(Schema):
         method = _checked_method(
             method or (DEFAULT_TUNER if tuning else kind.default_method), tuning, seed_trees
         )
+        if (method == LEARNER) != bool(learning):
+            raise InputError(f"{LEARNER} learns from recordings, so it is for mimicking", field="method")
         search = all_methods()[method]
         for_game, for_method, rules = split_settings(
             settings or {}, kind.Settings, search.Settings, StopSettings
         )
-        idle = _idle_settings(tuning, for_method)
+        idle = _idle_settings(tuning, learning, for_method)
         method_settings, stop = search.Settings.checked(for_method), StopSettings.checked(rules)
         check_rules(stop, method, search.has_survivors, method_settings.generations)
         training_maps, test_maps = _split_maps(maps or kind.built_in_maps(), map_range, test_map_range)
@@ -95,6 +102,7 @@ class RunSpec(Schema):
                 "method_settings": method_settings.model_dump(mode="json", exclude=idle),
                 "stop": stop,
                 "tuning": tuning,
+                "learning": learning,
                 "maps": training_maps,
                 "test_maps": test_maps,
             }
@@ -115,7 +123,7 @@ class RunSpec(Schema):
 
     @property
     def mimics(self) -> bool:
-        return bool(self.tuning and self.tuning.sources)
+        return bool(self.learning or (self.tuning and self.tuning.sources))
 
     def search_settings(self) -> SearchSettings:
         return all_methods()[self.method].Settings.checked(self.method_settings)
@@ -144,6 +152,9 @@ class RunSpec(Schema):
         if self.tuning:
             return TUNERS[self.method](self.load_problem(game), self.search_settings())
         seed_trees = [parse_text(text) for text in self.seed_trees]
+        if self.learning:
+            settings = LearnerSettings.checked(self.method_settings)
+            return Learner(self.fixtures(game), settings, seed_trees, self.learning)
         return METHODS[self.method](self.fixtures(game), self.search_settings(), seed_trees)
 
     def extended(self, more: int, stopped_at: int | None = None) -> Self:
@@ -213,9 +224,10 @@ def _checked_method(name: str, tuning: Tuning | None, seed_trees: Sequence[str])
     return method
 
 
-def _idle_settings(tuning: Tuning | None, given: Mapping[str, Json]) -> set[str]:
-    """The tuner's settings that mean nothing for this task. Giving one is a mistake."""
+def _idle_settings(tuning: Tuning | None, learning: Learning | None, given: Mapping[str, Json]) -> set[str]:
+    """The method's settings that mean nothing for this task. Giving one is a mistake."""
     idle = () if tuning is None else ONLY_FOR_WINNING if tuning.sources else ONLY_FOR_MIMICKING
+    idle = ONLY_FOR_WINNING if learning else idle
     for name in idle:
         if name in given:
             cause = (

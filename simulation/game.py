@@ -16,8 +16,10 @@ from simulation.controls import Controls as GameControls
 from simulation.errors import InputError, known_name, reading, unknown
 from simulation.files import MapFile, read_text
 from simulation.match import Match, Seat
+from simulation.observing import Observer as GameObserver
 from simulation.recording import Action, Player, Recording
 from simulation.schema import Json, Schema
+from simulation.tempo import Pacer
 from simulation.trees import Program, Tree, Vocabulary, compile_tree, parse_text, read_tree
 from simulation.trees.interop import Form
 
@@ -111,6 +113,10 @@ class Game(ABC):
     ticks_per_snapshot: ClassVar[int]
     Controls: ClassVar[type[GameControls] | None] = None
     """For a game that a person can play."""
+    Observer: ClassVar[type[GameObserver] | None] = None
+    """For a game whose trees can be learnt from a player's decisions."""
+    pacer: ClassVar[Pacer | None] = None
+    """For a game whose trees can take on a player's tempo."""
     agent_noun: ClassVar[str] = ""
     """What a side's tree is ticked for, such as "planet", if it is ticked for several agents."""
     tree_forms: ClassVar[tuple[Form, ...]] = ()

@@ -5,23 +5,31 @@ from pathlib import Path
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.gameplays import read_gameplay, side
+from bt_studio.commands.learning import learn
 from bt_studio.commands.running import run_here
-from bt_studio.commands.wording import gain_text, stopping_lines, tuned_lines
+from bt_studio.commands.wording import gain_text, ghost_lines, stopping_lines, tempo_lines, tuned_lines
+from bt_studio.mimicry.ghosts import ghost_data, takes_tempo
+from evolution.learning.observation import learns
 from evolution.methods import DEFAULT_TUNER, TUNERS
 from evolution.spec import RunSpec, split_settings
 from evolution.stopping.settings import StopSettings
 from evolution.tuning.mimicry import Gameplay, default_tree_name, game_of, mimic_spec
 from evolution.tuning.report import TuningReport
 from simulation.errors import InputError, known_name
-from simulation.games import game_class
+from simulation.games import game_class, load_game
 from simulation.recording import Recording
-from simulation.trees import to_text
+from simulation.trees import Tree, to_text
 
 
 def mimic(options: chosen.Options) -> Report:
     out = chosen.output(options)
     gameplays = _gameplays(options)
-    run, best, seconds = run_here(_spec(gameplays, options), options, out, gameplays)
+    tree = _given_tree(gameplays, options)
+    if learns(gameplays, options["method"], tree):
+        return learn(gameplays, tree, options)
+    spec = _spec(gameplays, options)
+    run, best, seconds = run_here(spec, options, out, gameplays, options["ghost"])
+    tempo = spec.tuning and spec.tuning.tempo
     report = TuningReport.checked(run.tuning)
     assert report.training
     data = {
@@ -37,15 +45,26 @@ def mimic(options: chosen.Options) -> Report:
         "at_bound": [each.name for each in report.parameters if each.at_bound],
         "tree": to_text(best),
         "stopping": run.stopping,
+        "tempo": tempo and tempo.model_dump(),
+        "ghost": ghost_data(run),
     }
     lines = [
         *tuned_lines(report),
+        *(tempo_lines(tempo, game_class(spec.game).ticks_per_second) if tempo else []),
         f"Run {run.pk}: {run.generations_done:,} generations and {run.games:,} games in {seconds:.1f} s.",
         *stopping_lines(run.stopping),
         f"Similarity, after the length penalty: {gain_text(report.training)}",
         *([f"On held-out gameplays: {gain_text(report.held_out)}"] if report.held_out else []),
+        *ghost_lines(data["ghost"]),
     ]
     return Report(data, "\n".join(lines))
+
+
+def _given_tree(gameplays: list[Gameplay], options: chosen.Options) -> Tree | None:
+    first = gameplays[0].content
+    if not (options["tree"] and isinstance(first, Recording)):
+        return None
+    return load_game(first.game).load_tree(options["tree"])
 
 
 def _spec(gameplays: list[Gameplay], options: chosen.Options) -> RunSpec:
@@ -71,6 +90,9 @@ def _spec(gameplays: list[Gameplay], options: chosen.Options) -> RunSpec:
         seed=chosen.numbers(options).seed,
         settings=settings | stop,
         limits=chosen.limits(options),
+        tempo=takes_tempo(game, gameplays, options["ghost"])
+        if options["tempo"] is None
+        else options["tempo"],
     )
 
 

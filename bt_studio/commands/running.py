@@ -13,10 +13,10 @@ from bt_studio.commands import chosen
 from bt_studio.commands.terminal import progress, warm_up
 from bt_studio.commands.wording import fitness_text
 from bt_studio.database import ensure_database
+from bt_studio.mimicry.ghosts import start_named_run
 from bt_studio.mimicry.sources import keep_sources
 from bt_studio.projects.services import local_project, local_user
 from bt_studio.runs.models import Generation, Run, Status
-from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import run_in_terminal
 from evolution import similarity
 from evolution.spec import RunSpec
@@ -32,16 +32,20 @@ class Ended(NamedTuple):
 
 
 def run_here(
-    spec: RunSpec, options: chosen.Options, out: Path | None, gameplays: Sequence[Gameplay] = ()
+    spec: RunSpec,
+    options: chosen.Options,
+    out: Path | None,
+    gameplays: Sequence[Gameplay] = (),
+    ghost: str | None = None,
 ) -> Ended:
     name, threads = _checked_name(options["name"]), chosen.numbers(options).threads
     ensure_database()
     project = local_project(options["project"])
     warm_up(spec.game)
-    if spec.mimics:
+    if spec.tuning and spec.mimics:
         similarity.warm_up()
     started = time.perf_counter()
-    run = start_run(project, spec, user=local_user(), name=name, in_terminal=True)
+    run = start_named_run(project, spec, ghost, name, user=local_user(), in_terminal=True)
     keep_sources(run, gameplays)
     run = _finished(run, threads, out)
     seconds = time.perf_counter() - started

@@ -5,6 +5,7 @@ from evolution.tuning.report import Gain, TuningReport
 from simulation.evaluation import Summary
 from simulation.recording import Result
 from simulation.schema import Json
+from simulation.tempo import Tempo
 from simulation.trees.text import value_text
 
 
@@ -28,6 +29,19 @@ def tuned_lines(report: TuningReport) -> list[str]:
             f"{each.name:<{width}}  {value_text(each.value):<8} (was {value_text(each.untuned)}{note})"
         )
     return [*lines, ""]
+
+
+def tempo_lines(tempo: Tempo, ticks_per_second: int) -> list[str]:
+    delays = (
+        f"  after {each.action:<8}{each.median / ticks_per_second:>5.1f} s, spread {each.spread:.2f}"
+        + (" (too few, so that of all actions)" if each.pooled else f" ({each.gaps:,} actions)")
+        for each in tempo.delays
+    )
+    return [f"The player makes {tempo.actions_a_minute:.1f} actions a minute. Median delays:", *delays, ""]
+
+
+def ghost_lines(ghost: Json) -> list[str]:
+    return [f"The ghost player {ghost['name']} is in the library."] if ghost else []
 
 
 def stopping_lines(stored: Json) -> list[str]:

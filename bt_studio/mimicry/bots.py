@@ -7,10 +7,12 @@ from typing import Self
 from django.db.models import QuerySet
 
 from bt_studio.kernels import warm_up
+from bt_studio.mimicry.ghosts import ghost_data
 from bt_studio.recordings.showing import Asked, Number, Query
 from bt_studio.recordings.watching import at_most, choose_individual
 from bt_studio.runs.models import Run
 from evolution.draws import Draws
+from evolution.learning.report import LearningReport, learning_report
 from evolution.methods import TUNERS
 from evolution.similarity import similarity_matrix
 from evolution.spec import RunSpec
@@ -42,6 +44,8 @@ class _SourceChoice(Asked):
 
 
 def source_number(run: Run, given: Query) -> int:
+    if not run.spec["tuning"]:
+        raise InputError("this run compares decisions, not games; see its bot for the agreement")
     return at_most(len(run.spec["tuning"]["sources"]), _SourceChoice.from_query(given).source, "source")
 
 
@@ -59,7 +63,14 @@ class Bot:
         return cls(run, run.read_spec(), int(str(showing.source["generation"])), showing.tree)
 
     def describe(self) -> Json:
-        return {"generation": self.generation, "tree": to_text(self.tree), **self._report().model_dump()}
+        tempo = self.spec.tuning and self.spec.tuning.tempo
+        return {
+            "generation": self.generation,
+            "tree": to_text(self.tree),
+            "tempo": tempo and tempo.model_dump(),
+            "ghost": ghost_data(self.run),
+            **self._report().model_dump(),
+        }
 
     def rematch(self, source: int) -> Rematch:
         warm_up(self.run.game)
@@ -90,7 +101,10 @@ class Bot:
         found = landscape(self.spec, self.tree, x, y, steps)
         return {"generation": self.generation, "x": x, "y": y, **found._asdict()}
 
-    def _report(self) -> TuningReport:
+    def _report(self) -> TuningReport | LearningReport:
+        if self.spec.learning:
+            warm_up(self.run.game)
+            return learning_report(self.spec.load_game(), self.spec.learning, self.tree)
         if self.run.tuning and self.generation == self.run.generations_done:
             return TuningReport.checked(self.run.tuning)
         problem = self.spec.load_problem()

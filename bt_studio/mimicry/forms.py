@@ -11,7 +11,7 @@ from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.watch_form import opponent_options
 from bt_studio.runs.forms import setting_field
-from evolution.methods import DEFAULT_TUNER, TUNERS
+from evolution.methods import DEFAULT_TUNER, LEARNER, TUNERS, all_methods
 from evolution.stopping.settings import StopSettings
 from evolution.tuning.settings import ONLY_FOR_MIMICKING, ONLY_FOR_WINNING
 from simulation.errors import InputError
@@ -21,6 +21,7 @@ from simulation.trees.parameters import Parameter, parameters_of
 from simulation.trees.text import value_text
 
 _RECORDINGS_OFFERED = 200
+_TEMPOS = [("false", "The tree’s own"), ("true", "The player’s")]
 
 
 class Limit(NamedTuple):
@@ -56,10 +57,13 @@ class TuningForm(forms.Form):
         self.limits: list[Limit] = []
         self.fault = ""
         """Why the chosen tree cannot be tuned."""
-        self._offer_trees()
-        methods = {name: f"{name}: {tuner.title}" for name, tuner in TUNERS.items()}
-        method = TUNERS[self._offer("method", methods, DEFAULT_TUNER)]
+        method_name = self._offer_methods()
+        self.learns = method_name == LEARNER
+        """Whether a tree is learnt, so that there is none to choose."""
+        method = all_methods()[method_name]
         self.fields["method"].help_text = method.help
+        if not self.learns:
+            self._offer_trees()
         self._offer_opponents()
         map_sets = MapSet.objects.filter(project=project, game=self.game.name).values_list("pk", "name")
         self.fields["map_set"] = forms.ChoiceField(
@@ -73,11 +77,22 @@ class TuningForm(forms.Form):
             self._offer_setting(name, schemas[name])
 
     def basics(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("game", "tree", "opponent", *self.leading_settings, "method")]
+        names = ("game", "tree", "opponent", *self.leading_settings, "method")
+        return [self[name] for name in names if name in self.fields]
 
     def settings(self) -> list[forms.BoundField]:
         folded = [name for name in self._settings if name not in self.leading_settings]
-        return [self[name] for name in ("name", "seed", "map_set", *folded)]
+        return [self[name] for name in ("name", "seed", "map_set", *folded) if name in self.fields]
+
+    def _methods(self) -> list[str]:
+        """The first is the default."""
+        return sorted(TUNERS, key=lambda name: name != DEFAULT_TUNER)
+
+    def _offer_methods(self) -> str:
+        """The default has no value, so that it gives way to another game's when the game is changed."""
+        default, *others = self._methods()
+        labels = {name: f"{name}: {all_methods()[name].title}" for name in (default, *others)}
+        return self._offer("method", {"": labels.pop(default)} | labels, "") or default
 
     def _default_game(self) -> str:
         with_examples = (name for name in game_names() if game_class(name).examples())
@@ -130,9 +145,22 @@ class MimicForm(TuningForm):
         super().__init__(project, asked)
         self.fields["map_set"].help_text = "Only for a timeline, which is played on the first of them."
         self.fields["seed"].help_text += " A timeline’s game has this seed too."
+        self.makes_ghost = "ghost" in asked
+        if self.learns:
+            del self.fields["map_set"]
+            self.fields["opponent"].help_text = "Only for scoring and watching the tree."
+        if self.game.pacer:
+            self.fields["tempo"] = forms.ChoiceField(
+                choices=_TEMPOS[::-1] if self.makes_ghost else _TEMPOS,
+                help_text="The player’s is fitted to the delays between their actions.",
+            )
 
     def basics(self) -> list[forms.BoundField]:
-        return [field for field in super().basics() if field.name != "game"]
+        tempo = [self["tempo"]] if "tempo" in self.fields else []
+        return [field for field in super().basics() if field.name != "game"] + tempo
+
+    def _methods(self) -> list[str]:
+        return ([LEARNER] if self.game.Observer else []) + super()._methods()
 
     def offered(self) -> Json:
         """The gameplays to choose from, and the one to start with."""

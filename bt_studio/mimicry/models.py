@@ -1,7 +1,10 @@
 import gzip
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
+from django.dispatch import receiver
+
+from bt_studio.runs.models import run_finishing
 
 # The library takes a while to import, so methods import it, sparing commands that never need it.
 if TYPE_CHECKING:
@@ -26,3 +29,23 @@ class SourceGame(models.Model):
         from simulation.recording import Recording as Document
 
         return Document.model_validate_json(gzip.decompress(self.packed))
+
+
+class Ghost(models.Model):
+    """The name under which a run's result goes into the library."""
+
+    run = models.OneToOneField("runs.Run", models.CASCADE, related_name="ghost")
+    name = models.CharField(max_length=100)
+    version = models.ForeignKey("trees.TreeVersion", models.SET_NULL, null=True, related_name="ghosts")
+    generation = models.PositiveIntegerField(null=True, help_text="The one that was saved last.")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@receiver(run_finishing)
+def _save_ghost(run_id: int, **_: Any) -> None:
+    from bt_studio.mimicry.ghosts import save_ghost
+
+    for ghost in Ghost.objects.filter(run=run_id):
+        save_ghost(ghost)

@@ -64,6 +64,12 @@ class NewMimicSerializer(NewTuningSerializer):
 
     game = serializers.CharField(allow_null=True, default=None, help_text="Needed only for timelines.")
     sources = serializers.ListField(child=SourceSerializer(), min_length=1, max_length=MAX_SOURCES)
+    ghost = serializers.CharField(
+        allow_null=True, default=None, help_text="A name under which the result joins the library."
+    )
+    tempo = serializers.BooleanField(
+        allow_null=True, default=None, help_text="Whether to fit the player's delays. Default: for a ghost."
+    )
 
 
 class TimelineFileSerializer(serializers.Serializer[Any]):

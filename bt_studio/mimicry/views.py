@@ -7,7 +7,9 @@ from django.views.decorators.http import require_safe
 
 from bt_studio.mimicry.bots import mimic_runs, tuning_runs
 from bt_studio.mimicry.forms import MimicForm, TuningForm
-from bt_studio.projects.access import can_write, default_project, get_visible, require_write
+from bt_studio.mimicry.models import Ghost
+from bt_studio.mimicry.panels import agreement_panel, ghost_cards, is_playable, tempo_panel
+from bt_studio.projects.access import can_write, default_project, get_visible, require_write, visible
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.played_on import offers
@@ -16,7 +18,7 @@ from bt_studio.recordings.watch_form import opponent_options
 from bt_studio.recordings.watching import project_for, versions_in
 from bt_studio.runs.models import Run
 from bt_studio.runs.serializers import RunSerializer
-from bt_studio.runs.views import list_context, run_facts
+from bt_studio.runs.views import detail_context, list_context, run_facts
 from evolution.spec import RunSpec
 from simulation.errors import InputError
 from simulation.files import MAX_FILE_BYTES
@@ -33,7 +35,8 @@ class _Origin(Asked):
 
 @require_safe
 def mimic_list(request: HttpRequest) -> HttpResponse:
-    return render(request, "mimicry/list.html", list_context(request, mimic_runs()))
+    ghosts = ghost_cards(visible(Run.objects.all(), request.user))
+    return render(request, "mimicry/list.html", list_context(request, mimic_runs()) | {"ghosts": ghosts})
 
 
 @require_safe
@@ -88,14 +91,20 @@ def _project(request: HttpRequest) -> Project:
 def _run_page(request: HttpRequest, runs: QuerySet[Run], pk: int, template: str) -> HttpResponse:
     run = get_visible(runs, request.user, pk)
     spec, game = run.read_spec(), load_game(run.game)
+    ghost = Ghost.objects.filter(run=run).first()
+    if spec.learning:
+        panels = {"ghost": ghost, "agreement": agreement_panel(run, spec)}
+        return render(request, "mimicry/learnt.html", detail_context(request, run) | panels)
     context = {
+        "ghost": ghost,
+        "tempo": spec.tuning and spec.tuning.tempo and tempo_panel(spec.tuning.tempo, game),
         "run": run,
         "game": game,
         "tuning": spec.tuning,
         "can_write": can_write(request.user, run.project_id),
         "facts": run_facts(run, game),
         "opponents": opponent_options(run.project_id, game),
-        "playable": game.has_winner and game.Controls is not None,
+        "playable": is_playable(game),
         "nav_section": "mimicry" if run.mimics else "runs",
         "page_data": _page_data(run, spec, game),
     }

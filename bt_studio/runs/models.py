@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Self
 
 from django.conf import settings
 from django.db import models
+from django.dispatch import Signal
 from django.urls import reverse
 from django.utils import timezone
 
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
 
 LEASE = timedelta(seconds=5)
 """How long a process that has stopped giving signs of life is believed to be working."""
+
+run_finishing = Signal()
+"""Sent with `run_id`, inside the transaction that marks a run as finished."""
 
 
 class Status(models.TextChoices):

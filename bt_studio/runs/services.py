@@ -124,6 +124,8 @@ def _default_name(spec: RunSpec) -> str:
     if spec.tuning and (tuned_on := [each.name for each in spec.tuning.sources if not each.held_out]):
         more = f" and {len(tuned_on) - 1} more" if len(tuned_on) > 1 else ""
         what = f"{spec.tuning.tree_name} mimicking {tuned_on[0]}{more}"
+    elif spec.learning:
+        what = f"learning from {spec.learning.title}"
     elif spec.tuning:
         what = f"{spec.tuning.tree_name} tuned by {what}"
     return Truncator(f"{game_class(spec.game).title}, {what}").chars(_LONGEST_NAME)

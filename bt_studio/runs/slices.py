@@ -9,7 +9,7 @@ from django.db.models import F
 
 from bt_studio.kernels import warm_up
 from bt_studio.runs.leases import Lease, LeaseLostError, heartbeat
-from bt_studio.runs.models import Generation, Run, Status, Wait
+from bt_studio.runs.models import Generation, Run, Status, Wait, run_finishing
 from evolution import generation
 from evolution.runner import Runner
 from simulation.errors import InputError
@@ -116,14 +116,17 @@ def _finish(lease: Lease, runner: Runner) -> None:
     started = time.perf_counter()
     results = {"held_out": runner.test(), "tuning": runner.tuning_report()}
     columns = {name: result and result.model_dump(mode="json") for name, result in results.items()}
-    lease.end(
-        Status.FINISHED,
-        time.perf_counter() - started,
-        **columns,
-        scored_generation=runner.generations_done,
-        earlier_scores=_earlier_scores(lease.run, runner.generations_done),
-        stopping=runner.stopping.model_dump(mode="json"),
-    )
+    with transaction.atomic():
+        lease.update()
+        run_finishing.send(Run, run_id=lease.run.pk)
+        lease.end(
+            Status.FINISHED,
+            time.perf_counter() - started,
+            **columns,
+            scored_generation=runner.generations_done,
+            earlier_scores=_earlier_scores(lease.run, runner.generations_done),
+            stopping=runner.stopping.model_dump(mode="json"),
+        )
 
 
 def _earlier_scores(run: Run, now_scored: int) -> list[Json]:

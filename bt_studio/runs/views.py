@@ -55,10 +55,14 @@ def new_run(request: HttpRequest) -> HttpResponse:
 @require_safe
 def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_visible(Run.objects.defer("checkpoint"), request.user, pk)
-    if run.method in TUNERS:
+    if run.mimics or run.method in TUNERS:
         return redirect("mimicry:detail" if run.mimics else "tuning:detail", pk)
+    return render(request, "runs/detail.html", detail_context(request, run))
+
+
+def detail_context(request: HttpRequest, run: Run) -> dict[str, object]:
     game = load_game(run.game)
-    context = {
+    return {
         "run": run,
         "game": game,
         "can_write": can_write(request.user, run.project_id),
@@ -70,7 +74,6 @@ def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
             "watch_url": reverse("recordings:watch", args=[run.pk]),
         },
     }
-    return render(request, "runs/detail.html", context)
 
 
 def run_facts(run: Run, game: Game) -> list[tuple[str, object, str]]:

@@ -53,7 +53,7 @@ def import_tree(project: Project, file: UploadedFile[bytes], game: str | None, u
 
 
 @transaction.atomic
-def add_version(named: NamedTree, tree: Tree, user: User, note: str = "") -> TreeVersion:
+def add_version(named: NamedTree, tree: Tree, user: User | None, note: str = "") -> TreeVersion:
     """Save `tree` as the next version, even if it cannot run. Two people saving at once get one each."""
     with suppress(InputError):
         tree = vocabulary_of(named.game).check(tree)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evolution.learning.delays import fit_tempo, pacer_of
 from evolution.methods import DEFAULT_TUNER
 from evolution.similarity import Similarity, compare, length_penalty
 from evolution.similarity.metric import MAX_SNAPSHOTS
@@ -19,7 +20,9 @@ from simulation.games import game_class, load_game
 from simulation.recording import Recording
 from simulation.replay import Replay, record
 from simulation.schema import Json
+from simulation.tempo import Tempo
 from simulation.trees import Tree, compile_tree, to_text
+from simulation.trees.parameters import defaults_of
 
 RECORDED_OPPONENT = "the recorded opponent"
 _VERSATILE_TREE = "generalist"
@@ -94,11 +97,13 @@ def mimic_spec(
     seed: int = 0,
     settings: Mapping[str, Json] | None = None,
     limits: Mapping[str, str] | None = None,
+    tempo: bool = False,
 ) -> RunSpec:
     """A run in `game_of(gameplays)`, with `settings` for the method.
 
     The tree meets the recorded opponent's actions unless another opponent is given, as it must be for a
     timeline. `seed` is also the seed of a timeline's game.
+    With `tempo`, the tree first takes on the player's.
     """
     if all(each.held_out for each in gameplays):
         raise InputError("every recording is held out, so there is none to tune on", field="held_out")
@@ -107,6 +112,12 @@ def mimic_spec(
     if tree is None:
         tree_name = default_tree_name(type(game))
         tree = game.built_in_trees()[tree_name]
+    fitted = _tempo(gameplays) if tempo else None
+    if fitted:
+        tree = _paced(game, game.vocabulary.check(tree), fitted, limits or {})
+    tuning = Tuning(
+        tree=to_text(tree), tree_name=tree_name, limits=dict(limits or {}), sources=sources, tempo=fitted
+    )
     spec = RunSpec.build(
         game=game.name,
         method=method or DEFAULT_TUNER,
@@ -115,7 +126,7 @@ def mimic_spec(
         seed=seed,
         settings={**game.settings.model_dump(mode="json"), **(settings or {})},
         maps=game.maps,
-        tuning=Tuning(tree=to_text(tree), tree_name=tree_name, limits=dict(limits or {}), sources=sources),
+        tuning=tuning,
     )
     return spec.model_copy(update={"opponent": RECORDED_OPPONENT}) if replays_opponent else spec
 
@@ -131,6 +142,22 @@ def rematch(spec: RunSpec, tree: Tree, source_index: int, name: str = "tuned tre
     recording = record(game, tree, replace(scenarios, stop_tick=ticks), name)
     penalty = length_penalty(source.ticks, ticks)
     return Rematch(recording, context, evaluated, compare(context, evaluated), penalty, failed)
+
+
+def _paced(game: Game, tree: Tree, tempo: Tempo, limits: Mapping[str, str]) -> Tree:
+    paced = pacer_of(game).paced(tree, tempo)
+    for name in limits:
+        if name in defaults_of(tree) and name not in defaults_of(paced):
+            raise InputError("has no part in the tree once it takes the player's tempo", field=name)
+    return paced
+
+
+def _tempo(gameplays: Sequence[Gameplay]) -> Tempo:
+    played = [(content, side) for _, content, side, held_out in gameplays if not held_out]
+    recorded = [(content, side) for content, side in played if isinstance(content, Recording)]
+    if not recorded:
+        raise InputError("a timeline holds no actions to take a tempo from; give recordings", field="tempo")
+    return fit_tempo(recorded)
 
 
 def _source(game: Game, gameplay: Gameplay, seed: int, replays_opponent: bool) -> Source:

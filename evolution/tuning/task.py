@@ -6,6 +6,7 @@ from pydantic import Field
 
 from simulation.recording import Action, Seed
 from simulation.schema import Schema
+from simulation.tempo import Tempo
 
 MAX_SOURCES = 50
 
@@ -34,3 +35,5 @@ class Tuning(Schema):
     """By parameter: one value to fix it at, `LOW..HIGH`, or some of its choices with commas between."""
     sources: tuple[Source, ...] = ()
     """Without any, the run maximises score or wins."""
+    tempo: Tempo | None = None
+    """The player's, if it was written into the tree."""

@@ -55,9 +55,9 @@ class Camera:
     def snapshot(self) -> Records:
         return np.frombuffer(self.state.tobytes(), SNAPSHOT, count=1)
 
-    def film(self, cues: Records) -> tuple[Records, Memory]:
+    def film(self, cues: Records, kept: np.dtype[np.void] = SNAPSHOT) -> tuple[Records, Memory]:
         """The snapshot and the tree's memory after each tick, until the cues or the game end."""
-        snapshots = np.empty((len(cues), SNAPSHOT.itemsize), np.uint8)
+        snapshots = np.empty((len(cues), kept.itemsize), np.uint8)
         memories = np.empty((len(cues), len(self.memory)))
         played = film(
             self.state,
@@ -70,7 +70,7 @@ class Camera:
             snapshots,
             memories,
         )
-        return snapshots.view(SNAPSHOT)[:played, 0], memories[:played]
+        return snapshots.view(kept)[:played, 0], memories[:played]
 
     def save(self) -> bytes:
         return self.state.tobytes() + self.memory.tobytes()

@@ -22,7 +22,7 @@ from simulation.pacman.footage import (
 from simulation.pacman.ghosts import SCRIPTED, TEAMS
 from simulation.pacman.maze import MOVE_NAMES, NEUTRAL
 from simulation.pacman.rules import REVERSAL_CHANCE
-from simulation.pacman.state import GHOST_NAMES
+from simulation.pacman.state import GHOST_NAMES, STATE
 from simulation.recording import Action, Result
 from simulation.schema import Json
 from simulation.trees import Program
@@ -117,6 +117,11 @@ class PacManMatch(Match):
         if self._strict:
             self._check_followed(self._cues[now : now + len(footage.snapshots)], footage.snapshots, now)
         return footage
+
+    def states(self, ticks: int) -> Records:
+        """Advance, and give the whole state before the first tick and after each."""
+        now, before = self._value("time"), self._camera.state.copy()
+        return np.concatenate([before, self._camera.film(self._cues[now : now + ticks], STATE)[0]])
 
     def consult(self, player: int, program: Program, memory: Memory) -> list[Action]:
         trial = replace(self._trial(), program=program, memory=memory, cue_pacman=False)

@@ -26,6 +26,7 @@ from simulation.rts.kernels.state import (
     UNIT_TYPES,
 )
 from simulation.rts.match import RtsMatch
+from simulation.rts.pacer import RtsPacer
 from simulation.rts.scripted import SCRIPTS
 from simulation.rts.settings import RtsSettings
 from simulation.rts.sheet import read_sheet, write_sheet
@@ -49,6 +50,7 @@ class Rts(Game):
     title = "Hex RTS"
     Settings = RtsSettings
     Controls = RtsControls
+    pacer = RtsPacer()
     opponents = _STRATEGIES | {name: script.help for name, script in SCRIPTS.items()}
     default_opponent = "t_b"
     baseline = "t_a"

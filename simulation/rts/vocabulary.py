@@ -16,7 +16,8 @@ from simulation.trees import NodeKind, Vocabulary
 from simulation.trees.kinds import Argument, Key
 
 _MOST_SOLDIERS = 10_000
-_MOST_ROUNDS = 10_000
+MOST_ROUNDS = 10_000
+MOST_SPREAD = 3
 _MOST_HEALTH = 1_000_000
 _MOST_STEPS = 64
 _ACTION_LEAVES = ("Move", "SpawnUnit", "SettleBuilding", "Upgrade", "Repair")
@@ -50,13 +51,13 @@ def _service(name: str, opcode: int, help: str, *arguments: Argument) -> NodeKin
 def _blackboard_leaves() -> list[NodeKind]:
     medians = (
         Argument(
-            name, "real", f"The median delay after a {name} action, in rounds.", 12, low=0, high=_MOST_ROUNDS
+            name, "real", f"The median delay after a {name} action, in rounds.", 12, low=0, high=MOST_ROUNDS
         )
         for name in ACTIONS
     )
     spreads = (
         Argument(
-            f"{name}_spread", "real", "The standard deviation of that delay's logarithm.", 0.15, low=0, high=3
+            f"{name}_spread", "real", "The standard deviation of that delay's logarithm.", 0.15, low=0, high=MOST_SPREAD
         )
         for name in ACTIONS
     )
@@ -71,8 +72,8 @@ def _blackboard_leaves() -> list[NodeKind]:
             "Fails until the delay after the last action is over. Delays are log-normal, by type of action.",
             *medians,
             *spreads,
-            _count("shortest", "No delay after an action is shorter.", 10, high=_MOST_ROUNDS),
-            _count("idle", "Rounds to wait after a look that led to no action.", 10, high=_MOST_ROUNDS),
+            _count("shortest", "No delay after an action is shorter.", 10, high=MOST_ROUNDS),
+            _count("idle", "Rounds to wait after a look that led to no action.", 10, high=MOST_ROUNDS),
         ),
         NodeKind(
             "GameQuery",
@@ -132,6 +133,11 @@ def _basic_services() -> list[NodeKind]:
             "GoToFreeHexMoveService",
             leaves.FREE_HEX_SERVICE,
             "Prepares to move a unit that rests on a building or on another unit to the nearest free cell.",
+        ),
+        _service(
+            "FidgetMoveService",
+            leaves.FIDGET_SERVICE,
+            "Prepares a move of no consequence: a resting unit steps aside, or else an order is repeated.",
         ),
     ]
 

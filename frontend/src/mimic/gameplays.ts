@@ -24,18 +24,25 @@ export interface Gameplay {
   origin: { recording: number } | { example: string } | { timeline: string; name: string };
 }
 
+/** An entry in the menu. */
+interface Choice {
+  name: string;
+  choose: () => void;
+}
+
+const MOST_OF_A_PLAYER = 10;
+
 export class Gameplays {
   private readonly list = find("#chosen");
   private readonly menu = find<HTMLSelectElement>("#add");
   private readonly rows = new Map<HTMLElement, Gameplay>();
-  private choices: Gameplay[] = [];
+  private choices: Choice[] = [];
   /** A row that the user did not ask for, which their first own choice replaces. */
   private suggestion?: HTMLElement;
 
   constructor(public offered: Offered) {
     this.menu.addEventListener("change", () => {
-      const chosen = this.choices[this.menu.selectedIndex - 1];
-      if (chosen) this.add(chosen);
+      this.choices[this.menu.selectedIndex - 1]?.choose();
       this.menu.selectedIndex = 0;
     });
     this.reset(offered);
@@ -46,17 +53,19 @@ export class Gameplays {
     for (const row of this.rows.keys()) this.remove(row);
     const recordings = offered.recordings.map((each) => this.fromRecording(each));
     const examples = offered.examples.map(({ name, about }) => ({ name, about, origin: { example: name } }));
-    const group = (label: string, members: Gameplay[]) =>
+    const group = (label: string, members: { name: string }[]) =>
       members.length
         ? html("optgroup", { label }, ...members.map(({ name }) => html("option", {}, name)))
         : "";
-    this.choices = [...recordings, ...examples];
+    const [players, single] = [this.players(), [...recordings, ...examples]];
+    this.choices = [...players, ...single.map((each) => ({ name: each.name, choose: () => this.add(each) }))];
     this.menu.replaceChildren(
       html("option", {}, this.choices.length ? "Choose…" : "None yet for this game"),
+      group("Players", players),
       group("Your recordings", recordings),
       group("Examples", examples),
     );
-    const [first] = this.choices;
+    const [first] = single;
     const row = first && this.add(first, offered.side);
     this.suggestion = offered.recordings[0]?.id === queryInteger("recording") ? undefined : row;
   }
@@ -95,6 +104,24 @@ export class Gameplays {
       side: Number(find<HTMLSelectElement>("select", row).value),
       held_out: find<HTMLInputElement>("input", row).checked,
     }));
+  }
+
+  /** Each player who has several recordings. Choosing one puts their latest in place of the list. */
+  private players(): Choice[] {
+    const seats = this.offered.recordings.flatMap((recording) =>
+      recording.players
+        .slice(0, this.offered.is_duel ? 2 : 1)
+        .map(({ name }, index) => ({ name, recording, side: index + 1 })),
+    );
+    const names = [...new Set(seats.map((seat) => seat.name))].sort();
+    return names.flatMap((name) => {
+      const games = seats.filter((seat) => seat.name === name).slice(0, MOST_OF_A_PLAYER);
+      const choose = () => {
+        for (const row of this.rows.keys()) this.remove(row);
+        for (const { recording, side } of games) this.add(this.fromRecording(recording), side);
+      };
+      return games.length > 1 ? [{ name: `${name}: the latest ${games.length} games`, choose }] : [];
+    });
   }
 
   private sideMenu({ name, players }: Gameplay, side: number): HTMLElement {

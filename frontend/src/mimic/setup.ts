@@ -30,7 +30,7 @@ function filled(entries: string[][]): object {
 
 function request(form: HTMLFormElement): object {
   const data = new FormData(form);
-  const names = ["project", "name", "game", "tree", "method", "opponent", "map_set", "seed"];
+  const names = ["project", "name", "game", "tree", "method", "opponent", "map_set", "seed", "tempo"];
   const settings = [...form.querySelectorAll<Control>("[data-setting]")];
   const rows = [...form.querySelectorAll<HTMLElement>("[data-parameter]")];
   return {

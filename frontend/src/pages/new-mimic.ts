@@ -53,5 +53,14 @@ function followGame(page: Document): void {
   for (const recording of waiting.splice(0)) if (recording.game === offered.game) addRecording(recording);
 }
 
+function ghostName(): string | undefined {
+  const name = form.querySelector<HTMLInputElement>("#ghost")?.value.trim();
+  if (name === "") throw new Error("Give the ghost a name.");
+  return name;
+}
+
 bindUpload(find("#upload"), addRecording, addIfTimeline);
-bindSetup(form, "/api/mimic/", { more: () => ({ sources: gameplays.sources() }), onFresh: followGame });
+bindSetup(form, "/api/mimic/", {
+  more: () => ({ sources: gameplays.sources(), ghost: ghostName() }),
+  onFresh: followGame,
+});

@@ -21,6 +21,7 @@ from simulation.rts.kernels.move_services import (
     attack_building_service,
     attack_unit_service,
     defence_service,
+    fidget_service,
     free_hex_service,
     merge_service,
     return_service,
@@ -45,7 +46,8 @@ from simulation.trees.kernel import BEGIN, FAILURE, FIRST_ROW, SUCCESS, Code, Me
     RETURN_SERVICE,
     SPLIT_SERVICE,
     MERGE_SERVICE,
-) = range(15)
+    FIDGET_SERVICE,
+) = range(16)
 _QUARTER = WHOLE // 4
 
 World = tuple[Record, Record, Record]
@@ -135,6 +137,8 @@ def _serve(game: Record, board: Record, side: Record, row: Record) -> bool:
         return repair_service(game, board, side, row.args[0])
     if row.opcode == FREE_HEX_SERVICE:
         return free_hex_service(game, board, side)
+    if row.opcode == FIDGET_SERVICE:
+        return fidget_service(game, board, side)
     if row.opcode == ATTACK_UNIT_SERVICE:
         return attack_unit_service(game, board, side, first)
     if row.opcode == ATTACK_BUILDING_SERVICE:

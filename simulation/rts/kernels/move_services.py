@@ -86,6 +86,22 @@ def free_hex_service(game: Record, board: Record, side: Record) -> bool:
 
 
 @outlined_kernel
+def fidget_service(game: Record, board: Record, side: Record) -> bool:
+    """Send the youngest resting unit to the nearest free cell, or else repeat a unit's standing order."""
+    for slot in range(side.unit_count - 1, -1, -1):
+        unit = side.units[slot]
+        if _resting(unit):
+            cell = _free_cell(game, board, side, signed(unit.cell), signed(0))
+            if _send_all(game, board, side, unit, cell):
+                return True
+    if not side.unit_count:
+        return False
+    unit = side.units[side.unit_count - 1]
+    cell = signed(unit.cell) if unit.destination == NOWHERE else signed(unit.destination)
+    return _send_all(game, board, side, unit, cell)
+
+
+@outlined_kernel
 def attack_unit_service(game: Record, board: Record, side: Record, smaller_than: int) -> bool:
     """Send a resting attacker at the nearest enemy unit that is small, and weaker than itself."""
     enemy = enemy_of(game, side)

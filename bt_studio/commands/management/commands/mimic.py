@@ -1,10 +1,10 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 
 from bt_studio.commands.base import RUN_OPTIONS, ReportingCommand
 
 
 class Command(ReportingCommand):
-    help = "Tune a tree to play like a recorded player, and keep the run in the history. Ctrl-C pauses it."
+    help = "Tune or learn a tree that plays like a recorded player, in a run that Ctrl-C pauses."
     work = "bt_studio.commands.mimic.mimic"
     shared_options = (*RUN_OPTIONS, "--side")
 
@@ -17,8 +17,22 @@ class Command(ReportingCommand):
             metavar="RECORDING",
             help="one to test the result on, which the search never sees; can be repeated",
         )
-        parser.add_argument("--tree", metavar="TREE", help="the tree to tune (default: generalist)")
-        parser.add_argument("--method", metavar="M", help="cma (the default) or memetic")
+        parser.add_argument(
+            "--tree", metavar="TREE", help="the tree to tune (default: generalist), or to start learning from"
+        )
+        parser.add_argument(
+            "--method",
+            metavar="M",
+            help="cma or memetic to tune, observe to learn (default: observe if possible, else cma)",
+        )
+        parser.add_argument(
+            "--ghost", metavar="NAME", help="save the result to the library as a ghost player"
+        )
+        parser.add_argument(
+            "--tempo",
+            action=BooleanOptionalAction,
+            help="take on the player's delays (default: with --ghost)",
+        )
         parser.add_argument("--game", metavar="G", help="the game that timelines are from")
         parser.add_argument(
             "--opponent",

@@ -1,0 +1,1 @@
+"""Learning a tree's structure from a player's decisions."""

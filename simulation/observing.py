@@ -1,0 +1,54 @@
+"""Reading a player's decisions off a recording, so that any tree can be compared with them.
+
+A game that offers this tells only so many situations apart, and in each a tree has one of a few intents.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulation.recording import Recording
+from simulation.schema import Json, Schema
+from simulation.trees import Program
+
+Intents = NDArray[np.uint8]
+
+
+class Choices(NamedTuple):
+    """A row for each tick. The last two have a column for each intent that a tree could have had."""
+
+    situations: NDArray[np.int64]
+    agrees: NDArray[np.bool_]
+    """Whether the tree would have done as the player did."""
+    counts: NDArray[np.bool_]
+    """Whether there was a real choice."""
+
+    def part(self, ticks: slice | NDArray[np.bool_]) -> "Choices":
+        return Choices(*(column[ticks] for column in self))
+
+
+class Observer(ABC):
+    """Of player 1, under one game's rules."""
+
+    idle: ClassVar[int]
+    """The intent of a tree that reaches no action."""
+    baselines: ClassVar[Mapping[str, int]]
+    """Players who always have the same intent, by title."""
+    real_choices: ClassVar[str]
+    """Where there is a real choice, in words."""
+    rules: ClassVar[Mapping[str, Json]]
+    """The settings under which searches build only trees that `intents` takes."""
+
+    @abstractmethod
+    def __init__(self, settings: Schema) -> None: ...
+
+    @abstractmethod
+    def choices(self, recording: Recording) -> Choices:
+        """From the lists of actions alone: a tree stored in the recording is never read."""
+
+    @abstractmethod
+    def intents(self, program: Program) -> Intents:
+        """A tree's intent in each situation. Raises InputError for a tree that needs to know more."""

@@ -1,0 +1,102 @@
+"""Reading a player's delays off a recording, and writing a tempo into a tree."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+from typing import cast
+
+from simulation.game import Game
+from simulation.match import Seat
+from simulation.recording import Recording
+from simulation.replay import CHUNK_TICKS
+from simulation.rts.kernels.state import ACTIONS, ROUNDS_PER_SECOND
+from simulation.rts.match import RtsMatch
+from simulation.rts.vocabulary import MOST_ROUNDS, MOST_SPREAD
+from simulation.tempo import Gap, Pacer, Tempo
+from simulation.trees import Node, Tree, parse_text, to_text
+from simulation.trees.language import PARAMETER
+
+_REACTION = ROUNDS_PER_SECOND
+_DELAY_MANAGER = "DelayManager"
+_STRATEGY = "ghost_strategy"
+_SLACK = "2 + 0.05 * actions_due"
+_FRAME = f"""
+key(name=actions_made, type=int)
+key(name=counted_at, type=int)
+key(name=actions_due, type=real)  # The actions that the player had made by this round.
+
+# The player's tempo. Ahead of their count it holds back, and behind it fidgets when it has nothing to do.
+sequence
+  {_DELAY_MANAGER}({{delays}}, shortest=1, idle=5)
+  force
+    guard(precondition="last_action_at > counted_at")
+      sequence
+        set(key=counted_at, to=last_action_at)
+        set(key=actions_made, to="actions_made + 1")
+  set(key=actions_due, to="{{due}}")
+  test(that="actions_made < actions_due + {_SLACK}")
+  force
+    call(subtree={_STRATEGY})
+  test(that="last_action == 0 and actions_made + 2 < actions_due")
+  FidgetMoveService
+  Move
+"""
+
+
+class RtsPacer(Pacer):
+    actions = ACTIONS
+
+    def gaps(self, game: Game, recording: Recording, side: int) -> list[Gap]:
+        seats = [Seat(actions=each.actions) for each in recording.players]
+        match = cast(RtsMatch, game.start(recording.seed, 0, seats))
+        gaps = []
+        for action, following in pairwise(sorted(recording.players[side - 1].actions, key=lambda a: a.tick)):
+            ticks = following.tick - action.tick
+            while (ahead := max(following.tick - _REACTION, action.tick + 1) - match.result().ticks) > 0:
+                match.advance(min(ahead, CHUNK_TICKS))
+                if match.over:
+                    return gaps
+            waited = ticks > 1 and match.quotes(side, [following])[0].refusal is not None
+            gaps.append(Gap(action.name.casefold(), ticks, waited))
+        return gaps
+
+    def paced(self, tree: Tree, tempo: Tempo) -> Tree:
+        frame = parse_text(_FRAME.format(delays=_delay_arguments(tempo), due=_actions_due(tempo)))
+        taken = {_STRATEGY, *map(_name_of, frame.definitions)}
+        earlier = [each.children[0] for each in tree.definitions if _name_of(each) == _STRATEGY]
+        strategy = Node("subtree", (earlier[0] if earlier else tree.root,), (("name", _STRATEGY),))
+        own = [strategy, *(each for each in tree.definitions if _name_of(each) not in taken)]
+        branches = [_undelayed(each) for each in own if each.name != PARAMETER.name]
+        used = to_text(Tree(frame.root, tuple(branches)))
+        parameters = [each for each in own if each.name == PARAMETER.name and _mentions(used, each)]
+        return Tree.of([*parameters, *frame.tops(), *branches])
+
+
+def _name_of(definition: Node) -> str:
+    return str(dict(definition.args).get("name"))
+
+
+def _mentions(text: str, parameter: Node) -> bool:
+    return re.search(rf"\${_name_of(parameter)}\b", text) is not None
+
+
+def _undelayed(node: Node) -> Node:
+    if node.name == _DELAY_MANAGER:
+        return Node("succeed")
+    idle = node.name == "sequence" and len(node.children) > 1 and node.children[0].name == _DELAY_MANAGER
+    return replace(node, children=tuple(map(_undelayed, node.children[idle:])))
+
+
+def _delay_arguments(tempo: Tempo) -> str:
+    medians = [f"{each.action}={min(each.median, MOST_ROUNDS):.1f}" for each in tempo.delays]
+    spreads = [f"{each.action}_spread={min(each.spread, MOST_SPREAD):.2f}" for each in tempo.delays]
+    return ", ".join(medians + spreads)
+
+
+def _actions_due(tempo: Tempo) -> str:
+    """A line that bends at the start of each stretch."""
+    bends = (
+        f" {'-' if rate < before else '+'} {abs(rate - before):.4f} * max(0, time - {number * tempo.stretch})"
+        for number, (before, rate) in enumerate(pairwise(tempo.rates), start=1)
+    )
+    return f"{tempo.rates[0]:.4f} * time{''.join(bends)}"
