@@ -97,7 +97,7 @@ class PlayConsumer(AsyncWebsocketConsumer):
         if session:
             session.playing = False
             await self._save(session)
-        async with self._turn, self._saving:
+        async with self._saving, self._turn:
             for task in self._tasks:
                 if task is not asyncio.current_task():
                     task.cancel()
@@ -181,27 +181,23 @@ class PlayConsumer(AsyncWebsocketConsumer):
 
     async def _save(self, session: Session) -> bool:
         """Says whether the database now holds the game. Losing the right to save it closes it."""
-        async with self._turn:
-            await self._saving.acquire()
-            progress = saving.Progress.of(session.director) if self._unsaved else None
-            self._unsaved = False
-        refusal = ""
         try:
-            if progress:
-                await _in_thread(saving.save_progress, self._user, self._pk, self._holder, progress)
+            async with self._saving:
+                async with self._turn:
+                    progress = saving.Progress.of(session.director) if self._unsaved else None
+                    self._unsaved = False
+                if progress:
+                    await _in_thread(saving.save_progress, self._user, self._pk, self._holder, progress)
         except InputError as error:
-            refusal = str(error)
+            self._session = None
+            await self.release(str(error))
         except DatabaseError:
             logger.exception("Game %s could not be saved.", self._pk)
             self._unsaved = True
             await self._say({"type": "error", "message": "the game could not be saved; trying again"})
-            return False
-        finally:
-            self._saving.release()
-        if refusal:
-            self._session = None
-            await self.release(refusal)
-        return not refusal
+        else:
+            return True
+        return False
 
     async def _show(self, session: Session, *, listing: bool, paced: bool = False) -> None:
         await self._say(session.state() | {"paced": paced})

@@ -66,9 +66,11 @@ def game_page(request: HttpRequest, pk: int) -> HttpResponse:
     rows = LiveGame.objects.select_related("recording", "player").defer("packed", "recording__packed")
     game = get_visible(rows, request.user, pk)
     controls = game_class(game.recording.game).Controls if game.recording.game in game_names() else None
-    context = {"game": game, "recording": game.recording, "goal": controls and controls.goal}
-    template = "play/game.html" if controls and may_play(request.user, game) else "play/not_yours.html"
-    return render(request, template, context)
+    context = {"game": game, "recording": game.recording}
+    if not (controls and may_play(request.user, game)):
+        return render(request, "play/not_yours.html", context)
+    about = {"goal": controls.goal, "side_name": controls.side_names[game.side - 1]}
+    return render(request, "play/game.html", context | about)
 
 
 def _choices(project: Project, game: Game, goal: str) -> _Choices:

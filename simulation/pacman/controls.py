@@ -14,10 +14,7 @@ from simulation.schema import Json
 
 
 class PacManControls(Controls):
-    goal = (
-        "Eat every pill and keep away from the ghosts. "
-        "A power pill turns them blue, and then you can eat them."
-    )
+    goal = "Eat every pill and keep away from the ghosts. After a power pill you can eat them for a while."
     side_names = ("Pac-Man", "Ghosts")
     wishes = tuple(MOVE_NAMES[:NEUTRAL])
 

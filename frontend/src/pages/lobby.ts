@@ -5,22 +5,27 @@ import { Stage } from "../replay/stage";
 import { send } from "../shared/api";
 import { find, pageData } from "../shared/dom";
 
+const PATIENCE_MS = 1500;
+
 async function start(form: HTMLFormElement): Promise<void> {
   const notice = find(".notice", form);
   const mapSet = form.querySelector<HTMLSelectElement>("[name=map]")?.selectedOptions[0]?.dataset.mapSet;
   const fields = [...new FormData(form), ["map_set", mapSet]].filter(([, value]) => value);
+  const say = (className: string, textContent: string) =>
+    Object.assign(notice, { hidden: false, className, textContent });
+  const patience = setTimeout(
+    () => say("notice", "Compiling the game. The first time, this takes up to a minute."),
+    PATIENCE_MS,
+  );
   form.inert = true;
   try {
     const { page } = await send<{ page: string }>("POST", form.action, Object.fromEntries(fields));
     // Going back to a link that starts a game would start another.
     location["atOnce" in form.dataset ? "replace" : "assign"](page);
   } catch (error) {
-    Object.assign(notice, {
-      hidden: false,
-      className: "notice error",
-      textContent: (error as Error).message,
-    });
+    say("notice error", (error as Error).message);
   }
+  clearTimeout(patience);
   form.inert = false;
 }
 

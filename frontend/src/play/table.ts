@@ -41,6 +41,7 @@ export class Table implements Desk {
     const story = { ticks_per_second, result: UNDECIDED, events: [] };
     this.story = story;
     this.canvas = find("canvas", root);
+    Object.assign(this.canvas, { role: "application", tabIndex: 0 });
     this.panel = find(".play-panel", root);
     this.player = opening.side;
     root.style.setProperty("--aspect", `${renderer.aspect}`);

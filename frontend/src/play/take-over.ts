@@ -15,9 +15,9 @@ export function bindTakeOver(replay: HTMLElement): void {
     find("h2", dialog).textContent = `Take over at tick ${number(tick)}`;
     dialog.showModal();
   });
+  find("[data-control=cancel]", form).addEventListener("click", () => dialog.close());
   form.addEventListener("submit", async (event) => {
-    const submitter = event.submitter as HTMLButtonElement;
-    if (submitter.value === "cancel") return;
+    const submitter = find<HTMLButtonElement>(".primary", form);
     event.preventDefault();
     const fields = Object.fromEntries([...new URLSearchParams(form.dataset.subject), ...new FormData(form)]);
     submitter.disabled = true;

@@ -47,7 +47,10 @@ export class Transport {
     this.slider.valueAsNumber = this.sought ?? tick;
     this.slider.style.setProperty("--played", `${length ? (this.sought ?? tick) / length : 0}`);
     if (document.activeElement !== this.tickField) this.tickField.valueAsNumber = tick;
-    setText(find("[data-length]", this.root), `of ${number(length)} (${this.timeOf(tick)})`);
+    setText(
+      find("[data-length]", this.root),
+      `of ${number(length)} · ${this.timeOf(tick)} of ${this.timeOf(length)}`,
+    );
     const play = this.control("play");
     if (play.ariaLabel !== (playing ? "Pause" : "Play")) {
       play.ariaLabel = playing ? "Pause" : "Play";
@@ -55,7 +58,7 @@ export class Transport {
     }
     this.control("cut").hidden = live || result !== null;
     this.resume.hidden = playing || result !== null;
-    setText(this.resume, length ? "Paused: play on (Space)" : "Start (Space)");
+    setText(find("span", this.resume), length ? "Play on" : "Start");
   }
 
   /** A request that was lost or refused will get no answer. */

@@ -57,7 +57,6 @@ class Joystick implements Controls {
 
   private padKey(way: string, sign: string): HTMLElement {
     const key = html("button", { type: "button", class: "button", "aria-label": capitalised(way) }, sign);
-    key.style.gridArea = way;
     // A click comes only when the finger lifts, which is late. One without a pointer has no detail.
     key.addEventListener("pointerdown", () => this.steer(way));
     key.addEventListener("click", ({ detail }) => detail === 0 && this.steer(way));
