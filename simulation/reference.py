@@ -28,8 +28,12 @@ def reference() -> str:
         parts += [f"## {title}\n", _nodes(kind for kind in LANGUAGE if kind.category in categories)]
     for game in map(load_game, game_names()):
         vocabulary = game.vocabulary
-        parts += [f"## {game.title}\n", "### Conditions\n", _nodes(vocabulary.conditions)]
-        parts += ["### Actions\n", _nodes(vocabulary.actions)]
+        parts.append(f"## {game.title}\n")
+        for title, category in (("Conditions", "condition"), ("Actions", "action")):
+            parts += [
+                f"### {title}\n",
+                _nodes(leaf for leaf in vocabulary.leaves if leaf.category == category),
+            ]
         if vocabulary.keys:
             parts += ["### Keys\n", _keys(vocabulary.keys)]
     return "\n".join(parts)

@@ -28,11 +28,14 @@ def test_selecting_a_planet_shows_its_path_in_its_owners_tree(page, project):
     page.reload()
     expect(choice).to_have_value(str(planet))
 
-    planets, box = replay.game.scene()["maps"][0]["planets"], page.locator("canvas").bounding_box()
+    planets, box = (
+        replay.game.scene()["maps"][0]["planets"],
+        page.locator(".replay-screen canvas").bounding_box(),
+    )
     xs, ys = ([planet[axis] for planet in planets] for axis in "xy")
     margin = 4 * min(box["width"], box["height"]) / 27
     scale = min((box["width"] - margin) / (max(xs) - min(xs)), (box["height"] - margin) / (max(ys) - min(ys)))
     x, y = box["width"] / 2 + (xs[2] - xs[0]) * scale, box["height"] / 2 - (ys[2] - ys[0]) * scale
-    page.locator("canvas").click(position={"x": x, "y": y})
+    page.locator(".replay-screen canvas").click(position={"x": x, "y": y})
     expect(decision).to_have_text("Doing playLike")
     expect(choice).to_have_value("2")

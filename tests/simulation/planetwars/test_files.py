@@ -19,7 +19,10 @@ from simulation.trees import parse_text
 
 MAP = "P 0 0 1 10 2\nP 3.5 0 2 10 2\n"
 PLAYBACK = "0.0,0.0,1,10,2:2.5,0.0,2,10,1|1.7,2.11,1.5.0.1.3.2:1.9,2.12,1.5.0.1.3.1:1.11,2.8:\n"
-AUTHORS = "if(randomValue<0.250)attackBase(0.394);else if(myPlanetsTotalRatio<0.100)doNothing(0.000);else reinforceBase(1.000);\n"
+AUTHORS = (
+    "if(randomValue<0.250)attackBase(0.394);else "
+    "if(myPlanetsTotalRatio<0.100)doNothing(0.000);else reinforceBase(1.000);\n"
+)
 
 
 def test_our_maps_are_distinct_and_alike_for_both_players(game):

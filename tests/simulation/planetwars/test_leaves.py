@@ -106,8 +106,16 @@ def test_later_actions_share_what_is_left_up_to_four_orders(start):
 
 def test_each_planet_has_its_own_memory_and_a_retaken_one_starts_afresh(start):
     planets = [(0, 0, 1, 50, 0), (2, 0, 1, 0, 0), (4, 0, 2, 9, 0)]
-    tree = 'sequence\n  set(key=n, to="n + 1")\n  selector\n    sequence\n      test(that="n == 1")\n'
-    tree += '      attackBase(share=0)\n    sequence\n      test(that="n == 4")\n      attackNearestPlanet\nkey(name=n)'
+    tree = """
+sequence
+  set(key=n, to="n + 1")
+  selector
+    guard(precondition="n == 1")
+      attackBase(share=0)
+    guard(precondition="n == 4")
+      attackNearestPlanet
+key(name=n)
+"""
     actions = start(planets, tree, [(0, 2, 1, 1)]).advance(7).actions(1)
     assert [(action.tick, action.args[0]) for action in actions] == [(0, 0), (0, 1), (3, 0), (5, 1)]
 
