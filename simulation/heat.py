@@ -41,12 +41,12 @@ def heat_map(game: Game, tree: Tree, scenarios: Scenarios, seconds: float = math
         counts += np.bincount(nodes * len(STATUS_NAMES) + statuses, minlength=counts.size).reshape(
             counts.shape
         )
-        games, ticks = games + ended, ticks + np.count_nonzero(memories[:, LOG_LENGTH])
+        games, ticks = games + ended, ticks + int(np.count_nonzero(memories[:, LOG_LENGTH]))
         if time.monotonic() >= deadline:
             break
     idle = _runnable(game.vocabulary.check(tree)) - set(np.flatnonzero(counts.sum(axis=1)).tolist())
     reachable = program.reachable_nodes()
-    return HeatMap(counts, games, int(ticks), sorted(idle - reachable), sorted(idle & reachable))
+    return HeatMap(counts, games, ticks, sorted(idle - reachable), sorted(idle & reachable))
 
 
 def _played(game: Game, program: Program, scenarios: Scenarios) -> Iterator[tuple[Memory, bool]]:
