@@ -29,7 +29,7 @@ class _WholeField(forms.IntegerField):
 
 
 class _RealField(forms.FloatField):
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(ungrouped(value))
 
 
@@ -192,7 +192,7 @@ def setting_field(schema: Json, default: object) -> forms.Field:
     schema = schema | schema.get("anyOf", [{}])[0]  # An optional setting has its type there.
     low, high = schema.get("minimum"), schema.get("maximum")
     bounds = "" if low is None or high is None else f" From {low:,} to {high:,}."
-    options = {
+    options: dict[str, Any] = {
         "required": False,
         "label": schema["title"],
         "help_text": schema.get("description", "") + bounds,
@@ -202,7 +202,8 @@ def setting_field(schema: Json, default: object) -> forms.Field:
     }
     if "enum" in schema:
         choices = [("", f"{default} (default)"), *((each, each) for each in schema["enum"])]
-        return forms.TypedChoiceField(choices=choices, empty_value=None, **options | {"widget": forms.Select})
+        options["widget"] = forms.Select
+        return forms.TypedChoiceField(choices=choices, empty_value=None, **options)
     if number_field := _NUMBER_FIELDS.get(schema.get("type")):
         return number_field(min_value=low, max_value=high, **options)
     return forms.CharField(empty_value=None, **options)

@@ -132,7 +132,7 @@ def _finish(lease: Lease, runner: Runner) -> None:
 def _earlier_scores(run: Run, now_scored: int) -> list[Json]:
     """With the score that is about to be replaced, if there is one."""
     scores = list(run.earlier_scores)
-    tuned = run.tuning and run.tuning["held_out"]
+    tuned: Json = run.tuning and run.tuning["held_out"]
     if (run.held_out or tuned) and run.scored_generation != now_scored:
         best = run.held_out["best"] if run.held_out else {"mean": tuned["tuned"]}
         scores.append({"generation": run.scored_generation, **best})

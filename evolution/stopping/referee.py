@@ -57,7 +57,7 @@ class Referee:
                 self._fired.setdefault(rule.setting, self._standing.generations)
 
     def state(self) -> Json:
-        standing = self._standing._asdict() | {"ages": []}
+        standing = self._standing._replace(ages=[])._asdict()
         return {
             "standing": standing,
             "fired": dict(self._fired),
