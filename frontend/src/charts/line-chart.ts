@@ -114,7 +114,7 @@ export class LineChart {
 
   mark(x: number): void {
     this.marked = x;
-    this.rule.hidden = x < this.x.first;
+    this.rule.hidden = x < this.x.first || x > this.last;
     this.rule.style.left = `${100 * this.shareOf(x)}%`;
   }
 
