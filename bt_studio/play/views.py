@@ -55,7 +55,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
             for name in game_names()
             if (controls := game_class(name).Controls)
         ],
-        "challenged": versions_in(project).filter(pk=_Challenge.from_query(query).tree_version).first(),
+        "challenged": versions_in(project).filter(pk=_Challenge.from_query(query).tree_version or 0).first(),
         "page": Paginator(games, _PAGE_SIZE).get_page(query.get("page")),
     }
     return render(request, "play/lobby.html", context)

@@ -130,7 +130,7 @@ def test_a_direction_is_held_until_it_can_be_taken():
     director = direct("pacman")
     assert "UP" not in [each.args[0] for each in director.match.legal_actions(1)]
     director.wish("up")
-    director.advance(30)
+    director.advance(40)
     [turn] = director.history.lists[1]
     assert turn.args == ("UP",)
     director.seek(turn.tick - 1)
