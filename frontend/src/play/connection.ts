@@ -14,10 +14,15 @@ export async function startPlaying(root: HTMLElement): Promise<void> {
   const [game, { createControls }] = await Promise.all([loadGame(name), loadControls(name)]);
   let opening: Opening;
   let table: Table | undefined;
+  /** A new connection knows nothing of what is selected. */
+  let focus: Command | undefined;
   let isOpen = false;
   let destination = "";
 
-  const send = (command: Command) => socket.send(command);
+  const send = (command: Command) => {
+    if (command.type === "focus") focus = command;
+    socket.send(command);
+  };
   const setOpen = (open: boolean, ...notice: (Node | string)[]) => {
     isOpen = open;
     for (const fieldset of root.querySelectorAll("fieldset")) fieldset.disabled = !open;
@@ -29,7 +34,7 @@ export async function startPlaying(root: HTMLElement): Promise<void> {
       case "opening":
         opening = message;
         setOpen(true);
-        return table && send({ type: "focus", player: table.player });
+        return focus && send(focus);
       case "state":
         table ??= new Table(root, opening, message, game.createRenderer(opening.scene), createControls, send);
         return table.show(message);
