@@ -57,10 +57,11 @@ def read_timeline(text: str, source: str = "") -> NamedTimeline:
         header = _find_header(text)
         if header is None:
             raise InputError("a timeline needs a line of feature names, and then lines of numbers")
-        _check_names(header)
         rows = list(islice(csv_rows(text, header.separator), header.row + 1, header.row + MAX_SNAPSHOTS + 2))
         if len(rows) > MAX_SNAPSHOTS:
             raise InputError(f"the timeline is over the limit of {MAX_SNAPSHOTS:,} snapshots")
+        header = _without_remarks(header, rows)
+        _check_names(header)
         _check_order(header, rows)
         features = tuple(name for name in header.names if name not in _CLOCKS)
         return NamedTimeline(features, np.array([_snapshot(header, *row) for row in rows]))
@@ -95,8 +96,17 @@ def _count_numbers(row: list[str]) -> int:
     return sum(bool(_NUMERIC.fullmatch(cell.strip())) for cell in row)
 
 
+def _without_remarks(header: _Header, rows: list[tuple[int, list[str]]]) -> _Header:
+    """A column that holds no number is no feature."""
+    columns = range(min(len(header.names), 2 * MAX_FEATURES))
+    remarks = {n for n in columns if not any(_count_numbers(row[n : n + 1]) for _, row in rows)}
+    return header._replace(names=["" if n in remarks else name for n, name in enumerate(header.names)])
+
+
 def _check_names(header: _Header) -> None:
     features = [name for name in header.names if name not in _CLOCKS]
+    if len(header.names) > 2 * MAX_FEATURES:
+        raise InputError(f"is over the limit of {2 * MAX_FEATURES} columns", line=header.line)
     if not 0 < len(features) <= MAX_FEATURES:
         raise InputError(f"names {len(features)} features; 1 to {MAX_FEATURES} are allowed", line=header.line)
     for name in features:
@@ -105,8 +115,9 @@ def _check_names(header: _Header) -> None:
 
 
 def _check_order(header: _Header, rows: list[tuple[int, list[str]]]) -> None:
-    for column, name in enumerate(header.names):
-        cells = [(line, "".join(row[column : column + 1]).strip()) for line, row in rows if name in _CLOCKS]
+    clocks = {name: column for column, name in reversed(list(enumerate(header.names))) if name in _CLOCKS}
+    for name, column in clocks.items():
+        cells = [(line, "".join(row[column : column + 1]).strip()) for line, row in rows]
         times = [(line, float(cell)) for line, cell in cells if re.fullmatch(r"[0-9]+(\.[0-9]+)?", cell)]
         for (_, before), (line, time) in pairwise(times):
             if time < before:

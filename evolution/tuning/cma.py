@@ -26,7 +26,7 @@ _LEAST_SPREAD = 0.02
 
 class CmaSettings(TunerSettings):
     population: Population = 96
-    generations: Generations = 26
+    generations: Generations = 28  # As many games as the paper's memetic search plays.
 
 
 class Cma(Tuner[CmaSettings]):

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from evolution.tuning.cube import Cube, Measuring, Points
 from evolution.tuning.tuner import Evaluating
@@ -51,11 +52,11 @@ class Polish:
         polish._reach, polish._interest = map(np.array, state[1:])
         return polish
 
-    def _moved(self, axes: np.ndarray, random: Generator) -> Points:
+    def _moved(self, axes: NDArray[np.int64], random: Generator) -> Points:
         point = self._point.copy()
         for axis in axes:
-            here, step = point[axis], self._steps[axis]
-            reach = max(self._reach[axis], 1.5 * step)
+            here, step = float(point[axis]), float(self._steps[axis])
+            reach = max(float(self._reach[axis]), 1.5 * step)
             there = random.uniform(max(here - reach, 0), min(here + reach, 1) - step)
             there += step * (there >= here - step / 2)  # Past the present value's own part of the axis.
             point[axis] = (np.floor(there / step) + 0.5) * step if step else there

@@ -12,9 +12,12 @@ from evolution.tuning.landscape import landscape
 from evolution.tuning.mimicry import game_of, mimic_spec
 
 _CONTEXT_SEED = 0
+# The paper does not say how Player 2 was limited. Later phases can make up for a short first one, but
+# nothing can for a long one, so both are tried.
 _PLAYERS = {
     "Player 1 (T_A)": ("t_a", {}),
     "Player 2 (T_A, length_1 at most 1000)": ("t_a", {"length_1": "0..1000"}),
+    "Player 2 (T_A, length_1 at least 4000)": ("t_a", {"length_1": "4000..5000"}),
     "Player 3 (T_B)": ("t_b", {}),
 }
 

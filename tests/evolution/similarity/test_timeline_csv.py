@@ -20,6 +20,7 @@ def test_what_is_written_reads_back_exactly():
     [
         "Pills left,GOLD\n0.5,1200\n2,7\n",
         "My game, second try\n\ngold;pills_left;\n1200;0,5;\n;;\n7;2;\n",
+        "gold,notes,pills_left\n1200,a slow start,0.5\n7,,2\n",
         "tick\tgold\tpills_left\n5\t1 200\t.5\n10\t7.0\t2\n",
         ',gold,pills_left\n0,"1,200.00", 0.5\n# a remark\n1,7,2e0',
     ],
@@ -39,6 +40,7 @@ def test_a_file_as_people_save_it_gives_the_same_snapshots(text):
         ("gold,pills_left\n1,2\nmany,4\n", "line 3, gold: should be a number, not 'many'"),
         ("gold,pills_left\n1,2\nnan,4\n", "line 3, gold: should be a number"),
         ("gold;pills_left\n1.200;2\n", "'1.200' may have decimals or thousands"),
+        ("gold,pills_left\n1,2\n#DIV/0!,4\n", "line 3, gold: should be a number"),
         ("gold,Gold\n1,2\n", "more than one column 'gold'"),
         ("gold,pils_left\n1,2\n", "did you mean 'pills_left'"),
         ("gold\n1\n", "has no column for pills_left"),
