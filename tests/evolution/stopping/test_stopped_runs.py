@@ -1,6 +1,6 @@
 import pytest
 
-from evolution.methods import METHODS, TUNERS, all_methods
+from evolution.methods import METHODS, TUNERS
 from evolution.runner import Runner
 from evolution.spec import RunSpec
 from evolution.tuning.task import Tuning
@@ -24,7 +24,7 @@ def history(runner):
     return generations
 
 
-@pytest.mark.parametrize("method", all_methods())
+@pytest.mark.parametrize("method", [*METHODS, *TUNERS])
 def test_every_method_stops_at_its_first_generation_without_a_record(method):
     runner = Runner(spec_of(method, stop_improvement=1))
     *rising, last = [each.best.fitness for each in history(runner)]
