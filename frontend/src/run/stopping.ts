@@ -25,7 +25,7 @@ function outcome({ value, generation, chosen, ended_run: endedRun }: StopMark, r
   if (value === null) return "Not set";
   if (generation === null) return hasEnded(run) ? "Not reached" : "Not reached yet";
   if (endedRun && generation === run.generations_done) return `Stopped the run at ${number(generation)}`;
-  return `${chosen ? "Fired" : "Would have stopped"} at generation ${number(generation)}`;
+  return `${chosen ? "Fired" : "Would have stopped"} at ${number(generation)}`;
 }
 
 function item(mark: StopMark, run: Run): HTMLElement {
