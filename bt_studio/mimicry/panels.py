@@ -35,6 +35,10 @@ class DelayRow(NamedTuple):
     bars: str
     curve: str
 
+    @property
+    def rough(self) -> bool:
+        return 2 * self.delay.waits > self.delay.gaps
+
 
 def is_playable(game: Game | type[Game]) -> bool:
     """Whether a person can take on a tree."""

@@ -1,15 +1,17 @@
 """Reading a player's delays off a recording, and writing a tempo into a tree."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import cast
 
 from simulation.game import Game
 from simulation.match import Seat
-from simulation.recording import Recording
+from simulation.recording import Action, Recording
 from simulation.replay import CHUNK_TICKS
-from simulation.rts.kernels.state import ACTIONS, ROUNDS_PER_SECOND
+from simulation.rts.actions import ARGUMENTS, pack, time_list, unpack
+from simulation.rts.kernels.state import ACTIONS, ROUNDS_PER_SECOND, SPAWN
 from simulation.rts.match import RtsMatch
 from simulation.rts.vocabulary import MOST_ROUNDS, MOST_SPREAD
 from simulation.tempo import Gap, Pacer, Tempo
@@ -17,6 +19,7 @@ from simulation.trees import Node, Tree, parse_text, to_text
 from simulation.trees.language import PARAMETER
 
 _REACTION = ROUNDS_PER_SECOND
+_QUANTITY = ARGUMENTS["spawn"].index("quantity")
 _DELAY_MANAGER = "DelayManager"
 _STRATEGY = "ghost_strategy"
 _SLACK = "2 + 0.05 * actions_due"
@@ -49,15 +52,14 @@ class RtsPacer(Pacer):
     def gaps(self, game: Game, recording: Recording, side: int) -> list[Gap]:
         seats = [Seat(actions=each.actions) for each in recording.players]
         match = cast(RtsMatch, game.start(recording.seed, 0, seats))
+        actions = unpack(time_list(pack(recording.players[side - 1].actions))[:-1])
+        batch = _smallest_batch(actions)
         gaps = []
-        for action, following in pairwise(sorted(recording.players[side - 1].actions, key=lambda a: a.tick)):
+        for action, following in pairwise(actions):
+            _advance_to(match, max(following.tick - _REACTION, action.tick + 1))
             ticks = following.tick - action.tick
-            while (ahead := max(following.tick - _REACTION, action.tick + 1) - match.result().ticks) > 0:
-                match.advance(min(ahead, CHUNK_TICKS))
-                if match.over:
-                    return gaps
-            waited = ticks > 1 and match.quotes(side, [following])[0].refusal is not None
-            gaps.append(Gap(action.name.casefold(), ticks, waited))
+            waited = ticks > 1 and match.quotes(side, [_at_most(batch, following)])[0].refusal is not None
+            gaps.append(Gap(action.name, ticks, waited))
         return gaps
 
     def paced(self, tree: Tree, tempo: Tempo) -> Tree:
@@ -70,6 +72,24 @@ class RtsPacer(Pacer):
         used = to_text(Tree(frame.root, tuple(branches)))
         parameters = [each for each in own if each.name == PARAMETER.name and _mentions(used, each)]
         return Tree.of([*parameters, *frame.tops(), *branches])
+
+
+def _advance_to(match: RtsMatch, tick: int) -> None:
+    while not match.over and (ahead := tick - match.result().ticks) > 0:
+        match.advance(min(ahead, CHUNK_TICKS))
+
+
+def _smallest_batch(actions: Sequence[Action]) -> int:
+    """The fewest soldiers that the player thinks worth buying, rare purchases apart."""
+    quantities = sorted(int(each.args[_QUANTITY]) for each in actions if each.name == ACTIONS[SPAWN])
+    return quantities[len(quantities) // 10] if quantities else 1
+
+
+def _at_most(batch: int, action: Action) -> Action:
+    """Whoever buys all that they can afford was not waiting for exactly that many."""
+    if action.name != ACTIONS[SPAWN]:
+        return action
+    return action._replace(args=(*action.args[:_QUANTITY], min(batch, int(action.args[_QUANTITY]))))
 
 
 def _name_of(definition: Node) -> str:

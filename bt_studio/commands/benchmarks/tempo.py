@@ -15,16 +15,15 @@ from simulation.replay import record, record_match
 from simulation.trees import Tree, compile_tree
 
 _FIRST_SEED = 7_000
-_GAMES, _GHOST_GAMES = 5, 20
+_GAMES, _GHOST_GAMES = 3, 10
 _SPREAD = 0.35
 _MEDIAN_SECONDS = (1.0, 5.0)
-_SEARCH = {"generations": 30}
 
 
 def measure(bench: Workbench) -> Iterator[Figure]:
     if bench.game.pacer is None:
         return
-    for number, (name, tree) in enumerate(list(bench.game.built_in_trees().items())):
+    for number, (name, tree) in enumerate(bench.game.built_in_trees().items()):
         for restless in bench.sizes(True, False):
             case = f"{'restless' if restless else 'patient'} {name}"
             yield from ghost_of(bench.game, case, tree, restless, _FIRST_SEED + 100 * number)
@@ -37,7 +36,7 @@ def ghost_of(game: Game, case: str, tree: Tree, restless: bool, seed: int) -> It
     }
     games = [scripted_game(game, tree, medians, seed + n, restless=restless) for n in range(_GAMES)]
     gameplays = [Gameplay(str(n), each) for n, each in enumerate(games)]
-    spec = mimic_spec(game_of(gameplays), gameplays, tempo=True, seed=seed, settings=_SEARCH)
+    spec = mimic_spec(game_of(gameplays), gameplays, tempo=True, seed=seed)
     tempo = spec.tuning and spec.tuning.tempo
     assert tempo
     for delay in tempo.delays:

@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+import pytest
+
+from evolution.learning.delays import actions_a_minute, fit_tempo
+from evolution.tuning.mimicry import Gameplay, mimic_spec
+from simulation.errors import InputError
+from simulation.games import load_game
+from simulation.replay import record
+from simulation.trees import to_text
+from simulation.trees.parameters import defaults_of
+
+MEDIANS = {"move": 22, "spawn": 40, "settle": 55, "upgrade": 30, "repair": 20}
+
+
+@pytest.fixture(scope="module")
+def game():
+    return load_game("rts")
+
+
+@pytest.fixture(scope="module")
+def played(game):
+    """By a tree with known delays, which often has to wait for gold."""
+    text = to_text(game.built_in_trees()["t_a"])
+    for action, median in MEDIANS.items():
+        text = text.replace(f"{action}=$delay", f"{action}={median}, {action}_spread=0.3")
+    return [(record(game, game.read_tree(text), game.scenarios([seed])), 1) for seed in range(3)]
+
+
+@pytest.fixture(scope="module")
+def tempo(played):
+    return fit_tempo(played)
+
+
+def test_known_delays_are_recovered_in_spite_of_waits(tempo):
+    fitted = {each.action: each for each in tempo.delays if not each.pooled}
+    assert fitted.keys() >= {"move", "spawn", "settle", "upgrade"}
+    assert fitted["upgrade"].waits > fitted["upgrade"].gaps / 4
+    for action, delay in fitted.items():
+        assert delay.median == pytest.approx(MEDIANS[action], rel=0.15), action
+        assert sum(delay.histogram) == delay.gaps - delay.waits
+
+
+@pytest.mark.parametrize("name", ["generalist", "t_b"])
+def test_a_busier_or_idler_tree_takes_on_the_players_pace(game, tempo, name):
+    paced = game.vocabulary.check(game.pacer.paced(game.built_in_trees()[name], tempo))
+    games = [(record(game, paced, game.scenarios([seed])), 1) for seed in (10, 11)]
+    assert actions_a_minute(game, games) == pytest.approx(tempo.actions_a_minute, rel=0.15)
+    assert "delay" not in defaults_of(paced)
+
+
+def test_a_new_tempo_replaces_the_last(game, tempo):
+    slower = tempo.model_copy(update={"rates": [each / 2 for each in tempo.rates]})
+    tree, paced = game.built_in_trees()["t_b"], game.pacer.paced
+    assert paced(paced(tree, slower), tempo) == paced(tree, tempo) != paced(tree, slower)
+
+
+def test_faults_are_named(game, played):
+    brief = record(game, "rush", replace(game.scenarios([1]), stop_tick=50))
+    with pytest.raises(InputError, match="too few actions"):
+        fit_tempo([(brief, 1)])
+    with pytest.raises(InputError, match="delay: has no part"):
+        mimic_spec(game, [Gameplay("game", played[0][0])], tempo=True, limits={"delay": "12"})
