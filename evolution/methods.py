@@ -6,6 +6,7 @@ from evolution.ebt.search import Ebt, EbtDc, EbtHc, EbtSc
 from evolution.gp.search import Gp
 from evolution.learning.search import Learner
 from evolution.search import Search
+from evolution.studio.search import Studio
 from evolution.tuning.cma import Cma
 from evolution.tuning.memetic import Memetic
 from evolution.tuning.tuner import Tuner
@@ -16,6 +17,7 @@ METHODS: dict[str, type[Search[Any]]] = {
     "ebt-dc": EbtDc,
     "ebt": Ebt,
     "gp": Gp,
+    "studio": Studio,
 }
 """These evolve a tree's structure."""
 

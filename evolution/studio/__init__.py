@@ -1,0 +1,1 @@
+"""Our own method: rule lists, raced on shared seeds."""

@@ -1,0 +1,113 @@
+"""Trees as lists of rules, and the small changes that are made to them.
+
+A rule is a sequence of steps, usually conditions and then an action. The first rule that succeeds wins.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from evolution.leaves import nudged, random_leaf, searched_arguments
+from simulation.trees import Node, Tree, Vocabulary
+from simulation.trees.language import SELECTOR, SEQUENCE
+
+Rule = list[Node]
+Rules = list[Rule]
+
+
+def rules_of(tree: Tree) -> Rules:
+    """Any tree is such a list: what does not fit the form is one step."""
+    return [_parts(branch, SEQUENCE.name) for branch in _parts(tree.root, SELECTOR.name)]
+
+
+def _parts(node: Node, composite: str) -> list[Node]:
+    return list(node.children) if node.name == composite and not node.args else [node]
+
+
+def with_rules(tree: Tree, rules: Rules) -> Tree:
+    branches = (rule[0] if len(rule) == 1 else Node(SEQUENCE.name, tuple(rule)) for rule in rules if rule)
+    return replace(tree, root=Node(SELECTOR.name, tuple(branches)))
+
+
+def smaller_trees(tree: Tree) -> Iterator[Tree]:
+    """The tree without each of its rules, and without each of its steps."""
+    rules = rules_of(tree)
+    for index, rule in enumerate(rules):
+        shorter = [rule[:step] + rule[step + 1 :] for step in range(len(rule))] if len(rule) > 1 else []
+        for remains in [[]] * (len(rules) > 1) + shorter:
+            yield with_rules(tree, [*rules[:index], remains, *rules[index + 1 :]])
+
+
+@dataclass(frozen=True)
+class Mutator:
+    vocabulary: Vocabulary
+    random: Random
+
+    def random_tree(self) -> Tree:
+        rules = [self._random_rule() for _ in range(self.random.randint(1, 4))]
+        return with_rules(Tree(Node(SELECTOR.name)), [*rules, [self._random_action()]])
+
+    def mutated(self, tree: Tree, donor: Tree) -> Tree:
+        """One change, or now and then a few. A change may be to take one of `donor`'s rules."""
+        rules = rules_of(tree)
+        changes: list[Callable[[Rules], None]] = [
+            *(self._add_rule, self._add_rule, self._drop_rule, self._move_rule),
+            *(self._replace_step, self._replace_step, self._add_condition, self._drop_step),
+        ]
+        if self._tunable(rules):
+            changes += [self._nudge] * 4
+        if donor.definitions == tree.definitions:
+            changes.append(lambda rules: self._insert(rules, self.random.choice(rules_of(donor))))
+        for _ in range(self.random.choice((1, 1, 1, 2, 2, 3))):
+            self.random.choice(changes)(rules)
+        return with_rules(tree, rules)
+
+    def _random_action(self) -> Node:
+        return random_leaf(self.random, self.random.choice(self.vocabulary.actions))
+
+    def _random_conditions(self, count: int) -> Rule:
+        kinds = self.random.choices(self.vocabulary.conditions, k=count) if self.vocabulary.conditions else []
+        return [random_leaf(self.random, kind) for kind in kinds]
+
+    def _random_rule(self) -> Rule:
+        return [*self._random_conditions(self.random.choice((0, 1, 1, 1, 1, 2))), self._random_action()]
+
+    def _insert(self, rules: Rules, rule: Rule) -> None:
+        rules.insert(self.random.randint(0, len(rules)), rule)
+
+    def _add_rule(self, rules: Rules) -> None:
+        self._insert(rules, self._random_rule())
+
+    def _drop_rule(self, rules: Rules) -> None:
+        if len(rules) > 1:
+            del rules[self.random.randrange(len(rules))]
+
+    def _move_rule(self, rules: Rules) -> None:
+        self._insert(rules, rules.pop(self.random.randrange(len(rules))))
+
+    def _replace_step(self, rules: Rules) -> None:
+        rule = self.random.choice(rules)
+        step = self.random.randrange(len(rule))
+        is_condition = self.vocabulary.kind(rule[step]).category == "condition"
+        rule[step] = [*self._random_conditions(is_condition), self._random_action()][0]
+
+    def _add_condition(self, rules: Rules) -> None:
+        rule = self.random.choice(rules)
+        step = self.random.randrange(len(rule))
+        rule[step:step] = self._random_conditions(1)
+
+    def _drop_step(self, rules: Rules) -> None:
+        rule = self.random.choice(rules)
+        if len(rule) > 1:
+            del rule[self.random.randrange(len(rule) - 1)]
+
+    def _nudge(self, rules: Rules) -> None:
+        if places := self._tunable(rules):
+            rule, step = self.random.choice(places)
+            rule[step] = nudged(self.random, rule[step], self.vocabulary.kind(rule[step]))
+
+    def _tunable(self, rules: Rules) -> Sequence[tuple[Rule, int]]:
+        kinds = ((rule, step, self.vocabulary.kind(node)) for rule in rules for step, node in enumerate(rule))
+        return [
+            (rule, step) for rule, step, kind in kinds if kind.opcode is not None and searched_arguments(kind)
+        ]

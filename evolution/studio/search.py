@@ -1,0 +1,146 @@
+"""A generation of `studio`: vary the best few trees, and race the results against them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from evolution.draws import Draws
+from evolution.ebt.operators import tournament
+from evolution.fixtures import Fixtures
+from evolution.generation import Generation, Individual
+from evolution.mining.forest import Forest
+from evolution.mining.maximal import maximal_subtrees
+from evolution.packing import pack_trees, unpack_trees
+from evolution.search import Search
+from evolution.studio.contender import Contender
+from evolution.studio.rules import Mutator, smaller_trees
+from evolution.studio.settings import StudioSettings
+from simulation.errors import InputError
+from simulation.evaluation import Job
+from simulation.game import Outcomes, Scenarios
+from simulation.schema import Json
+from simulation.trees import Tree, compile_tree
+
+_HEATS = 5
+_SHARE_GOING_ON = 0.4
+_SURVIVORS = 6
+_TRIES_PER_TREE = 10
+_CAUTION = 2.0  # Standard errors taken off a mean, so that a lucky newcomer does not lead.
+
+
+class Studio(Search[StudioSettings]):
+    title = "Studio"
+    help = "Our own method. It races small changes to the best trees, and spends its games on the promising."
+    Settings = StudioSettings
+
+    def __init__(self, fixtures: Fixtures, settings: StudioSettings, seed_trees: Sequence[Tree] = ()) -> None:
+        super().__init__(fixtures, settings, seed_trees)
+        for number, seed in enumerate(self.seed_trees, start=1):
+            if seed.size > settings.max_nodes:
+                cause = f"it has {seed.size} nodes, over the cap of {settings.max_nodes}; raise max_nodes"
+                raise InputError(cause, source=f"starting tree {number}", field="seed_trees")
+        self._survivors: list[Contender] = []
+        self._field: list[Contender] = []
+        self._racing: list[int] = []
+        self._heats = max(min(_HEATS, (settings.games // len(fixtures.opponents)).bit_length() - 1), 1)
+        self._heat = 0
+        self._first_heat: list[Outcomes] = []
+
+    def ask(self, draws: Draws) -> list[Job]:
+        if not self._heat:
+            self._field = self._entrants(draws)
+            self._racing = list(range(len(self._field)))
+        return self.fixtures.jobs([self._field[n].tree for n in self._racing], self._heat_games(draws))
+
+    def tell(self, draws: Draws, outcomes: Sequence[Outcomes]) -> Generation | None:
+        played = self.fixtures.by_tree(outcomes)
+        for position, games in zip(self._racing, played, strict=True):
+            self._field[position] = self._field[position].after(games["score"])
+        self._first_heat = self._first_heat if self._heat else played
+        self._heat += 1
+        if self._heat < self._heats:
+            self._racing = self._next_heat()
+            return None
+        self._heat = 0
+        return self._concluded(draws, float(np.mean([games["score"].std() for games in played])))
+
+    def state(self) -> Json:
+        trees = pack_trees(each.tree for each in self._survivors)
+        return {"trees": trees, "records": [[e.parents[0], e.age, e.games, e.total] for e in self._survivors]}
+
+    def restore(self, state: Json) -> None:
+        rows = zip(unpack_trees(state["trees"]), state["records"], strict=True)
+        self._survivors = [Contender(tree, (place,), "survivor", *rest) for tree, (place, *rest) in rows]
+
+    def _heat_games(self, draws: Draws) -> list[Scenarios]:
+        """Each heat doubles the games that those still racing have played."""
+        shared = self.fixtures.training(draws, self.settings.games)
+        ends = [[0, *(-(-len(each) >> later) for later in reversed(range(self._heats)))] for each in shared]
+        return [each[end[self._heat] : end[self._heat + 1]] for each, end in zip(shared, ends, strict=True)]
+
+    def _next_heat(self) -> list[int]:
+        """The best go on. The leader always does, so that its mean is kept honest."""
+        ranking = sorted(self._racing, key=lambda n: -self._field[n].mean)
+        going_on = ranking[: max(int(len(ranking) * _SHARE_GOING_ON), 2)]
+        return sorted({*going_on, *([0] if self._survivors else [])})
+
+    def _concluded(self, draws: Draws, spread: float) -> Generation:
+        fitnesses = [each.bound(spread, -_CAUTION) for each in self._field]
+        ranking = sorted(range(len(self._field)), key=lambda n: -fitnesses[n])
+        kept = ranking[: min(_SURVIVORS, self.settings.population // 2)]
+        for position in kept:
+            contender = self._field[position]
+            tree = contender.tree if contender.age else self._pruned(contender.tree)
+            self._field[position] = replace(contender, tree=tree, age=contender.age + 1)
+        self._survivors = [replace(self._field[n], parents=(n,), origin="survivor") for n in kept]
+        individuals = tuple(
+            Individual(each.tree, fitness, each.mean, each.parents, each.origin, each.age)
+            for each, fitness in zip(self._field, fitnesses, strict=True)
+        )
+        mined = [self._field[n].tree for n in ranking[: max(len(ranking) // 2, 1)]]
+        diversity = len({each.tobytes() for each in self._first_heat}) / len(individuals)
+        return Generation(
+            draws.generation,
+            individuals,
+            diversity,
+            len(mined),
+            *maximal_subtrees(Forest(mined), self.settings),
+        )
+
+    def _entrants(self, draws: Draws) -> list[Contender]:
+        """The survivors, best first, and then new trees of which none plays like another."""
+        field = self._survivors[:] or [Contender(tree, (), "seed") for tree in self.seed_trees]
+        keys = {self._key(each.tree) for each in field}
+        for index in range(_TRIES_PER_TREE * self.settings.population):
+            if len(field) >= self.settings.population:
+                break
+            newcomer = self._newcomer(Mutator(self.game.vocabulary, draws.random(index)))
+            if newcomer.tree.size > self.settings.max_nodes:
+                continue
+            if (key := self._key(newcomer.tree)) and key not in keys:
+                keys.add(key)
+                field.append(newcomer)
+        return field
+
+    def _newcomer(self, mutator: Mutator) -> Contender:
+        if not self._survivors:
+            return Contender(mutator.random_tree(), (), "random")
+        ranks = range(0, -len(self._survivors), -1)
+        parent, donor = (self._survivors[tournament(mutator.random, ranks, size)] for size in (2, 1))
+        tree = mutator.mutated(parent.tree, donor.tree)
+        return Contender(tree, parent.parents, "mutation")
+
+    def _pruned(self, tree: Tree) -> Tree:
+        """Without the rules and steps that provably change nothing."""
+        key = self._key(tree)
+        while smaller := next((each for each in smaller_trees(tree) if self._key(each) == key), None):
+            tree = smaller
+        return tree
+
+    def _key(self, tree: Tree) -> bytes | None:
+        """None if a change broke the tree, as by dropping the branch that a starting tree's mask names."""
+        try:
+            return self.game.play_key(compile_tree(tree, self.game.vocabulary))
+        except InputError:
+            return None

@@ -1,0 +1,29 @@
+"""The few settings of `studio`. A budget is all that most runs need."""
+
+from pydantic import Field
+
+from evolution.mining.settings import MiningSettings
+from evolution.search import SearchSettings
+
+
+class _RaceSettings(SearchSettings):
+    population: int = Field(
+        default=48, ge=2, le=2_000, title="Population", description="Trees that start each generation's race."
+    )
+    generations: int = Field(
+        default=100, ge=1, le=10_000, title="Generations", description="A finished run can be extended."
+    )
+    games: int = Field(
+        default=64,
+        ge=1,
+        le=10_000,
+        title="Games per tree",
+        description="The most games that a tree plays in a generation. Most drop out after a few.",
+    )
+    max_nodes: int = Field(
+        default=40, ge=8, le=1_000, title="Size cap", description="No tree ever has more nodes."
+    )
+
+
+class StudioSettings(MiningSettings, _RaceSettings):
+    pass

@@ -1,0 +1,75 @@
+import pytest
+
+from evolution.runner import Runner
+from evolution.spec import RunSpec
+from evolution.studio.rules import rules_of, smaller_trees, with_rules
+from simulation.errors import InputError
+from simulation.games import load_game
+from simulation.trees import to_text
+
+SMALL = {"population": 12, "games": 16, "generations": 4}
+
+
+def history(spec, threads=1, restart_after=None):
+    runner, generations = Runner(spec, threads=threads), []
+    while not runner.finished:
+        generations.append(runner.step())
+        if len(generations) == restart_after:
+            runner = Runner(spec, runner.state(), threads)
+    return generations
+
+
+def pacman(seed_trees=(), **settings):
+    return RunSpec.build(
+        game="pacman",
+        method="studio",
+        opponent="starter",
+        seed=5,
+        settings=SMALL | settings,
+        seed_trees=seed_trees,
+    )
+
+
+def test_every_built_in_tree_can_start_a_run():
+    seeds = [to_text(tree) for tree in load_game("pacman").built_in_trees().values()]
+    generations = history(pacman(seeds, population=30, games=2, max_nodes=200, tick_limit=300))
+    assert any(each.origin == "mutation" and each.tree.definitions for each in generations[1].individuals)
+
+
+def test_a_tree_is_its_rules_and_each_smaller_tree_lacks_one_part():
+    hand = load_game("pacman").load_tree("hand")
+    assert with_rules(hand, rules_of(hand)) == hand
+    assert sorted(each.size for each in smaller_trees(hand)) == [5, 5, 6, 6, 6, 6, 7]
+
+
+def test_history_is_the_same_for_any_threads_and_across_a_restart():
+    assert history(pacman()) == history(pacman(), threads=2, restart_after=2)
+
+
+def test_a_race_plays_far_fewer_games_than_a_full_field_would():
+    assert all(each.games < 12 * 16 / 2 for each in history(pacman()))
+
+
+def test_no_tree_passes_the_size_cap():
+    generations = history(pacman(max_nodes=8, generations=8))
+    assert max(each.tree.size for generation in generations for each in generation.individuals) == 8
+
+
+def test_a_survivor_loses_the_parts_that_change_nothing():
+    hand = load_game("pacman").load_tree("hand")
+    padded = to_text(hand) + "  moveToEatPowerPill\n"
+    (generation,) = history(pacman([padded], generations=1, population=4, games=32))
+    assert generation.individuals[0].tree == hand
+
+
+def test_a_starting_tree_over_the_cap_is_refused():
+    with pytest.raises(InputError, match="raise max_nodes"):
+        Runner(pacman(["sequence" + "\n  moveToEatAnyPill" * 50]))
+
+
+def test_it_beats_the_baseline_on_a_small_budget():
+    runner = Runner(pacman(population=48, games=64, generations=20))
+    while not runner.finished:
+        runner.step()
+    held_out = runner.test()
+    assert held_out.best.mean > 1.1 * held_out.baseline.mean
