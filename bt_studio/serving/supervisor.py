@@ -34,9 +34,9 @@ def supervised_worker() -> Iterator[None]:
 def _supervise(stopped: threading.Event) -> None:
     while not stopped.is_set():
         started = time.monotonic()
-        # In a session of its own it gets no Ctrl-C from the terminal, only our one request to stop.
+        # In a process group of its own it gets no Ctrl-C from the terminal, only our one request to stop.
         with subprocess.Popen(
-            _WORKER, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True
+            _WORKER, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, process_group=0
         ) as worker:
             while worker.poll() is None:
                 if stopped.wait(_CHECK_SECONDS):
