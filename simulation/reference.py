@@ -11,8 +11,9 @@ from simulation.trees.text import value_text
 _INTRODUCTION = """\
 # Node reference
 
-Generated from the declarations by `python -m simulation.reference`. [The tree language](tree-language.md) explains
-how nodes work together. An argument in **bold** is required.
+Generated from the declarations by `python -m simulation.reference`.
+[The tree language](tree-language.md) explains how nodes work together.
+An argument in **bold** is required.
 """
 _SECTIONS = {
     "Composites": ("composite",),
