@@ -14,6 +14,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bt_studio.settings")
 _http = get_asgi_application()
 
 # These import models, which needs Django set up.
+from bt_studio.arena import routing as arena  # noqa: E402
 from bt_studio.mimicry import routing as mimicry  # noqa: E402
 from bt_studio.play import routing as play  # noqa: E402
 from bt_studio.projects.sockets import signed_in_only  # noqa: E402
@@ -25,6 +26,7 @@ socket_routes: list[Any] = [
     *recordings.websocket_urlpatterns,
     *mimicry.websocket_urlpatterns,
     *play.websocket_urlpatterns,
+    *arena.websocket_urlpatterns,
 ]
 _deny: Any = WebsocketDenier.as_asgi()
 _deny_the_rest: Any = re_path("", _deny)

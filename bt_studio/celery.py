@@ -10,7 +10,7 @@ from kombu.transport.sqlalchemy import Transport
 Transport.polling_interval = 0.1
 
 # Celery's Django fixup would import every page into the worker, to check it.
-app = Celery("bt_studio", include=["bt_studio.runs.tasks"], fixups=[])
+app = Celery("bt_studio", include=["bt_studio.runs.tasks", "bt_studio.arena.tasks"], fixups=[])
 app.conf.update(
     broker_url=settings.BROKER_URL,
     task_ignore_result=True,
@@ -24,7 +24,7 @@ app.conf.update(
 def empty_queue() -> None:
     """Delete every message, since the SQLite broker keeps even delivered ones.
 
-    Nothing is lost: messages only wake workers, and an idle worker is woken whenever a run waits.
+    Nothing is lost: messages only wake workers, and an idle worker is woken whenever work waits.
     """
     with app.connection_for_write() as connection:
         channel: Any = connection.default_channel

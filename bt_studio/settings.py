@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "bt_studio.runs",
     "bt_studio.play",
     "bt_studio.mimicry",
+    "bt_studio.arena",
     "bt_studio.commands",
 ]
 MIDDLEWARE = [

@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
 
 from bt_studio import games_api
+from bt_studio.arena import api as arena_api
 from bt_studio.maps import api as maps_api
 from bt_studio.mimicry import api as mimicry_api
 from bt_studio.play import api as play_api
@@ -24,9 +25,11 @@ for module in (
     runs_api,
     mimicry_api,
     play_api,
+    arena_api,
 ):
     router.registry.extend(module.router.registry)
 
+handler404 = "bt_studio.not_found.not_found"
 urlpatterns = [
     path("", include("bt_studio.projects.urls")),
     path("", include("bt_studio.runs.urls")),
@@ -35,6 +38,7 @@ urlpatterns = [
     path("", include("bt_studio.recordings.urls")),
     path("", include("bt_studio.mimicry.urls")),
     path("", include("bt_studio.play.urls")),
+    path("", include("bt_studio.arena.urls")),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/", include(router.urls)),
 ]

@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -159,6 +160,11 @@ class Game(ABC):
             outcomes[index] = result.score or 0, result.ticks, win, failed
             timelines.append(timeline)
         return outcomes, timelines
+
+    def play_with_digests(self, program: Program, scenarios: Scenarios) -> tuple[Outcomes, list[int]]:
+        """Also a checksum of how each game went for the tree's side, to tell repeats from other games."""
+        outcomes, timelines = self.play_with_timelines(program, scenarios)
+        return outcomes, [crc32(timeline.tobytes()) for timeline in timelines]
 
     def _watch(self, match: Match, side: int, scenarios: Scenarios) -> tuple[Timeline, bool]:
         """Play a match out. Gives one side's timeline, and whether a listed action failed."""

@@ -1,5 +1,6 @@
 """How often each node of a tree runs."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -24,15 +25,18 @@ SECONDS = 3.0
 _ORIGINS = ("recording", "run", "tree_version", "tree")
 
 
-class HeatQuerySerializer(TreeChoiceSerializer):
-    recording = serializers.IntegerField(
-        required=False, min_value=1, max_value=2**53, help_text="For a tree that played in it."
-    )
+class HeatOptionsSerializer(serializers.Serializer[Any]):
     player = serializers.IntegerField(
         required=False, min_value=1, max_value=2, help_text="Whose tree, where both sides have one."
     )
     games = serializers.IntegerField(
         default=100, min_value=1, max_value=MAX_GAMES, help_text="They have the seeds from 1 on."
+    )
+
+
+class HeatQuerySerializer(TreeChoiceSerializer, HeatOptionsSerializer):
+    recording = serializers.IntegerField(
+        required=False, min_value=1, max_value=2**53, help_text="For a tree that played in it."
     )
 
 
@@ -60,13 +64,17 @@ class HeatViewSet(viewsets.GenericViewSet[Any]):
         if sum(name in asked for name in _ORIGINS) != 1:
             raise InputError(f"give one of {', '.join(_ORIGINS)}")
         game, sides = (_recorded if "recording" in asked else _chosen)(request.user, asked)
-        player = asked.get("player") or asked.get("side") or (1 if isinstance(sides[0], Tree) else 2)
-        tree, opponent = sides if player == 1 else reversed(sides)
-        if not isinstance(tree, Tree):
-            raise InputError("has no tree in this game", field="player")
-        warm_up(game.name)
-        scenarios = game.scenarios(range(1, asked["games"] + 1), opponent)
-        return Response(HeatSerializer(heat_map(game, tree, scenarios, SECONDS)).data)
+        return heat_response(game, sides, asked)
+
+
+def heat_response(game: Game, sides: Sequence[Opponent], asked: Mapping[str, Any]) -> Response:
+    player = asked.get("player") or asked.get("side") or (1 if isinstance(sides[0], Tree) else 2)
+    tree, opponent = sides if player == 1 else reversed(sides)
+    if not isinstance(tree, Tree):
+        raise InputError("has no tree in this game", field="player")
+    warm_up(game.name)
+    scenarios = game.scenarios(range(1, asked["games"] + 1), opponent)
+    return Response(HeatSerializer(heat_map(game, tree, scenarios, SECONDS)).data)
 
 
 def _chosen(user: Visitor, asked: Query) -> tuple[Game, list[Opponent]]:

@@ -1,4 +1,4 @@
-"""The one task. The database says which run is next; a message only says that there may be one."""
+"""The task of runs. The database says which run is next; a message only says that there may be one."""
 
 import threading
 import time

@@ -12,6 +12,7 @@ from celery.signals import task_prerun, worker_shutting_down
 from django.db import close_old_connections
 from django.utils import timezone
 
+from bt_studio.arena.tasks import wake_for_arenas
 from bt_studio.celery import app, empty_queue
 from bt_studio.kernels import warm_up_all
 from bt_studio.runs import tasks
@@ -20,7 +21,7 @@ from bt_studio.runs.models import LEASE, Worker
 
 
 def work() -> None:
-    """Advance runs, one slice at a time, until SIGTERM or Ctrl-C."""
+    """Advance runs and arenas, one slice at a time, until SIGTERM or Ctrl-C."""
     identity = uuid.uuid4()
     Worker.objects.filter(seen_at__lt=timezone.now() - LEASE).delete()
     empty_queue()
@@ -45,6 +46,7 @@ def sweep(identity: uuid.UUID) -> None:
     pause_abandoned_runs()
     if not tasks.working.locked():
         tasks.wake_worker()
+        wake_for_arenas()
 
 
 def exit_when_input_ends() -> None:

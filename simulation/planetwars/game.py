@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from zlib import crc32
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from simulation.game import OUTCOME, Game, ListedPlayer, Outcomes, Preset, Scena
 from simulation.match import Seat
 from simulation.planetwars.authors_text import is_authors_text, read_authors_text, write_authors_text
 from simulation.planetwars.bot_export import to_bot
-from simulation.planetwars.footage import FEATURES
+from simulation.planetwars.footage import FEATURES, TALLIES
 from simulation.planetwars.generator import generated_maps
 from simulation.planetwars.kernels.engine import WHOLE_GAMES
 from simulation.planetwars.maps import read_boards
@@ -78,6 +79,23 @@ class PlanetWars(Game):
             return np.array([self._play_listed(seats, *each) for each in scenarios.games.tolist()], OUTCOME)
         table = Table.laid(self._boards, self.settings.turn_limit, seats)
         return table.run(np.ascontiguousarray(scenarios.games), WHOLE_GAMES)
+
+    def play_with_digests(self, program: Program, scenarios: Scenarios) -> tuple[Outcomes, list[int]]:
+        """Of both sides' final tallies, since a timeline costs many times as much as its game."""
+        if isinstance(scenarios.opponent, ListedPlayer):
+            return super().play_with_digests(program, scenarios)
+        seats = [Seat(program=program), self._opposing(scenarios.opponent)]
+        table = Table.laid(self._boards, self.settings.turn_limit, seats)
+        games, outcomes, digests = (
+            np.ascontiguousarray(scenarios.games),
+            np.zeros(len(scenarios), OUTCOME),
+            [],
+        )
+        tallies = [table.state[name][0] for name in TALLIES]  # Views, which each game fills anew.
+        for index, side in enumerate(games["side"].tolist()):
+            outcomes[index] = table.run(games[index : index + 1], WHOLE_GAMES)[0]
+            digests.append(crc32(b"".join(each[n].tobytes() for each in tallies for n in (side, 3 - side))))
+        return outcomes, digests
 
     def fitness(self, outcomes: Outcomes) -> float:
         if self.settings.fitness != "paper":

@@ -8,6 +8,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from rest_framework.test import APIClient
 from websockets.exceptions import InvalidStatus
 
+from bt_studio.arena.services import create_arena
 from bt_studio.asgi import socket_routes
 from bt_studio.maps.services import store_map_set
 from bt_studio.mimicry.sources import keep_sources
@@ -16,9 +17,12 @@ from bt_studio.recordings.storage import store_recording
 from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import run_in_terminal
 from bt_studio.trees.services import create_tree
+from evolution.arena.playing import batches
+from evolution.arena.spec import ArenaSpec
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay, mimic_spec
 from evolution.tuning.task import Tuning
+from simulation.games import load_game
 from simulation.replay import record
 from simulation.trees import to_text
 
@@ -60,6 +64,8 @@ def ids(project, owner, finished_run, tiny_spec):
     for kind, spec in (("mimic", mimicking), ("tune", winning)):
         things[kind] = run_in_terminal(start_run(project, spec, in_terminal=True), lambda _: None)
     keep_sources(things["mimic"], gameplays)
+    duel = ArenaSpec.build(load_game("planetwars", {"turn_limit": 5}), ["dual", "rage"])
+    things["arena"] = create_arena(project, duel, owner, played=list(batches(duel)))
     for thing in things.values():
         thing.name = PRIVATE_NAME
         thing.save()
@@ -121,7 +127,7 @@ def test_a_viewer_reads_everything_and_changes_nothing(ids, viewer):
             assert {getattr(client, method)(url).status_code for method in WRITES} <= {403, 405}, url
 
 
-@pytest.mark.parametrize("kind", ["runs", "mimic", "tune", "trees", "maps", "recordings", "play"])
+@pytest.mark.parametrize("kind", ["runs", "mimic", "tune", "trees", "maps", "recordings", "play", "arena"])
 def test_only_writers_create_in_a_project(kind, api_as, project, viewer, outsider):
     url, data = f"/api/{kind}/", {"project": project.pk}
     assert api_as(viewer).post(url, data, format="multipart").status_code == 403

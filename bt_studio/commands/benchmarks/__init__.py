@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-AREAS = ("games", "trees", "evolution", "mining", "recordings", "mimic_pages", "playing")
+AREAS = ("games", "trees", "evolution", "mining", "recordings", "mimic_pages", "playing", "arena")
 EXPERIMENTS = ("similarity", "mimic_paper", "mimic_methods", "mimic_styles", "learning", "tempo")
 """Areas that take minutes, and run only when named."""
 

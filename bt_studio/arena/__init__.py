@@ -1,0 +1,1 @@
+"""Stored round robins: their pages, API and replays."""

@@ -1,0 +1,1 @@
+"""Round robins of trees and bots, in any duel."""
