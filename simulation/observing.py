@@ -27,7 +27,7 @@ class Choices(NamedTuple):
     """Whether there was a real choice."""
 
     def part(self, ticks: slice | NDArray[np.bool_]) -> "Choices":
-        return Choices(*(column[ticks] for column in self))
+        return Choices(self.situations[ticks], self.agrees[ticks], self.counts[ticks])
 
 
 class Observer(ABC):

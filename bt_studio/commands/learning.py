@@ -27,6 +27,7 @@ def learn(gameplays: list[Gameplay], tree: Tree | None, options: chosen.Options)
     observing = time.perf_counter() - started
     run, best, seconds = run_here(spec, options, out, ghost=options["ghost"])
     assert spec.learning
+    assert run.held_out
     report = learning_report(spec.load_game(), spec.learning, best)
     data = {
         "run": run.pk,

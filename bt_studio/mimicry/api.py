@@ -22,7 +22,7 @@ from bt_studio.runs.api import RunFilter
 from bt_studio.runs.models import Run
 from bt_studio.transfers import upload_text
 from evolution.similarity.timeline_csv import is_timeline, read_timeline, write_timeline
-from simulation.errors import reading
+from simulation.errors import InputError, reading
 from simulation.games import game_class
 
 _GENERATION = OpenApiParameter("generation", int, description="From 1. By default, the latest.")
@@ -86,8 +86,11 @@ class MimicViewSet(_TunersViewSet):
         text, features = upload_text(asked["file"]), game_class(asked["game"]).features
         if not is_timeline(text):
             return Response({"timeline": None})
-        with reading(asked["file"].name):
-            snapshots = read_timeline(text).in_order(features)
+        try:
+            with reading(asked["file"].name):
+                snapshots = read_timeline(text).in_order(features)
+        except InputError as error:  # Its field is a column of the file, and not one of the request.
+            raise InputError(str(error)) from None
         return Response({"timeline": write_timeline(features, snapshots), "snapshots": len(snapshots)})
 
 

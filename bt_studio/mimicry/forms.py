@@ -152,7 +152,7 @@ class MimicForm(TuningForm):
         if self.game.pacer:
             self.fields["tempo"] = forms.ChoiceField(
                 choices=_TEMPOS[::-1] if self.makes_ghost else _TEMPOS,
-                help_text="The player’s is fitted to the delays between their actions.",
+                help_text="With the player’s own delays, a recorded bot or tree opposes it live.",
             )
 
     def basics(self) -> list[forms.BoundField]:

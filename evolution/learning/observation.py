@@ -25,9 +25,11 @@ _BREEDS_LIKE = "ebt-hc"
 
 def learns(gameplays: Sequence[Gameplay], method: str | None, tree: Tree | None) -> bool:
     """Whether mimicking these means learning a tree, as against tuning one."""
+    if not _observable(gameplays):
+        return (method or "").casefold() == LEARNER  # Which `learning_spec` then refuses, with the cause.
     if method:
         return known_name("method", method, [*TUNERS, LEARNER, _BREEDS_LIKE], field="method") not in TUNERS
-    return _observable(gameplays) and not (tree and parameters_of(tree))
+    return not (tree and parameters_of(tree))
 
 
 def learning_spec(

@@ -75,7 +75,7 @@ class Refiner:
         situations = self._judge.evidence.situations
         if not children:
             return np.full(len(situations), self._judge.observer.idle, np.uint8)
-        return self._judge.intents(_selector(children))[situations]
+        return np.asarray(self._judge.intents(_selector(children))[situations])
 
 
 def _selector(children: Sequence[Node]) -> Tree:

@@ -1,7 +1,6 @@
 """The hybrid method, with agreement in place of games."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from pydantic import Field
 
@@ -15,7 +14,6 @@ from evolution.generation import Generation, Individual
 from evolution.learning.judge import Judge
 from evolution.learning.refining import Refiner
 from evolution.learning.task import Evidence, Learning
-from evolution.search import SearchSettings
 from simulation.errors import reading
 from simulation.evaluation import Job
 from simulation.game import Outcomes
@@ -46,7 +44,7 @@ class LearnerSettings(EbtHcSettings):
 class Learner(EbtHc):
     title = "Learning from observation"
     help = "Evolves a tree under the hybrid constraints to make the same decisions as the player."
-    Settings: ClassVar[type[SearchSettings]] = LearnerSettings
+    Settings = LearnerSettings
     settings: LearnerSettings
 
     def __init__(

@@ -103,10 +103,12 @@ def mimic_spec(
 
     The tree meets the recorded opponent's actions unless another opponent is given, as it must be for a
     timeline. `seed` is also the seed of a timeline's game.
-    With `tempo`, the tree first takes on the player's.
+    With `tempo`, the tree first takes on the player's, and meets their opponent live if it can.
     """
     if all(each.held_out for each in gameplays):
         raise InputError("every recording is held out, so there is none to tune on", field="held_out")
+    if tempo and not (opponent or opponent_tree):
+        opponent, opponent_tree = _live_opponent(game, gameplays)
     replays_opponent = not (opponent or opponent_tree)
     sources = tuple(_source(game, each, seed, replays_opponent) for each in gameplays)
     if tree is None:
@@ -142,6 +144,19 @@ def rematch(spec: RunSpec, tree: Tree, source_index: int, name: str = "tuned tre
     recording = record(game, tree, replace(scenarios, stop_tick=ticks), name)
     penalty = length_penalty(source.ticks, ticks)
     return Rematch(recording, context, evaluated, compare(context, evaluated), penalty, failed)
+
+
+def _live_opponent(game: Game, gameplays: Sequence[Gameplay]) -> tuple[str | None, Tree | None]:
+    """The one bot or tree that the player always met, if any.
+
+    Recorded actions soon stop making sense, and a bot tuned against them is routed by a real opponent.
+    """
+    met = [content.players[side % 2] for _, content, side, _ in gameplays if isinstance(content, Recording)]
+    if len({(each.name, each.kind, each.tree) for each in met}) != 1:
+        return None, None
+    if met[0].tree:
+        return met[0].name, game.read_tree(met[0].tree)
+    return (met[0].name if met[0].kind != "human" and met[0].name in game.opponents else None), None
 
 
 def _paced(game: Game, tree: Tree, tempo: Tempo, limits: Mapping[str, str]) -> Tree:

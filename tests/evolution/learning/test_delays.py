@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from evolution.learning.delays import actions_a_minute, fit_tempo
-from evolution.tuning.mimicry import Gameplay, mimic_spec
+from evolution.tuning.mimicry import RECORDED_OPPONENT, Gameplay, mimic_spec
 from simulation.errors import InputError
 from simulation.games import load_game
 from simulation.replay import record
@@ -53,6 +53,20 @@ def test_a_new_tempo_replaces_the_last(game, tempo):
     slower = tempo.model_copy(update={"rates": [each / 2 for each in tempo.rates]})
     tree, paced = game.built_in_trees()["t_b"], game.pacer.paced
     assert paced(paced(tree, slower), tempo) == paced(tree, tempo) != paced(tree, slower)
+
+
+def test_with_a_tempo_a_known_opponent_plays_live(game, played):
+    against_tree = Gameplay("tree", played[0][0])
+    against_script = Gameplay(
+        "script", record(game, "boom", replace(game.scenarios([1], "rush"), stop_tick=3_000))
+    )
+    cases = {
+        "t_b": [against_tree],
+        "rush": [against_script],
+        RECORDED_OPPONENT: [against_tree, against_script],
+    }
+    for opponent, gameplays in cases.items():
+        assert mimic_spec(game, gameplays, tempo=True).opponent == opponent
 
 
 def test_faults_are_named(game, played):
