@@ -130,7 +130,7 @@ def _verdict(mine: Json, theirs: Json) -> str:
     if not mine or mine["wins"] == theirs["wins"]:
         return ""
     is_clear = max(mine["interval"][0], theirs["interval"][0]) > 1 / 2
-    return ("ahead" if mine["wins"] > theirs["wins"] else "behind") + " clearly" * is_clear
+    return ("ahead" if mine["wins"] > theirs["wins"] else "behind") + (" clearly" if is_clear else "")
 
 
 def _tally(arena: Arena, asked: Selection) -> Json:
