@@ -107,6 +107,44 @@ def test_a_tree_is_edited_both_ways_tried_saved_and_exported(page, named):
     assert read_tree(Path(download.value.path()).read_text()) == parse_text(EDITED)
 
 
+def test_enter_starts_the_next_node_where_it_belongs(page, project):
+    page.goto("/trees/new/?game=pacman")
+    page.locator(".cm-content").click()
+    page.keyboard.press("Control+a")
+    page.keyboard.type("selector")
+    expect(page.get_by_role("option", name=re.compile("^selector"))).to_be_visible()
+    page.wait_for_timeout(150)  # A list that has only just opened ignores keys.
+    page.keyboard.type("\ncooldown(ticks=5\nescap")
+    expect(page.get_by_role("option", name=re.compile("^escape"))).to_be_visible()
+    page.wait_for_timeout(150)
+    page.keyboard.type("\n\n")
+    page.keyboard.press("Backspace")
+    page.keyboard.type("wait")
+    expect_text(page, "selector\n  cooldown(ticks=5)\n    escape\n  wait")
+
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text("selector\n\tnot")
+    page.keyboard.type("\nwait")
+    expect_text(page, "selector\n\tnot\n\t\twait")
+
+
+def test_what_the_page_says_keeps_up_with_the_draft(page, project, console_errors):
+    page.goto("/trees/new/?game=pacman")
+    expect(page.locator("#beside option:checked")).to_have_text("The baseline, hand")
+
+    page.get_by_label("Add a node").fill("wait")
+    page.keyboard.press("Enter")
+    expect(node(page, "wait")).to_be_focused()
+    expect(page.get_by_role("button", name="cooldown")).to_be_attached()
+
+    page.locator("#export summary").click()
+    page.get_by_role("button", name="BehaviorTree.CPP XML").click()
+    expect(page.locator("#export-refusal")).to_contain_text("no exact counterpart of wait")
+    assert "400" in console_errors.pop()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#export-refusal")).to_be_hidden()
+
+
 def test_whoever_saves_second_is_told_and_shown_the_difference(page, named):
     page.goto(named.get_absolute_url())
     node(page, "moveToEatAnyPill").click()

@@ -13,6 +13,9 @@ function download(text: string, filename: string): void {
 export function connectExports(session: Session): void {
   const menu = find<HTMLDetailsElement>("#export");
   const refusal = find("#export-refusal");
+  session.follow(["typed"], () => {
+    refusal.hidden = true;
+  });
   addEventListener("click", ({ target }) => menu.contains(target as Node) || menu.removeAttribute("open"));
   menu.addEventListener("keydown", ({ key }) => key === "Escape" && menu.removeAttribute("open"));
   for (const button of menu.querySelectorAll("button")) {

@@ -3,7 +3,7 @@
 import { find, html } from "../shared/dom";
 import type { Canvas } from "./canvas";
 import { drag, placeOn } from "./dragging";
-import { add } from "./edits";
+import { add, type Place } from "./edits";
 import type { Session } from "./session";
 import type { Kind } from "./types";
 
@@ -20,22 +20,25 @@ export function connectPalette(session: Session, canvas: Canvas): void {
   const list = find("#palette-list");
   let shown = "";
 
+  async function put(kind: Kind, place: () => Place): Promise<void> {
+    filter.value = "";
+    await session.edit((outline) => add(outline, kind, place()));
+    show();
+    canvas.focusSelected();
+  }
+
   function entry(kind: Kind): HTMLElement {
     const button = html(
       "button",
       { class: `palette-node ${kind.category}`, title: kind.help, tabindex: -1 },
       kind.name,
     );
-    button.addEventListener("click", async ({ shiftKey }) => {
+    button.addEventListener("click", ({ shiftKey }) => {
       const wraps = kind.children === "one" || (shiftKey && kind.children === "many");
-      await session.edit((outline) => add(outline, kind, placeOn(session.selected, kind, wraps)));
-      canvas.focusSelected();
+      void put(kind, () => placeOn(session.selected, kind, wraps));
     });
     button.addEventListener("pointerdown", (event) =>
-      drag(event, session, canvas, kind, async (place) => {
-        await session.edit((outline) => add(outline, kind, place));
-        canvas.focusSelected();
-      }),
+      drag(event, session, canvas, kind, (place) => put(kind, () => place)),
     );
     return button;
   }

@@ -16,9 +16,10 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
-import type { EditorState, Extension } from "@codemirror/state";
+import { type EditorState, type Extension, Prec } from "@codemirror/state";
 import { EditorView, highlightActiveLine, hoverTooltip, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { newLine } from "./new-line";
 import type { Session } from "./session";
 import { complete, helpAt } from "./suggestions";
 
@@ -71,6 +72,8 @@ export function textExtensions(session: Session): Extension {
     history(),
     closeBrackets(),
     search({ top: true }),
+    // Ahead of the completions' own Enter, which would be spent on a word that is already whole.
+    Prec.highest(keymap.of([{ key: "Enter", run: (view) => newLine(session, view) }])),
     autocompletion({ override: [(context) => complete(session, context)], icons: false }),
     hoverTooltip((view, position) => helpAt(session, view, position)),
     keymap.of([

@@ -75,6 +75,7 @@ export class Trial {
   private readonly form = find<HTMLFormElement>("#trial");
   private readonly output = find("#trial-result");
   private readonly beside = find<HTMLSelectElement>("#beside");
+  private readonly usualRival = html("option", { value: "" });
   private triedText = "";
 
   constructor(
@@ -94,7 +95,7 @@ export class Trial {
   private offerRivals(): void {
     const { versions, built_in } = this.session.page;
     this.beside.replaceChildren(
-      html("option", { value: "" }, versions.length ? "Its previous version" : "The tree it started as"),
+      this.usualRival,
       ...versions
         .toReversed()
         .map((each) => html("option", { value: each.number }, `Version ${each.number}`)),
@@ -103,11 +104,17 @@ export class Trial {
     this.showLinks();
   }
 
-  /** The chosen tree's title and text. A tree with no previous version stands beside the game's baseline. */
-  private async rival(): Promise<[string, string]> {
+  /** The previous version, or else the built-in tree that this is a copy of, or else the game's baseline. */
+  private usualChoice(): string {
     const { page } = this.session;
     const previous = page.versions.length - (this.saving.isChanged ? 0 : 1);
-    const choice = this.beside.value || (previous > 0 ? `${previous}` : `:${page.copy || page.baseline}`);
+    return previous > 0 ? `${previous}` : `:${page.copy || page.baseline}`;
+  }
+
+  /** The chosen tree's title and text. */
+  private async rival(): Promise<[string, string]> {
+    const { page } = this.session;
+    const choice = this.beside.value || this.usualChoice();
     if (choice.startsWith(":")) return [`Built-in ${choice.slice(1)}`, page.built_in[choice.slice(1)] ?? ""];
     return [`Version ${choice}`, await versionText(page, +choice)];
   }
@@ -122,6 +129,8 @@ export class Trial {
   private showLinks(): void {
     const { page, text } = this.session;
     const latest = page.versions.at(-1);
+    const builtIn = page.copy ? "The tree it started as" : `The baseline, ${page.baseline}`;
+    this.usualRival.textContent = this.usualChoice().startsWith(":") ? builtIn : "Its previous version";
     const tree: Record<string, string> = latest
       ? { tree_version: `${latest.id}` }
       : { game: page.game, tree: page.copy };
