@@ -39,6 +39,14 @@ PARAMETER: /\${IDENTIFIER}/
 """
 _FUNCTIONS = {"min": 2, "max": 2, "abs": 1, "floor": 1}
 _BOOLEANS = {"true": True, "false": False}
+_HINTS = {
+    "=": "; to compare, write ==",
+    "&": "; write 'and'",
+    "|": "; write 'or'",
+    "!": "; write 'not'",
+    ".": "; a real has digits on both sides of its point, as in 0.5",
+}
+"""By the character at which the habits of other languages stop the parser."""
 _LARGEST_LITERAL = 2**53
 RESERVED_WORDS = frozenset({"and", "or", "not", TIME, *_BOOLEANS, *_FUNCTIONS})
 
@@ -113,7 +121,7 @@ def _parsed(text: str) -> Expression:
         if getattr(error, "token", None) == "":
             raise InputError("the expression ends too soon") from None
         position = error.pos_in_stream or 0
-        hint = "; to compare, write ==" if text[position:].startswith("=") else ""
+        hint = _HINTS.get(text[position : position + 1], "")
         cause = (
             f"the expression cannot be read from character {position + 1}, {quoted(text[position:])}{hint}"
         )

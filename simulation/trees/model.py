@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 
 from simulation.errors import InputError
 
 MAX_NODES = 5_000
 MAX_DEPTH = 64
 
-DEFINITION_NAMES = frozenset({"key", "parameter", "mask", "subtree", "behaviour", "btcpp"})
+_WRITTEN_DEFINITIONS = ("key", "parameter", "mask", "subtree", "behaviour")
+DEFINITION_NAMES = frozenset({*_WRITTEN_DEFINITIONS, "btcpp"})
 """What may stand at the left margin beside the root."""
 
 
@@ -70,12 +72,7 @@ class Tree:
         if not roots:
             raise InputError("the tree has definitions but no root to run" if tops else "the tree is empty")
         if len(roots) > 1:
-            first, second = tops[roots[0]], tops[roots[1]]
-            cause = (
-                f"{first.name} and {second.name} both stand at the left margin, but a tree has one root; "
-                f"all else there must be a {', '.join(sorted(DEFINITION_NAMES))}"
-            )
-            raise InputError(cause, line=second.line, column=second.column)
+            raise _second_root(tops[roots[0]], tops[roots[1]])
         at = roots[0]
         return cls(tops[at], (*tops[:at], *tops[at + 1 :]), at, closing_comments)
 
@@ -91,3 +88,15 @@ class Tree:
         """The root's nodes, then each definition's."""
         for top in (self.root, *self.definitions):
             yield from top.walk()
+
+
+def _second_root(first: Node, second: Node) -> InputError:
+    for node in (first, second):
+        if meant := get_close_matches(node.name.casefold(), _WRITTEN_DEFINITIONS, n=1, cutoff=0.8):
+            cause = f"unknown definition '{node.name}'; did you mean '{meant[0]}'?"
+            return InputError(cause, line=node.line, column=node.column)
+    cause = (
+        f"{first.name} and {second.name} both stand at the left margin, but a tree has one root; "
+        f"indent {second.name}, since only definitions ({', '.join(_WRITTEN_DEFINITIONS)}) stand beside it"
+    )
+    return InputError(cause, line=second.line, column=second.column)

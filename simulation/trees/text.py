@@ -195,8 +195,25 @@ def _syntax_error(error: UnexpectedInput, body: str) -> InputError:
     parser: Any = error.interactive_parser
     accepted = parser.accepts() if parser else ()
     expected = " or ".join(word for name, word in _EXPECTED_WORDS.items() if name in accepted)
-    found = "the line ends" if ended else f"found {quoted(body[column - 1 :])}"
-    return InputError(f"expected {expected or 'the end of the line'}, but {found}", column=column)
+    rest = body[column - 1 :]
+    found = "the line ends" if ended else f"found {quoted(rest)}"
+    hint = _hint(body[: column - 1].rstrip(), rest)
+    return InputError(f"expected {expected or 'the end of the line'}, but {found}{hint}", column=column)
+
+
+def _hint(before: str, rest: str) -> str:
+    """What to write in place of another language's habit."""
+    if rest.startswith("//"):
+        return "; a comment starts with #"
+    if rest.startswith(tuple("'\N{LEFT SINGLE QUOTATION MARK}\N{LEFT DOUBLE QUOTATION MARK}")):
+        return '; text goes in straight double quotes, "like this"'
+    if not rest:
+        return "; a node and all its arguments go on one line" if before.endswith(("(", ",")) else ""
+    if re.fullmatch(r"[^(]*\(\s*\w*", before):
+        return "; write each argument as name=value"
+    if re.search(r"=\s*[\w.$]+$", before) and rest.startswith(tuple("<>=!+-*/%")):
+        return '; an expression goes in double quotes, "like this"'
+    return ""
 
 
 def _value(syntax: Token | Syntax[Token]) -> Value:

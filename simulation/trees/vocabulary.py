@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from simulation.errors import InputError, unknown
 from simulation.schema import Json
@@ -16,6 +17,7 @@ from simulation.trees.shape_check import checked_shape
 
 _SYNONYMS = {"fallback": "selector", "priority": "selector", "inverter": "not", "succeeder": "force"}
 """Other engines' names, which are too unlike ours to be caught as misspellings."""
+_USES = {"subtree": "call(subtree={})", "behaviour": "subgoal(name={})"}
 
 
 class Vocabulary:
@@ -33,12 +35,14 @@ class Vocabulary:
         if len(self._by_folded_name) != len(self.kinds):
             raise ValueError("a leaf has the name of another node")
 
-    def kind(self, node: Node) -> NodeKind:
+    def kind(self, node: Node, definitions: Iterable[Node] = ()) -> NodeKind:
         kind = self._by_folded_name.get(node.name.casefold())
         if kind is None:
             cause = foreign_cause(node) or unknown("node", node.name, (kind.name for kind in self.kinds))
             if synonym := _SYNONYMS.get(node.name.casefold()):
                 cause = f"unknown node '{node.name}'; here it is called '{synonym}'"
+            if use := _use_of(node.name, definitions):
+                cause = f"unknown node '{node.name}'; to use what you defined, write {use}"
             raise InputError(cause, line=node.line, column=node.column)
         return kind
 
@@ -47,7 +51,8 @@ class Vocabulary:
 
         Raises InputError unless the game can run it, whatever the values of its parameters.
         """
-        root, *definitions = (checked_shape(node, self.kind) for node in (tree.root, *tree.definitions))
+        kind_of = partial(self.kind, definitions=tree.definitions)
+        root, *definitions = (checked_shape(node, kind_of) for node in (tree.root, *tree.definitions))
         tree = replace(tree, root=root, definitions=tuple(definitions))
         scope = Scope(tree, self.keys)
         with_arguments = [node for node in tree.walk() if node.args]
@@ -59,3 +64,11 @@ class Vocabulary:
 
     def describe(self) -> Json:
         return [kind.describe() for kind in self.kinds]
+
+
+def _use_of(name: str, definitions: Iterable[Node]) -> str | None:
+    """The node that runs the definition of this name, if there is one."""
+    for definition in definitions:
+        if ("name", name) in definition.args and (use := _USES.get(definition.name.casefold())):
+            return use.format(name)
+    return None

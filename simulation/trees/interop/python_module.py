@@ -78,7 +78,7 @@ _SCRIPT = """if __name__ == "__main__":
 
 def to_py_trees(tree: Tree, vocabulary: Vocabulary) -> str:
     vocabulary = _with_unknown_leaves(tree, vocabulary)
-    tree = vocabulary.check(tree)
+    tree = _checked(tree, vocabulary)
     limits = pool_limits(tree, Scope(tree, vocabulary.keys))
     module = _Module(bind(tree), vocabulary)
     bot = module.bot(limits)
@@ -89,6 +89,16 @@ def to_py_trees(tree: Tree, vocabulary: Vocabulary) -> str:
     tables = module.tables("\n".join(builders))
     opening = "\n".join([_HEADING, *imports, "", _LIBRARY_IMPORTS, "", *_notes(tree), tables])
     return "\n\n\n".join([opening, *builders, *parts, bot, _SCRIPT]) + "\n"
+
+
+def _checked(tree: Tree, vocabulary: Vocabulary) -> Tree:
+    try:
+        return vocabulary.check(tree)
+    except InputError as error:
+        if vocabulary.keys or not error.cause.startswith("unknown key"):
+            raise
+        cause = f"{error.cause} (to export a tree that reads a game's keys, give its game)"
+        raise InputError(cause, line=error.line, column=error.column) from None
 
 
 def _with_unknown_leaves(tree: Tree, vocabulary: Vocabulary) -> Vocabulary:
