@@ -34,7 +34,7 @@ def smaller_trees(tree: Tree) -> Iterator[Tree]:
     rules = rules_of(tree)
     for index, rule in enumerate(rules):
         shorter = [rule[:step] + rule[step + 1 :] for step in range(len(rule))] if len(rule) > 1 else []
-        for remains in [[]] * (len(rules) > 1) + shorter:
+        for remains in [Rule(), *shorter] if len(rules) > 1 else shorter:
             yield with_rules(tree, [*rules[:index], remains, *rules[index + 1 :]])
 
 
