@@ -34,7 +34,8 @@ def arena(options: chosen.Options) -> Report:
             played.append(batch)
             show(done := done + len(batch), "")
     stored = create_arena(project, spec, local_user(), options["name"], played)
-    seconds, page = time.perf_counter() - started, stored.get_absolute_url()
+    seconds = time.perf_counter() - started
+    page = f"/arena/{stored.pk}/"  # Reversing the URL would import every page, which takes a second.
     lines = [
         *_tables([Standing.checked(row) for row in stored.ranking]),
         f"{spec.games:,} games in {seconds:.2f} s. Watch any of them in the studio, at {page}",

@@ -159,7 +159,9 @@ def test_the_command_takes_files_and_agrees_with_the_api(transactional_db, start
     options = "--game", "planetwars", "--map-range", "1-2", "--seeds", "1"
     line = "arena", str(tmp_path / "dual.bt"), "random", "hand", *options
     report = json.loads(call_command(*line, "--json"))
-    assert report["ranking"] == Arena.objects.get(pk=report["arena"]).ranking == expected
+    stored = Arena.objects.get(pk=report["arena"])
+    assert report["ranking"] == stored.ranking == expected
+    assert report["page"] == stored.get_absolute_url()
     assert f"1. {expected[0]['name']}" in call_command(*line)
     with pytest.raises(CommandError, match=r"missing\.bt"):
         call_command("arena", "missing.bt", "dual", *options)
