@@ -57,7 +57,12 @@ def _blackboard_leaves() -> list[NodeKind]:
     )
     spreads = (
         Argument(
-            f"{name}_spread", "real", "The standard deviation of that delay's logarithm.", 0.15, low=0, high=MOST_SPREAD
+            f"{name}_spread",
+            "real",
+            "The standard deviation of that delay's logarithm.",
+            0.15,
+            low=0,
+            high=MOST_SPREAD,
         )
         for name in ACTIONS
     )
