@@ -2,6 +2,7 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 # A stamp for each step, so that an interrupted step is redone.
 PYTHON_READY := .venv/.installed
 NODE_READY := frontend/node_modules/.installed
@@ -20,8 +21,10 @@ link: $(PYTHON_READY)
 	@$(BIN)/bt-studio link
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/simulation
+	$(BIN)/python -m tests.compile_kernels
+	$(PYTEST)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m tests.compile_kernels
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) tests/simulation
 
 lint: install
 	$(BIN)/ruff check
