@@ -2,8 +2,8 @@ from playwright.sync_api import expect
 
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.storage import store_recording
-from simulation.games import game_class
-from simulation.replay import read_recording
+from simulation.games import game_class, load_game
+from simulation.replay import read_recording, record
 
 SHEET = "round,player,action,arguments\n0,red,settle,1 farm 3 4\n100,,stop,\n"
 
@@ -86,3 +86,18 @@ def test_actions_and_timelines_follow_the_clock_and_move_it(page, project):
     share = int(replay.get_attribute("data-tick")) / document.result.ticks
     assert 0.45 < share < 0.55
     assert abs(rule.evaluate("rule => parseFloat(rule.style.left)") - 100 * share) < 0.01
+
+
+def test_a_waiting_tree_keeps_its_last_action_lit(page):
+    game = load_game("rts")
+    actions = record(game, game.load_tree("t_a"), game.scenarios([1], "t_b")).players[0].actions
+    settled = [action.tick for action in actions if action.name == "settle"][2]
+    page.goto(f"/watch/?game=rts&tree=t_a&opponent=t_b&seed=1&tick={settled + 3}")
+    decision, step = page.locator(".debug-decision"), page.locator(".debug-step")
+    expect(decision).to_have_text("Last action: SettleBuilding")
+    expect(step).to_have_text(f"Tick {settled}")
+    lit = page.locator(".tree-node[data-mark=success]", has_text="SettleBuildingService")
+    expect(lit).to_have_count(1)
+    page.keyboard.press(".")
+    expect(decision).to_have_text("DelayManager fails")
+    expect(lit).to_have_count(0)

@@ -23,7 +23,7 @@ export class FeatureCharts {
     this.charts = sampling.features.map((feature) => {
       const plot = html("div", { class: "chart" });
       container.append(html("figure", {}, html("figcaption", {}, feature.replaceAll("_", " ")), plot));
-      return new LineChart(plot, { lines, format: compact, x: timeAxis, onPick });
+      return new LineChart(plot, { lines, format: compact, counts: true, x: timeAxis, onPick });
     });
   }
 

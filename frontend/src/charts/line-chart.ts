@@ -35,6 +35,8 @@ export interface ChartOptions {
   ceiling?: number;
   /** Whether the scale spans only the values, and need not reach down to zero. */
   fitted?: boolean;
+  /** Whether the values are counts, so that the scale reaches 1 and labels no fractions. */
+  counts?: boolean;
   /** By default, generations. */
   x?: XAxis;
   onPick: (x: number) => void;
@@ -144,6 +146,8 @@ export class LineChart {
 
   private configuration(): Omit<UPlot.Options, "width" | "height"> {
     const { lines, format, ceiling, fitted } = this.options;
+    const leastTop = this.options.counts ? 1 : 0.01;
+    const label = (value: number) => (this.options.counts && !Number.isInteger(value) ? "" : format(value));
     return {
       legend: { show: false },
       padding: [10, 20, 0, 0],
@@ -153,7 +157,12 @@ export class LineChart {
         x: { time: false, range: () => [this.x.first, this.last] },
         y: fitted
           ? {}
-          : { range: (_, low, high) => [Math.min(0, low ?? 0), ceiling ?? Math.max(high ?? 0, 0.01) * 1.08] },
+          : {
+              range: (_, low, high) => [
+                Math.min(0, low ?? 0),
+                ceiling ?? Math.max(high ?? 0, leastTop) * 1.08,
+              ],
+            },
       },
       axes: [
         axis({
@@ -162,7 +171,7 @@ export class LineChart {
           size: 26,
           grid: { show: false },
         }),
-        axis({ size: 52, space: 28, values: (_, ticks) => ticks.map(format) }),
+        axis({ size: 52, space: 28, values: (_, ticks) => ticks.map(label) }),
       ],
       series: [{}, ...lines.map(series)],
       hooks: { setCursor: [() => this.readOut()], draw: [() => this.mark(this.marked)] },

@@ -67,6 +67,8 @@ export interface Renderer<Frame = unknown> {
   readonly followsTheme?: boolean;
   /** For each player, the design token that stands for it in charts and lists. */
   readonly playerColours?: readonly string[];
+  /** The leaf that fails on the ticks between a tree's decisions. On those, replays show the latest action. */
+  readonly waitingLeaf?: string;
   legend?(): LegendEntry[];
   /** What lies under a point, given in CSS pixels from the canvas's corner. */
   inspect?(canvas: HTMLCanvasElement, moment: Moment<Frame>, point: Point): Detail[];

@@ -52,6 +52,12 @@ export class DebugState {
     return this.trace.route(this.clock.tick).length;
   }
 
+  /** The tick whose statuses the diagram shows. Stepping and searching need the present one. */
+  get shownTick(): number {
+    const { tick, playing } = this.clock;
+    return this.place || this.selected !== null ? tick : this.trace.decisive(tick, playing);
+  }
+
   get heat(): Heat | undefined {
     const heat = this.heats.get(this.trace);
     return this.heatOn && heat !== "loading" ? heat : undefined;

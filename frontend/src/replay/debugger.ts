@@ -1,6 +1,7 @@
 /** Joins a DebugState to the elements of recordings/debugger.html. */
 
 import { find, html } from "../shared/dom";
+import { number } from "../shared/format";
 import type { Mark } from "../tree";
 import { AgentsPanel } from "./agents-panel";
 import { BlackboardPanel } from "./blackboard-panel";
@@ -12,6 +13,9 @@ import type { Opening } from "./messages";
 import { nodeOf, statusOf } from "./route";
 import type { Trace } from "./trace";
 import { MARK_WORDS, marksAt, SteppedDiagram } from "./tree-panel";
+
+/** Up to this speed, the diagram pans to each new decision of a tree that waits between them. */
+const FASTEST_FOLLOWED = 2;
 
 /** The keys of the debugger. A button names the key that it stands for in `data-key`. */
 export function debugKeys(state: DebugState): Record<string, () => void> {
@@ -32,7 +36,7 @@ export class Debugger {
   private readonly diagram: SteppedDiagram;
   private readonly blackboard: BlackboardPanel;
   private readonly agents?: AgentsPanel;
-  private shown: { trace?: Trace; heat?: Heat; moment?: string; view?: string } = {};
+  private shown: { trace?: Trace; heat?: Heat; moment?: string; view?: string; shownTick?: number } = {};
 
   constructor(
     private readonly root: HTMLElement,
@@ -53,25 +57,29 @@ export class Debugger {
   }
 
   draw(): void {
-    const { trace, heat, heatOn, step, steps, selected } = this.state;
-    const { tick, playing } = this.clock;
-    const moment = `${trace.owner.player} ${trace.agent} ${tick} ${step} ${playing}`;
+    const { trace, heat, heatOn, step, steps, selected, shownTick } = this.state;
+    const { tick, playing, speed } = this.clock;
+    const moment = `${trace.owner.player} ${trace.agent} ${tick} ${shownTick} ${step} ${playing}`;
     // The log reaches into the chunk before, which may arrive later.
     const view = `${selected} ${heatOn} ${!heat} ${trace.hasLog && trace.isLogComplete(tick)}`;
     const before = this.shown;
     if (moment === before.moment && view === before.view) return;
-    this.shown = { trace, heat, moment, view };
+    this.shown = { trace, heat, moment, view, shownTick };
     if (trace !== before.trace) this.showTree();
     if (trace !== before.trace || view !== before.view)
       this.showView(heat !== before.heat || trace !== before.trace);
 
-    const marks = marksAt(trace, tick, step ?? steps);
+    const marks = marksAt(trace, shownTick, step ?? trace.route(shownTick).length);
     const visit = step ? trace.route(tick)[step - 1] : undefined;
     this.diagram.mark(heatOn ? new Map() : marks);
     this.diagram.point(visit === undefined ? undefined : nodeOf(visit));
-    // Panning would make a playing game hard to watch.
-    if (!playing && !heatOn && moment !== before.moment) this.follow(visit);
-    this.part("step").textContent = step ? `Step ${step} of ${steps}` : "Whole tick";
+    // Panning on every tick would make a playing game hard to watch.
+    const isNews = playing
+      ? trace.waitingLeaf && speed <= FASTEST_FOLLOWED && shownTick !== before.shownTick
+      : moment !== before.moment;
+    if (isNews && !heatOn) this.follow(visit);
+    const whole = shownTick === tick ? "Whole tick" : `Tick ${number(shownTick)}`;
+    this.part("step").textContent = step ? `Step ${step} of ${steps}` : whole;
     this.part("decision").textContent = this.describe(marks, visit);
     this.part("status").textContent =
       MARK_WORDS[marks.get(selected ?? -1) ?? ""] ?? (step ? "has not ended" : "does not run");
@@ -123,9 +131,9 @@ export class Debugger {
 
   /** Pans to the step's node, or else the selected one, or else the last leaf that ran. */
   private follow(visit?: number): void {
-    const { trace, selected } = this.state;
+    const { trace, selected, shownTick } = this.state;
     const lastLeaf = trace
-      .route(this.clock.tick)
+      .route(shownTick)
       .map(nodeOf)
       .findLast((node) => !trace.nodes[node]?.children);
     const node = visit === undefined ? (selected ?? lastLeaf) : nodeOf(visit);
@@ -133,12 +141,13 @@ export class Debugger {
   }
 
   private describe(marks: Map<number, Mark>, visit?: number): string {
-    const { trace, heat, heatOn } = this.state;
+    const { trace, heat, heatOn, shownTick } = this.state;
     const nameOf = (node: number) => trace.nodes[node]?.name ?? "";
     if (heatOn) return heat ? heatSummary(heat) : "Playing many games…";
     if (visit !== undefined) return `${nameOf(nodeOf(visit))} ${MARK_WORDS[statusOf(visit)]}`;
     if (!marks.size) return "Nothing runs on this tick";
-    const branch = trace.branch(this.clock.tick);
+    const branch = trace.branch(shownTick);
+    if (shownTick < this.clock.tick) return branch ? `Last action: ${branch.name}` : "Last look: no action";
     const decision = branch ? `Doing ${branch.name}` : "No action succeeds";
     return [...marks.values()].includes("halted") ? `${decision}; a branch is halted` : decision;
   }

@@ -60,7 +60,9 @@ function assemble(
   root.classList.toggle("wide", renderer.aspect > WIDE_ASPECT);
   root.style.setProperty("--aspect", `${renderer.aspect}`);
   void story.then(prepareStory(root, clock, opening, renderer));
-  const traces = opening.trees.map((owner) => new Trace(owner, frames, opening.vocabulary));
+  const traces = opening.trees.map(
+    (owner) => new Trace(owner, frames, opening.vocabulary, renderer.waitingLeaf),
+  );
   const state = traces.length ? new DebugState(traces, clock, search, root.dataset.heat ?? "") : undefined;
   const panel = state && new Debugger(find(".debug", root), state, clock, opening);
   if (state) screen.stage.onPick((agent) => state.pick(agent));

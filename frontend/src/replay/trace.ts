@@ -8,6 +8,8 @@ import { type Numbered, nodeOf, numbered, type Route, statusOf } from "./route";
 /** How far back the log looks, and how many lines it shows. */
 const LOG_TICKS = 250;
 const LOG_LINES = 12;
+/** How long a decision stays on view. The chunk before the present one reaches this far. */
+const HELD_TICKS = 250;
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /** Pale, to carry a dark letter. */
@@ -44,6 +46,7 @@ export class Trace {
     readonly owner: PlayerTree,
     private readonly frames: FrameStore,
     vocabulary: Opening["vocabulary"],
+    readonly waitingLeaf?: string,
   ) {
     this.nodes = numbered(owner.tree);
     this.agent = owner.agents[0] ?? 0;
@@ -61,6 +64,23 @@ export class Trace {
       (each) => statusOf(each) !== "failure" && this.actions.has(nodeOf(each)),
     );
     return acted === undefined ? undefined : this.actions.get(nodeOf(acted));
+  }
+
+  /**
+   * For a tick on which the tree only waits, the latest on which it acted, or else looked.
+   * Looks that lead to nothing would flicker past in a playing game, so there they count as waiting.
+   */
+  decisive(tick: number, playing: boolean): number {
+    if (!this.waitingLeaf || !(playing || this.waits(tick))) return tick;
+    const recent = Array.from({ length: Math.min(HELD_TICKS, tick + 1) }, (_, back) => tick - back);
+    const looked = (each: number) => this.route(each).length > 0 && !this.waits(each);
+    return recent.find((each) => this.branch(each)) ?? recent.find(looked) ?? tick;
+  }
+
+  private waits(tick: number): boolean {
+    const isWaiting = (visit: number) =>
+      statusOf(visit) === "failure" && this.nodes[nodeOf(visit)]?.name === this.waitingLeaf;
+    return this.route(tick).some(isWaiting) && !this.branch(tick);
   }
 
   /** By agent. */
