@@ -71,7 +71,8 @@ def numbers_of(action: Action) -> tuple[int, ...]:
     name = action.name if action.name in ARGUMENTS else known_name("action", action.name, ACTIONS)
     code, names = ACTIONS.index(name), ARGUMENTS[name]
     if not len(names) - (NEW_ID in names) <= len(action.args) <= len(names):
-        raise InputError(f"takes {', '.join(names)}, not {quoted(list(action.args))}")
+        wanted = ", ".join(names).replace(f", {NEW_ID}", f" and optionally {NEW_ID}")
+        raise InputError(f"takes {wanted}, not {quoted(' '.join(map(str, action.args)))}")
     values = {each: _number(code, each, value) for each, value in zip(names, action.args, strict=False)}
     if code == MOVE and values["percent"] not in PERCENTS:
         raise InputError(f"percent should be 25, 50, 75 or 100, not {values['percent']}")

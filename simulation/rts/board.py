@@ -71,7 +71,7 @@ def _read_map(text: str) -> HexMap:
 
 def _drawing(text: str) -> tuple[list[int], list[str]]:
     """The rows of marks with their line numbers. What stands above them is a title."""
-    bare = (line.partition("#")[0].translate(_SEPARATORS).upper() for line in text.split("\n"))
+    bare = (_without_comment(line.translate(_SEPARATORS).upper()) for line in text.split("\n"))
     filled = ((number, row) for number, row in enumerate(bare, start=1) if row)
     drawn = list(islice(dropwhile(lambda each: not _is_drawn(each[1]), filled), STRIDE + 1))
     if len(drawn) < _SMALLEST_SIDE:
@@ -85,6 +85,12 @@ def _drawing(text: str) -> tuple[list[int], list[str]]:
         if len(row) != width:
             raise InputError(f"this row has {len(row)} cells, but the first has {width}", line=number)
     return [number for number, _ in drawn], [row for _, row in drawn]
+
+
+def _without_comment(row: str) -> str:
+    """A `#` among marks alone was meant as a wall, and stays to be reported."""
+    before = row.partition("#")[0]
+    return row if before and set(row) <= _MARKS | {"#"} else before
 
 
 def _is_drawn(row: str) -> bool:

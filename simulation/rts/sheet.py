@@ -20,9 +20,11 @@ MAX_ROWS = 100_000
 HEADER = ("round", "player", "action", "arguments")
 _MAP, _SEED, _SET, _STOP = _GAME_ROWS = ("map", "seed", "set", "stop")
 _PLAYERS = {"1": 1, "2": 2, COLOURS[0]: 1, COLOURS[1]: 2}
+_PLAYER_PREFIX = re.compile(r"^p(layer)? ?(?=[12]$)", re.IGNORECASE)
 _MOST_TITLE_ROWS = 20
 _LONGEST_TITLE = 2**16
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,16})([.,]00?)?")
+_POSITION = re.compile(r"\(([0-9]+), ?([0-9]+)\)")  # As replays and refusals write it.
 # 1,200 can only be a thousand and more, but 1,000 and 1.000 may be one.
 _GROUPED_NUMBER = re.compile(r"(?![0-9]+[.,]000$)[0-9]{1,3}([,.'\s][0-9]{3}){1,4}")
 
@@ -131,9 +133,12 @@ def _read_row(sheet: Sheet, line: int, tick: str, player: str, name: str, cells:
         numbers_of(action)
     except InputError as error:
         raise InputError(f"{name}: {error.cause}") from None
-    sheet.lists[_PLAYERS[known_name("player", str(_value("player", player)), _PLAYERS)] - 1].append(
-        Entry(line, action)
-    )
+    sheet.lists[_player(player) - 1].append(Entry(line, action))
+
+
+def _player(cell: str) -> int:
+    word = _PLAYER_PREFIX.sub("", cell)
+    return _PLAYERS[known_name("player", str(_value("player", word)), _PLAYERS)]
 
 
 def _read_game_row(sheet: Sheet, tick: str, name: str, value: str) -> None:
@@ -153,6 +158,7 @@ def _read_game_row(sheet: Sheet, tick: str, name: str, value: str) -> None:
 
 def _words(cells: list[str]) -> list[str]:
     """Arguments have a cell each, or share one with spaces or commas between them."""
+    cells = [_POSITION.sub(r" \1 \2 ", cell) for cell in cells]
     if len(cells) == 1 and len(cells[0].split()) == 1:
         return cells[0].split(",")
     return [word.rstrip(",") for cell in cells for word in cell.split() if word not in ",%"]

@@ -44,10 +44,11 @@ def _map(name: str | None, given: Sequence[MapFile], built_in: Sequence[MapFile]
     by_word = {map_word(each.name): each for each in (*built_in, *given)}
     if name and map_word(name) in by_word:
         return by_word[map_word(name)]
-    if len(given) == 1:
+    # A map of one's own may have been renamed since, but a built-in one is not what another name means.
+    if len(given) == 1 and not (name and given[0] in built_in):
         return given[0]
     if name:
-        raise InputError(f"{unknown('map', name, by_word)} A map of your own must be given with the file")
+        raise InputError(f"{unknown('map', name, by_word)} (a map of your own must be given with the file)")
     raise InputError(
         f"choose one map, or name it in a 'map' row; there are {', '.join(by_word)}", field="map"
     )

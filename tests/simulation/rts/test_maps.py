@@ -1,5 +1,8 @@
 """The drawings of maps."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from simulation.errors import InputError
@@ -20,8 +23,21 @@ def test_a_built_in_map_is_the_same_turned_half_round(file):
     assert "".join(rows) == "".join(rows)[::-1].translate(str.maketrans("RG", "GR"))
 
 
+def test_the_map_in_the_manual_can_be_played():
+    manual = (Path(__file__).parents[3] / "docs" / "rts.md").read_text()
+    assert load(re.search(r"```text\n(.*?)```", manual, re.DOTALL)[1]).scene()["maps"][0]["starts"]
+
+
 @pytest.mark.parametrize(
-    "text", [SMALL, ".r.~\n\n^.g.", "My map\n" + SMALL, ".;R;.;~\n^;.;G;.\n;;;", SMALL + "# The end."]
+    "text",
+    [
+        SMALL.replace("~", "~ # A lake."),
+        SMALL,
+        ".r.~\n\n^.g.",
+        "My map\n" + SMALL,
+        ".;R;.;~\n^;.;G;.\n;;;",
+        SMALL + "# The end.",
+    ],
 )
 def test_spacing_case_titles_and_comments_do_not_matter(text):
     assert load(text).scene()["maps"] == [{"name": "mine.txt", "rows": ["...~", "^..."], "starts": [1, 34]}]
@@ -33,6 +49,7 @@ def test_spacing_case_titles_and_comments_do_not_matter(text):
         ("", "no map found"),
         (". R x .\n. . G .", "line 1: unknown mark 'X'"),
         (". R . .\n. G .", "line 2: this row has 3 cells, but the first has 4"),
+        (". R . .\n. # G .", "line 2: unknown mark '#'"),
         (". R .\n. . .", "green has no castle"),
         (". R .\nR . G", r"line 2: the cell \(0, 1\) is a second castle for red"),
         ("R . ~ ~ .\nG . ~ ~ ~", r"line 1: the cell \(4, 0\) cannot be reached"),

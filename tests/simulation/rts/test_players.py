@@ -204,7 +204,7 @@ def test_what_a_tree_does_is_what_it_would_advise_and_is_legal(rts, t_a):
     ("action", "message"),
     [
         (Action(3, "mvoe", ()), "round 3: 'mvoe': unknown action 'mvoe'; did you mean 'move'"),
-        (Action(3, "move", (1, 2)), "takes id, column, row, percent, new_id"),
+        (Action(3, "move", (1, 2)), "takes id, column, row, percent and optionally new_id"),
         (Action(3, "move", (1, 2, 99, 100)), "row should be a whole number from 0 to 31, not 99"),
         (Action(3, "move", (1, 2, 3, 30)), "percent should be 25, 50, 75 or 100"),
         (Action(3, "spawn", (1, "dragon", 3)), "unknown type 'dragon'"),

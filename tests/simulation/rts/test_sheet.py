@@ -44,6 +44,8 @@ def test_a_sheet_becomes_a_recording_with_the_ids_filled_in():
         CLEAN.replace(" ", ",").replace("25", "0.25").replace("1200", "1200.0"),
         CLEAN.replace("1 farm 15 8", '"1, farm, 15, 8"').replace("1200", '"1,200"'),
         CLEAN.replace(",1,", ",Red,").replace(",2,", ", green ,"),
+        CLEAN.replace(",1,", ",Player 1,").replace(",2,", ",P2,"),
+        CLEAN.replace("1 farm 15 8", '"1 farm (15, 8)"').replace("3 9 4 25", '"3 (9,4) 25"'),
         CLEAN.removeprefix(HEADER),
         HEADER + "\n".join(reversed(CLEAN.splitlines()[1:])),
         "".join(",".join([*line.split(",")[::-1], "note"]) + "\n" for line in CLEAN.splitlines()),
@@ -73,6 +75,11 @@ def test_a_map_of_ones_own_must_come_with_the_sheet():
         read(CLEAN, [])
 
 
+def test_a_misspelt_map_is_not_replaced_by_the_built_in_one_chosen_with_the_file():
+    with pytest.raises(InputError, match="unknown map 'frods'; did you mean 'fords'"):
+        read(CLEAN + ",,map,frods")
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [
@@ -88,6 +95,7 @@ def test_a_map_of_ones_own_must_come_with_the_sheet():
         ("5,3,upgrade,1", "line 7: unknown player '3'"),
         ("5,1,upgrde,1", "line 7: unknown action 'upgrde'; did you mean 'upgrade'"),
         ("5,1,upgrade,", "line 7: upgrade: takes id"),
+        ("5,1,settle,farm 4 5", "line 7: settle: takes id, .* and optionally new_id, not 'farm 4 5'"),
         ("5,1,move,3 4 5 0.3", "line 7: move: percent should be 25, 50, 75 or 100"),
         (",,set,farm_prize 3", "line 7, farm_prize: unknown name"),
         ("9,,stop,", "line 7: a second 'stop' row"),
