@@ -85,9 +85,11 @@ def _find_header(text: str) -> _Header | None:
         top = islice(csv_rows(text[:_LONGEST_TOP], separator), _MOST_TITLE_ROWS)
         for number, ((line, row), (_, below)) in enumerate(pairwise(top)):
             names = [_plain(cell) for cell in row]
-            if not _count_numbers(row) and 2 * _count_numbers(below) > sum(map(bool, names)):
-                if "action" not in names:  # That is a list of actions, whose cells can be mostly numbers too.
-                    found.append(_Header(separator, number, line, names))
+            if "action" in names:  # That is a list of actions, whose cells can be mostly numbers too.
+                break
+            named = [cell for name, cell in zip(names, below, strict=False) if name]
+            if not _count_numbers(row) and 2 * _count_numbers(named) > sum(map(bool, names)):
+                found.append(_Header(separator, number, line, names))
                 break
     return max(found, key=lambda header: len(header.names), default=None)
 

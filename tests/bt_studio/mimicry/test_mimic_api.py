@@ -68,6 +68,7 @@ def test_a_timeline_is_mimicked_against_a_named_opponent(api, finish, recording)
 
     assert read(recording.document().to_bytes()) == {"timeline": None}
     assert "a.csv: unknown column" in str(read(download, "pacman"))
+    assert read(b"gold,units\n1,2\n,3\n") == {"non_field_errors": ["a.csv, line 3, gold: is empty"]}
     asked = {"game": "rts", "sources": [{"timeline": read(download)["timeline"], "name": "a.csv"}]}
     assert "name one to play against" in str(api.post("/api/mimic/", asked, format="json").json())
     run = finish("/api/mimic/", **asked, opponent="t_b")

@@ -56,3 +56,9 @@ def test_a_fault_is_named_with_its_place(text, message):
 @pytest.mark.parametrize("text", ["round,player,action,arg1,arg2\n0,1,upgrade,1,2\n", '{"a":\n1}', ""])
 def test_a_recording_is_not_taken_for_a_timeline(text):
     assert not is_timeline(text)
+
+
+@pytest.mark.parametrize("header", ["round,player,action,arguments,,,\n", ""])
+@pytest.mark.parametrize("row", ["0,1,settle,1,farm,4,5", "0,1,settle,1 farm 4 5"])
+def test_the_map_row_of_a_list_of_actions_is_not_taken_for_feature_names(header, row):
+    assert not is_timeline(f"{header},,map,meadow,,,\n{row}\n")
