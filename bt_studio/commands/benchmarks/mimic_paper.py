@@ -11,7 +11,7 @@ from bt_studio.commands.benchmarks.workbench import Workbench
 from evolution.tuning.landscape import landscape
 from evolution.tuning.mimicry import game_of, mimic_spec
 
-_CONTEXT_SEED = 0
+_FIRST_SEED = 100
 # The paper does not say how Player 2 was limited. Later phases can make up for a short first one, but
 # nothing can for a long one, so both are tried.
 _PLAYERS = {
@@ -26,17 +26,21 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     if not applies_to(bench.game):
         return
     trees = bench.game.built_in_trees()
-    context = [gameplay(bench.game, trees["t_a"], _CONTEXT_SEED)]
+    # Under a strict opponent, one brittle action of one recording can decide every run. So each run has a
+    # recording of its own, which all the players share.
+    seeds = range(_FIRST_SEED, _FIRST_SEED + bench.sizes(2, 10)[-1])
+    contexts = {seed: [gameplay(bench.game, trees["t_a"], seed)] for seed in seeds}
     for player, (name, limits) in _PLAYERS.items():
         runs = [
             tuned(context, tree=trees[name], method="memetic", limits=limits, seed=seed)
-            for seed in range(bench.sizes(2, 10)[-1])
+            for seed, context in contexts.items()
         ]
         similarities = [each.similarity for each in runs]
         yield Figure(f"{player}: mean of {len(runs)} runs", "library", fmean(similarities), "similarity")
         yield Figure(f"{player}: standard deviation", "library", stdev(similarities), "similarity")
         yield Figure(f"{player}: longest run", "library", max(each.seconds for each in runs), "s")
 
+    context = contexts[_FIRST_SEED]
     spec = mimic_spec(game_of(context), context, tree=trees["t_a"], method="memetic")
     xs, ys, fitness = landscape(spec, bench.game.vocabulary.check(trees["t_a"]), "length_3", "length_1")
     grid = np.array(fitness)
