@@ -10,7 +10,9 @@ from bt_studio.commands.wording import result_text
 from bt_studio.database import ensure_database
 from bt_studio.projects.services import local_project, local_user
 from bt_studio.recordings.storage import store_recording
+from simulation.errors import InputError
 from simulation.game import Game, Opponent
+from simulation.recording import Recording
 from simulation.replay import record
 
 
@@ -25,7 +27,7 @@ def play(options: chosen.Options) -> Report:
     started = time.perf_counter()
     document = record(game, player, scenarios, tree_name)
     if out:
-        chosen.write_output(out, document.to_bytes(gzipped=out.suffix.casefold() == ".gz"))
+        chosen.write_output(out, _file_of(game, document, out.suffix.casefold()))
     name = f"{tree_name} against {opponent}, seed {seed}"
     stored = store_recording(project, document, name, local_user())
     seconds = time.perf_counter() - started
@@ -33,6 +35,14 @@ def play(options: chosen.Options) -> Report:
         document.result.model_dump(exclude_none=True) | {"recording": stored.pk, "seconds": seconds},
         f"{name}: {result_text(document.result)}. Watch it in the studio as recording {stored.pk}.",
     )
+
+
+def _file_of(game: Game, document: Recording, suffix: str) -> bytes:
+    if suffix != ".csv":
+        return document.to_bytes(gzipped=suffix == ".gz")
+    if (sheet := game.export_actions(document)) is None:
+        raise InputError(f"{game.title} has no CSV of actions; end the name in .json or .gz", field="--out")
+    return sheet.encode()
 
 
 def _player(game: Game, given: str) -> Opponent:

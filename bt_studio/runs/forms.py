@@ -19,6 +19,7 @@ from simulation.chance import MAX_SEED
 from simulation.errors import InputError
 from simulation.games import game_class, game_names
 from simulation.schema import Json
+from simulation.trees.parameters import parameters_of
 
 _RANDOM_SEEDS = 1_000_000  # Short enough to read out and type again.
 
@@ -87,6 +88,9 @@ class NewRunForm(forms.Form):
         methods = {name: f"{name}: {method.title}" for name, method in METHODS.items()}
         game = game_class(self._offer("game", games, next(iter(games))))
         self.presets = game.presets
+        baseline = game.built_in_trees()[game.baseline]
+        # A game that is played by a designed strategy is far better tuned than evolved from nothing.
+        self.game_to_tune = game if parameters_of(baseline) else None
         preset = self._offer("preset", {name: name for name in game.presets}, next(iter(game.presets)))
         self.chosen_preset = game.presets[preset]
         method = METHODS[self._offer("method", methods, game.default_method)]

@@ -45,6 +45,15 @@ def test_play_stores_the_game_that_evaluate_plays_and_verify_accepts(studio, out
     assert verified["game"] == "pacman"
 
 
+def test_play_writes_a_csv_of_actions_only_for_a_game_that_has_one(studio):
+    played = studio("play rush --game rts --out game.csv")
+    assert not Path("game.csv").read_text().startswith("{")
+    assert studio("verify game.csv")["ticks"] == played["ticks"]
+    with pytest.raises(CommandError, match="has no CSV of actions"):
+        studio("play hand --game pacman --out other.csv")
+    assert Recording.objects.count() == 1
+
+
 def test_verify_reads_a_competition_replay_and_fails_where_it_was_altered(studio, shared):
     mazes, replay = shared / "pacman/mazes", shared / "pacman/replays/starter-570.txt.gz"
     assert studio("verify", replay, "--maps", mazes)["score"] == 570

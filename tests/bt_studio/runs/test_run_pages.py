@@ -105,3 +105,9 @@ def test_a_long_run_s_sparkline_is_sampled_from_end_to_end(project):
     points = [tuple(map(float, point.split(","))) for point in sparklines([run])[run.pk].split()]
     assert len(points) < 50
     assert (points[0], points[-1]) == ((0, HEIGHT), (WIDTH, 0))
+
+
+def test_the_form_points_to_tuning_only_where_the_baseline_is_a_tunable_strategy(client, owner, project):
+    client.force_login(owner)
+    assert "/tune/new/?game=rts" in client.get("/runs/new/?game=rts").text
+    assert "/tune/new/" not in client.get("/runs/new/?game=pacman").text
