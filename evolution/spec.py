@@ -19,7 +19,7 @@ from evolution.tuning.settings import ONLY_FOR_MIMICKING, ONLY_FOR_WINNING, Tune
 from evolution.tuning.task import Tuning
 from simulation.errors import InputError, known_name, reading
 from simulation.files import MapFile, maps_in_range
-from simulation.game import Game, Opponent
+from simulation.game import Game
 from simulation.games import game_class, load_game
 from simulation.recording import Seed
 from simulation.schema import Json, Schema
@@ -133,10 +133,6 @@ class RunSpec(Schema):
 
     def load_test_game(self) -> Game:
         return load_game(self.game, self.game_settings, self.test_maps or self.maps)
-
-    def load_opponent(self) -> Opponent:
-        """Of a mix, the first."""
-        return self.rivals[0].load()
 
     def fixtures(self, game: Game) -> Fixtures:
         return Fixtures(game, tuple(each.load() for each in self.rivals))

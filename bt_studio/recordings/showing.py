@@ -61,13 +61,18 @@ class Showing:
 
     @property
     def name(self) -> str:
-        place = f", on {self.start.map}" if self.start.map and len(self.maps) > 1 else ""
+        place = f", on {self.start.map}" if self.start.map and len(self.map_options) > 1 else ""
         side = f", as player {self.start.side}" if self.game.has_winner else ""
         return f"{self.title}, seed {self.start.seed}{place}{side}"
 
     @property
     def maps(self) -> list[str]:
         return starting_maps(self.game)
+
+    @property
+    def map_options(self) -> list[tuple[str, str]]:
+        """The name and label of each map that the page offers."""
+        return [(name, name) for name in self.maps]
 
     @property
     def query(self) -> str:

@@ -1,4 +1,4 @@
-"""The one way by which a recording gets into the database."""
+"""Verifying and storing a new recording. A live game then rewrites its own, in play/saving.py."""
 
 import hashlib
 import json

@@ -11,7 +11,7 @@ from bt_studio.maps.models import MapSet
 from bt_studio.maps.services import find_map_set
 from bt_studio.projects.access import Visitor, can_write, get_visible, projects_of
 from bt_studio.projects.models import Project
-from bt_studio.recordings.showing import Asked, Number, Query, Showing, Start
+from bt_studio.recordings.showing import Asked, Number, Query, Showing, Start, starting_maps
 from bt_studio.runs.models import Run
 from bt_studio.trees.models import TreeVersion
 from evolution.generation import Individual
@@ -32,6 +32,8 @@ class _IndividualChoice(Asked):
 
     generation: Number | None = None
     individual: Number | None = None
+    opponent: str | None = None
+    map: str | None = None
 
 
 class _TreeChoice(Asked):
@@ -47,6 +49,14 @@ class IndividualShowing(Showing):
     individual: Individual
     is_fittest: bool
     population: int
+    rivals: list[str]
+    training_maps: list[str]
+    test_maps: list[str]
+
+    @property
+    def map_options(self) -> list[tuple[str, str]]:
+        unseen = [(name, f"{name} (test)") for name in self.test_maps]
+        return [(name, name) for name in self.training_maps] + unseen
 
 
 @dataclass(frozen=True)
@@ -61,9 +71,8 @@ def choose(user: Visitor, given: Query) -> Showing:
     if sum(bool(given.get(name)) for name in ("run", "tree_version", "tree")) != 1:
         raise InputError("give one of run, tree_version and tree")
     if origin.run:
-        for name in ("opponent", "map_set"):
-            if given.get(name):
-                raise InputError("an individual plays with its run's", field=name)
+        if given.get("map_set"):
+            raise InputError("an individual plays with its run's", field="map_set")
         return choose_individual(get_visible(Run.objects.all(), user, origin.run), given)
     return choose_tree(project_for(user, given), given)
 
@@ -78,19 +87,29 @@ def choose_individual(run: Run, given: Query) -> IndividualShowing:
     fittest = unpacked.best_index + 1
     number = at_most(len(population), choice.individual or fittest, "individual")
     spec = run.read_spec()
-    game = spec.load_game()
+    training, test = spec.load_game(), spec.load_test_game() if spec.test_maps else None
+    test_maps = starting_maps(test) if test else []
+    game = test if test and choice.map in test_maps else training
+    rivals = {each.name: each for each in spec.rivals}
+    rival = known_name(
+        "opponent of this run", choice.opponent or spec.rivals[0].name, rivals, field="opponent"
+    )
     return IndividualShowing(
         project_id=run.project_id,
         game=game,
         tree=population[number - 1].tree,
-        opponent=spec.load_opponent(),
+        opponent=rivals[rival].load(),
         start=Start.within(game, given),
         player_name=f"individual {number} of generation {generation}",
         title=f"{run.name}, generation {generation}, individual {number}",
-        source={"generation": generation, "individual": number},
+        source={"generation": generation, "individual": number}
+        | ({"opponent": rival} if len(rivals) > 1 else {}),
         individual=population[number - 1],
         is_fittest=number == fittest,
         population=len(population),
+        rivals=list(rivals),
+        training_maps=starting_maps(training),
+        test_maps=test_maps,
     )
 
 

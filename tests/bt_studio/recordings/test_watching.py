@@ -1,4 +1,7 @@
 from bt_studio.recordings.models import Recording
+from bt_studio.runs.services import start_run
+from bt_studio.runs.slices import run_in_terminal
+from evolution.spec import RunSpec
 from simulation.trees import compile_tree, to_text
 
 
@@ -65,3 +68,22 @@ def test_watching_a_run_belongs_to_runs_in_the_navigation(client, owner, finishe
     page = client.get(f"/runs/{finished_run.pk}/watch/").content.decode()
     assert 'aria-current="page">Runs' in page
     assert page.count('aria-current="page"') == 1
+
+
+def test_any_opponent_of_a_mix_and_any_test_map_can_be_watched(api, client, owner, project):
+    settings = {"population": 4, "generations": 1, "games": 2, "turn_limit": 20}
+    ranges = {"map_range": "1-2", "test_map_range": "3-4"}
+    spec = RunSpec.build(game="planetwars", opponent="bully,rage", settings=settings, **ranges)
+    run = run_in_terminal(start_run(project, spec, user=owner, in_terminal=True), lambda _: None)
+    choice = {"opponent": "rage", "map": "galaxy4.txt"}
+    client.force_login(owner)
+    page = client.get(f"/runs/{run.pk}/watch/", choice)
+    assert 'value="rage" selected' in page.text
+    assert "selected>galaxy4.txt (test)<" in page.text
+    assert ">galaxy1.txt<" in page.text
+    assert page.context["socket"].endswith("opponent=rage&seed=1&map=galaxy4.txt")
+    for asked, played in [(choice, ("rage", "galaxy4.txt")), ({}, ("bully", "galaxy1.txt"))]:
+        saved = api.post("/api/recordings/play/", {"run": run.pk, **asked}).json()
+        document = Recording.objects.get(pk=saved["id"]).document()
+        assert (document.players[1].name, document.maps[0].name) == played
+    assert list(api.post("/api/recordings/play/", {"run": run.pk, "opponent": "dual"}).json()) == ["opponent"]
