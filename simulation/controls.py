@@ -35,6 +35,10 @@ class Controls(ABC):
     def skipped(self, footage: Footage, player: int, listed: Sequence[Action]) -> list[tuple[Action, str]]:
         """Those of the actions listed for the footage's ticks that were infeasible, each with the reason."""
 
+    def time_limit(self) -> int | None:
+        """The tick at which time runs out, if the player has to plan for it."""
+        return None
+
     def grant(self, match: Match, player: int, wish: str) -> Action | None:
         """The action that fulfils one of `wishes`, if it is possible now and changes anything."""
         return None

@@ -66,9 +66,16 @@ class Delete(_AboutAction):
     pass
 
 
+class Undo(Command):
+    """Of the latest deletion."""
+
+
+Edit = Seek | Cut | Post | Delete | Undo
+"""Those that may have to follow the lists again."""
+
 _COMMANDS: dict[str, type[Command]] = {
     **dict.fromkeys(("play", "pause", "save"), Switch),
-    **{each.__name__.lower(): each for each in (Speed, Seek, Cut, Steer, Focus, Post, Delete)},
+    **{each.__name__.lower(): each for each in (Speed, Seek, Cut, Steer, Focus, Post, Delete, Undo)},
 }
 
 

@@ -134,7 +134,7 @@ class PlayConsumer(AsyncWebsocketConsumer):
     async def _obey(self, session: Session, command: commands.Command) -> None:
         async with self._turn:
             was_playing, tick = session.playing, session.director.tick
-            is_edit = isinstance(command, commands.Seek | commands.Cut | commands.Delete | commands.Post)
+            is_edit = isinstance(command, commands.Edit)
             if is_edit:
                 await asyncio.to_thread(session.obey, command)
             else:

@@ -55,6 +55,8 @@ class Session:
                 director.post(command.player, command.name, command.args)
             case commands.Delete():
                 director.delete(command.player, Action(command.tick, command.name, command.args))
+            case commands.Undo():
+                director.undo()
         self.playing &= not director.match.over
 
     def opening(self) -> Json:
@@ -64,6 +66,7 @@ class Session:
             "scene": game.scene(),
             "ticks_per_second": game.ticks_per_second,
             "tick_name": controls.tick_name,
+            "time_limit": controls.time_limit(),
             "speeds": commands.SPEEDS,
             "side": self._history.side,
             "side_names": controls.side_names,

@@ -1,5 +1,7 @@
 """Playing a game on, going back in it and changing it."""
 
+from typing import NamedTuple
+
 from simulation.errors import InputError, known_name
 from simulation.live.history import History
 from simulation.live.script import Script
@@ -8,6 +10,13 @@ from simulation.recording import Action
 from simulation.replay import CHUNK_TICKS
 
 MAX_ACTIONS = 50_000
+
+
+class _Deletion(NamedTuple):
+    player: int
+    action: Action
+    place: int
+    was_directed: bool
 
 
 class Director:
@@ -21,6 +30,7 @@ class Director:
     def __init__(self, script: Script, tick: int | None = None) -> None:
         self.history = History(script)
         self._wish: str | None = None
+        self._deletions: list[_Deletion] = []
         self._go_to(script.horizon if tick is None else tick)
 
     @property
@@ -50,6 +60,7 @@ class Director:
         asked = Action(self.tick, name, args)
         action = history.controls.accept(self.match, player, asked, history.lists[player])
         history.add(player, [action])
+        self._deletions.clear()
         history.directed |= player != history.side
         if self.is_live and player not in history.deciders:
             self.match.post(player, action)
@@ -63,13 +74,22 @@ class Director:
         history = self.history
         if action not in history.between(player, action.tick, action.tick + 1):
             raise InputError("that action is no longer in the list")
-        history.remove(player, action)
+        self._deletions.append(_Deletion(player, action, history.remove(player, action), history.directed))
         history.directed |= player != history.side
+        self._go_to(self.tick)
+
+    def undo(self) -> None:
+        """Bring back the action deleted last, unless a post or a cut has changed the lists since."""
+        if not self._deletions:
+            raise InputError("there is no deletion to undo")
+        player, action, place, self.history.directed = self._deletions.pop()
+        self.history.put_back(player, action, place)
         self._go_to(self.tick)
 
     def cut(self) -> None:
         """Give up all that came after this tick, so that it can be played anew."""
         self.history.cut(self.tick)
+        self._deletions.clear()
         self._go_to(self.tick)
 
     def wish(self, wish: str) -> None:

@@ -68,8 +68,15 @@ class History:
             insort(self.lists[author], action, key=_tick)
             self._forget(action.tick)
 
-    def remove(self, player: int, action: Action) -> None:
-        self.lists[player].remove(action)
+    def remove(self, player: int, action: Action) -> int:
+        """Returns where it stood in the list."""
+        place = self.lists[player].index(action)
+        del self.lists[player][place]
+        self._forget(action.tick)
+        return place
+
+    def put_back(self, player: int, action: Action, place: int) -> None:
+        self.lists[player].insert(place, action)
         self._forget(action.tick)
 
     def extend(self, horizon: int) -> None:

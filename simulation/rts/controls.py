@@ -35,6 +35,9 @@ class RtsControls(Controls):
     side_names = ("Red", "Green")
     tick_name = "round"
 
+    def time_limit(self) -> int:
+        return int(self.game.settings.model_dump()["tick_limit"])
+
     def offers(self, match: Match, frame: Json, player: int, focus: int | None) -> Json:
         own = frame["players"][player - 1]
         units = [dict(zip(UNIT_FIELDS, each, strict=True)) for each in own["units"]]

@@ -65,6 +65,7 @@ def test_command_an_army_then_rewind_and_edit(page, source):
     expect(page.locator("#advice")).to_contain_text("Start with a farm")
     expect(order(page, "Peasants")).to_contain_text("Needs a barracks")
     expect(order(page, "Peasants")).to_be_disabled()
+    expect(page.locator(".page-head")).to_contain_text("Time runs out at 3:20.")
     expect(order(page, "Barracks")).to_contain_text("150")
 
     order(page, "Barracks").click()
@@ -99,6 +100,11 @@ def test_command_an_army_then_rewind_and_edit(page, source):
     infeasible = page.get_by_role("region", name="Infeasible actions")
     expect(infeasible).to_contain_text("3 actions cannot be played")
     expect(infeasible).to_contain_text("The player has no building 2")
+    for undo in (page.get_by_role("button", name="Undo").click, lambda: page.keyboard.press("Control+z")):
+        undo()
+        expect(infeasible).to_be_hidden()
+        page.get_by_role("button", name="Delete: Settle a barracks").click()
+        expect(infeasible).to_be_visible()
     page.get_by_role("button", name="Green", exact=True).click()
     page.locator(".play-listed").get_by_role("button", name="Delete").first.click()
 

@@ -2,6 +2,7 @@
 
 import { find, html, iconButton, replaceItems } from "../shared/dom";
 import { counted, number } from "../shared/format";
+import { toast } from "../shared/toast";
 import type { Entry, Listing, Opening, Send } from "./messages";
 import { button, capitalised, setText } from "./widgets";
 
@@ -34,7 +35,21 @@ export class ActionList {
     list.scrollTop = (rows[done] ?? rows.at(-1) ?? list).offsetTop - list.clientHeight / 2;
   }
 
-  private row({ player, tick, name, args, reason }: Entry, text: string): HTMLElement {
+  private delete({ player, tick, name, args, text }: Entry): void {
+    this.send({ type: "delete", player, tick, name, args });
+    const undo = button(
+      "button small play-undo",
+      () => {
+        undo.parentElement?.remove();
+        this.send({ type: "undo" });
+      },
+      "Undo",
+    );
+    toast(`Deleted: ${text}`, "success", undo);
+  }
+
+  private row(entry: Entry, text: string): HTMLElement {
+    const { tick, reason } = entry;
     const go = button("play-when", () => this.send({ type: "seek", tick }), number(tick));
     go.title = `Go to ${this.opening.tick_name} ${number(tick)}`;
     return html(
@@ -42,7 +57,7 @@ export class ActionList {
       { class: reason ? "infeasible" : undefined },
       go,
       html("span", {}, text, reason && html("small", {}, capitalised(reason))),
-      iconButton("delete", `Delete: ${text}`, () => this.send({ type: "delete", player, tick, name, args })),
+      iconButton("delete", `Delete: ${text}`, () => this.delete(entry)),
     );
   }
 }

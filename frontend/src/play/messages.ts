@@ -9,6 +9,8 @@ export interface Opening {
   scene: unknown;
   ticks_per_second: number;
   tick_name: string;
+  /** In ticks. */
+  time_limit: number | null;
   speeds: number[];
   side: number;
   side_names: string[];
@@ -52,7 +54,7 @@ export type Message =
   Opening | State | Listing | { type: "saved" } | { type: "error" | "closed"; message: string };
 
 export type Command =
-  | { type: "play" | "pause" | "save" }
+  | { type: "play" | "pause" | "save" | "undo" }
   | { type: "speed"; speed: number }
   | { type: "seek" | "cut"; tick: number }
   | { type: "steer"; wish: string }

@@ -6,7 +6,7 @@ import { belongsElsewhere } from "../replay/controls";
 import type { GameEvent } from "../replay/messages";
 import { Screen } from "../replay/screen";
 import { find } from "../shared/dom";
-import { number } from "../shared/format";
+import { clockTime, number } from "../shared/format";
 import { ActionList } from "./action-list";
 import type { Args, Listing, Opening, Send, State } from "./messages";
 import { Projector } from "./projector";
@@ -37,7 +37,9 @@ export class Table implements Desk {
     createControls: (desk: Desk) => Controls,
     readonly send: Send,
   ) {
-    const { ticks_per_second } = opening;
+    const { ticks_per_second, time_limit } = opening;
+    if (time_limit)
+      setText(find("#time-limit"), `Time runs out at ${clockTime(time_limit / ticks_per_second)}.`);
     const story = { ticks_per_second, result: UNDECIDED, events: [] };
     this.story = story;
     this.canvas = find("canvas", root);
@@ -53,6 +55,7 @@ export class Table implements Desk {
     this.list = new ActionList(find(".play-actions", root), opening, send);
     this.controls = createControls(this);
     this.bindSides();
+    addEventListener("keydown", (event) => isUndo(event) && send({ type: "undo" }));
     bindKeys(root, { ...this.transport.keys, ...this.controls.keys });
   }
 
@@ -108,6 +111,10 @@ export class Table implements Desk {
     });
     find(".play-actions [role=group]", this.root).replaceChildren(...buttons);
   }
+}
+
+function isUndo({ key, ctrlKey, metaKey, repeat, target }: KeyboardEvent): boolean {
+  return key === "z" && (ctrlKey || metaKey) && !repeat && !(target as Element).matches("input");
 }
 
 function bindKeys(root: HTMLElement, keys: Keys): void {

@@ -160,3 +160,31 @@ def test_an_opponent_without_a_tree_keeps_its_later_actions():
     branch = Director(branch_script(verified(director), "other", 2, 50, keep_later=False))
     branch.advance(100)
     assert branch.history.recording().players[0].actions == director.history.lists[1]
+
+
+@pytest.mark.parametrize("name", PLAYABLE)
+def test_undoing_deletions_gives_the_same_recording_again(name):
+    director, random = direct(name), Random(1)
+    for _ in range(4):
+        director.post(1, *random.choice(director.match.legal_actions(1))[1:])
+        director.advance(100)
+    before = director.history.recording()
+    for player in (1, 2, 2, 1):
+        director.delete(player, random.choice(director.history.lists[player]))
+    assert director.history.recording() != before
+    for _ in range(4):
+        director.undo()
+    assert director.history.recording() == before
+    with pytest.raises(InputError, match="no deletion to undo"):
+        director.undo()
+
+
+@pytest.mark.parametrize("change", [Director.cut, lambda director: settle(director, "tower")])
+def test_a_deletion_is_final_once_the_lists_have_changed(change):
+    director = direct("rts")
+    settle(director, "farm")
+    director.delete(1, director.history.lists[1][0])
+    director.seek(0)
+    change(director)
+    with pytest.raises(InputError, match="no deletion to undo"):
+        director.undo()

@@ -6,8 +6,7 @@ export function adviceFor(buildings: Building[], units: Unit[], canSpawn: boolea
   const count = (type: string) => buildings.filter((each) => each.type === type).length;
   const attacked = buildings.find((each) => each.under_attack);
   if (attacked) return `Your ${attacked.type} is under attack. Spawn soldiers and send them there.`;
-  if (!count("farm"))
-    return "Start with a farm, which earns gold: choose Farm below, then a cell in your land.";
+  if (!count("farm")) return "Start with a farm, which earns gold: choose Farm, then a cell in your land.";
   if (!count("barracks")) {
     return "Next, a barracks to train soldiers. A castle settles one building at a time, while the game runs.";
   }
