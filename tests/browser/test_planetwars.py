@@ -39,3 +39,6 @@ def test_selecting_a_planet_shows_its_path_in_its_owners_tree(page, project):
     page.locator(".replay-screen canvas").click(position={"x": x, "y": y})
     expect(decision).to_have_text("Doing playLike")
     expect(choice).to_have_value("2")
+    [frame] = replay.frames(TICK, TICK + 1)
+    garrison = f"Orange, {frame['ships'][2]} ships, growth {planets[2]['growth']}"
+    expect(page.get_by_role("tooltip")).to_contain_text(f"Planet 2{garrison}")
