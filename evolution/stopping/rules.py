@@ -55,7 +55,7 @@ def has_stalled(standing: Standing, generations: float) -> bool:
 
 
 RULES = (
-    Rule("stop_generations", "NG", enough_generations, "{:,.0f} generations are done", 30),
+    Rule("stop_generations", "NG", enough_generations, "generation {:,.0f} is done", 30),
     Rule("stop_age", "AO", has_age_outlier, "an age is an outlier by {:g} × IQR", 2.5, needs_survivors=True),
     Rule(
         "stop_replacement",
@@ -66,5 +66,5 @@ RULES = (
         needs_survivors=True,
     ),
     Rule("stop_fitness", "FT", reaches_fitness, "the best fitness reaches {:,.10g}", None),
-    Rule("stop_improvement", "FI", has_stalled, "{:,.0f} generations set no record", 10),
+    Rule("stop_improvement", "FI", has_stalled, "generations without a record reach {:,.0f}", 10),
 )

@@ -30,6 +30,8 @@ TREE_ROWS = [
 ]
 
 if __name__ == "__main__":
+    if not all(each.isdecimal() for each in sys.argv[1:3]):
+        sys.exit(__doc__)
     serve(TREE_ROWS, {memory_size}, *map(int, sys.argv[1:3]))
 """
 

@@ -97,3 +97,9 @@ def test_rules_that_were_not_set_are_marked_and_stop_nothing():
         last.text
         == "Stopped after generation 12, by the rule on fitness threshold (the best fitness reaches 8)."
     )
+
+
+def test_the_words_for_a_rule_suit_a_count_of_one():
+    text = verdicts([5, 5], stop_generations=1, stop_improvement=1, stop_when="all")[-1].text
+    assert "generation 1 is done" in text
+    assert "generations without a record reach 1" in text

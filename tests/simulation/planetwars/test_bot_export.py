@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from simulation.games import load_game
 from simulation.planetwars.bot_export import bundled_modules, to_bot
 from simulation.replay import Replay, record
 
@@ -69,3 +70,12 @@ def test_no_two_bundled_modules_define_one_name():
                 node.id for each in statement.targets for node in ast.walk(each) if isinstance(node, ast.Name)
             )
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_a_bot_given_other_arguments_shows_its_usage(tmp_path):
+    game, path = load_game("planetwars"), tmp_path / "bot.py"
+    path.write_text(to_bot(game.load_tree("hand"), game.vocabulary))
+    ended = subprocess.run([sys.executable, path, "--help"], input="", capture_output=True, text=True)
+    assert ended.returncode == 1
+    assert "Usage: python BOT.py" in ended.stderr
+    assert "Traceback" not in ended.stderr
