@@ -14,7 +14,7 @@ from bt_studio.maps.models import MapSet
 from bt_studio.projects.models import Project
 from bt_studio.transfers import upload_text
 from simulation.errors import InputError, quoted
-from simulation.files import MAX_MAP_FILES, MapFile, natural_order
+from simulation.files import MAX_MAP_FILES, MapFile, is_note, natural_order
 from simulation.game import Game
 from simulation.games import game_class, load_game
 
@@ -33,12 +33,14 @@ def read_uploaded_maps(uploads: Sequence[UploadedFile[bytes]]) -> list[MapFile]:
         if size > MAX_MAP_SET_BYTES or len(maps) > MAX_MAP_FILES:
             raise InputError(_TOO_LARGE, field="files")
     if not maps:
-        raise InputError("the zip archive holds no maps", field="files")
+        raise InputError("these files hold no maps", field="files")
     return sorted(maps.values(), key=lambda each: natural_order(Path(each.name)))
 
 
 def _maps_in(upload: UploadedFile[bytes]) -> Iterable[MapFile]:
     name = str(upload.name)
+    if is_note(name):
+        return []
     if not name.casefold().endswith(".zip"):
         return [MapFile.checked({"name": name, "text": upload_text(upload)}, name)]
     if (upload.size or 0) > MAX_MAP_SET_BYTES:

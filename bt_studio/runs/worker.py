@@ -1,8 +1,5 @@
 """A worker process: Celery, plus a thread that gives signs of life and sweeps up after the dead."""
 
-import os
-import sys
-import threading
 import uuid
 import warnings
 from functools import partial
@@ -14,7 +11,6 @@ from django.utils import timezone
 
 from bt_studio.arena.tasks import wake_for_arenas
 from bt_studio.celery import app, empty_queue
-from bt_studio.kernels import warm_up_all
 from bt_studio.runs import tasks
 from bt_studio.runs.leases import heartbeat, pause_abandoned_runs
 from bt_studio.runs.models import LEASE, Worker
@@ -28,7 +24,6 @@ def work() -> None:
     sweep(identity)
     task_prerun.connect(lambda **_: close_old_connections(), weak=False)
     worker_shutting_down.connect(lambda **_: tasks.stopping.set(), weak=False)
-    threading.Thread(target=warm_up_all, daemon=True).start()
     # Containers run as root. Celery's alarm about that is meant for pickled messages, and ours are JSON.
     warnings.filterwarnings("ignore", "You're running the worker with superuser", SecurityWarning)
     # A run already plays on every core, so one slice at a time is the fastest, and needs one process.
@@ -47,13 +42,3 @@ def sweep(identity: uuid.UUID) -> None:
     if not tasks.working.locked():
         tasks.wake_worker()
         wake_for_arenas()
-
-
-def exit_when_input_ends() -> None:
-    """Die with the parent that holds our standard input, even if it is killed outright."""
-
-    def watch() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        os._exit(0)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -2,16 +2,14 @@
 
 import logging
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from bt_studio.celery import empty_queue
+from bt_studio.serving.lifeline import start_child
 
-# -P keeps files in the current folder from shadowing modules.
-_WORKER = (sys.executable, "-P", "-m", "bt_studio", "worker", "--supervised")
 _CHECK_SECONDS = 0.2
 _GRACE_SECONDS = 2
 _SHORTEST_RESTART_INTERVAL = 3
@@ -34,10 +32,7 @@ def supervised_worker() -> Iterator[None]:
 def _supervise(stopped: threading.Event) -> None:
     while not stopped.is_set():
         started = time.monotonic()
-        # In a process group of its own it gets no Ctrl-C from the terminal, only our one request to stop.
-        with subprocess.Popen(
-            _WORKER, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, process_group=0
-        ) as worker:
+        with start_child("bt_studio", "worker", "--supervised") as worker:
             while worker.poll() is None:
                 if stopped.wait(_CHECK_SECONDS):
                     _stop(worker)

@@ -3,14 +3,12 @@
 import errno
 import socket
 import threading
-import time
 from ipaddress import ip_address
 
 import uvicorn
 from django.conf import settings
-from django.db import connection
 
-from bt_studio.runs.models import Worker
+from bt_studio.serving.lifeline import start_child
 from simulation.errors import InputError
 
 _MAX_PORT = 65_535
@@ -65,13 +63,9 @@ def serve(listener: socket.socket) -> None:
 
 
 def _load_kernels() -> None:
-    """Make the first replay prompt. Compiling here would slow every page, so the worker goes first."""
+    """Make the first replay prompt, by loading every game once another process has compiled it."""
     from bt_studio.kernels import warm_up_all
 
-    while True:
-        worker_started = Worker.count_alive()
-        time.sleep(0.2)
-        if worker_started:
-            break
-    connection.close()
+    with start_child("bt_studio.serving.compiling") as compiler:
+        compiler.wait()
     warm_up_all()

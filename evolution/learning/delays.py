@@ -34,7 +34,7 @@ def fit_tempo(games: Sequence[Played]) -> Tempo:
         gaps += pacer_of(game).gaps(game, recording, side)
     if len(gaps) < FEWEST_GAPS:
         cause = f"the player made too few actions to have a tempo; it takes {FEWEST_GAPS + 1} in a game"
-        raise InputError(cause, field="tempo")
+        raise InputError(f"{cause}. Give a longer game, or keep the tree's own tempo", field="tempo")
     stretch = -(-max(recording.result.ticks for recording, _ in games) // _STRETCHES)
     return Tempo(
         delays=[_delay(action, gaps) for action in pacer_of(game).actions],

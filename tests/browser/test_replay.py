@@ -90,6 +90,7 @@ def test_upload_play_seek_and_link_to_a_tick(page, replay, console_errors):
 
 
 def test_the_hero_is_drawn_where_she_is_also_after_a_lost_connection(page, project, replay):
+    picture = page.get_by_role("img", name="The game at the present tick")
     page.add_init_script(
         "window.WebSocket = class extends WebSocket { constructor(to) { window.socket = super(to); } }"
     )
@@ -103,8 +104,8 @@ def test_the_hero_is_drawn_where_she_is_also_after_a_lost_connection(page, proje
             page.evaluate("socket.close()")
             page.get_by_role("slider").fill(str(places.index(place)))
             expect_tick(page, replay, places.index(place))
-            drawn.append(page.locator("canvas").evaluate(GOLD_AT)[axis])
-        assert drawn[1] - drawn[0] > page.locator("canvas").bounding_box()["height"] / 2
+            drawn.append(picture.evaluate(GOLD_AT)[axis])
+        assert drawn[1] - drawn[0] > picture.bounding_box()["height"] / 2
     expect(page.locator(".replay-status")).to_be_empty()
 
 
@@ -142,8 +143,9 @@ def test_maps_are_checked_drawn_downloaded_and_deleted(page, replay, console_err
 
     ours = page.locator(".map-set", has_text="Ours")
     expect(ours).to_be_visible()
-    expect(page.locator(".map-status")).to_have_count(0)
-    pictures = page.locator("canvas").evaluate_all("all => all.map(canvas => canvas.toDataURL())")
+    mazes = page.locator(".map-set[data-game=pacman]")
+    expect(mazes.locator(".map-status")).to_have_count(0)
+    pictures = mazes.locator("canvas").evaluate_all("all => all.map(canvas => canvas.toDataURL())")
     assert pictures[0] == pictures[1] != pictures[2]
     with page.expect_download() as download:
         ours.get_by_role("link", name="Download").click()

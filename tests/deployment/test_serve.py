@@ -37,6 +37,13 @@ def has_ended(process):
         return True
 
 
+def is_worker(process):
+    try:
+        return "worker" in process.cmdline()
+    except psutil.NoSuchProcess:
+        return False
+
+
 class Studio:
     def __init__(self, home):
         self.home = home
@@ -56,7 +63,7 @@ class Studio:
         self.token = self.token or self.start("token").communicate()[0].strip()
 
     def worker(self):
-        (worker,) = wait_until(self.server.children)
+        (worker,) = wait_until(lambda: list(filter(is_worker, self.server.children())))
         return worker
 
     def fetch(self, url, data=None):

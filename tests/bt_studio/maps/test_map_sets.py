@@ -36,6 +36,10 @@ def test_a_set_is_kept_in_the_natural_order_of_its_names(api, map_set):
     assert unzipped(download) == [("maze9.txt", FIRST), ("maze10.txt", SECOND)]
 
 
+def test_notes_among_the_files_are_left_out_as_in_a_folder(api):
+    assert upload(api, ("SOURCE.md", b"# Credits"), ("a.txt", FIRST)).json()["files"] == ["a.txt"]
+
+
 def test_the_scene_shows_the_uploaded_mazes(api, map_set):
     built_in = api.get("/api/maps/built-in/pacman/scene/").json()["mazes"]
     uploaded = api.get(f"/api/maps/{map_set['id']}/scene/").json()["mazes"]

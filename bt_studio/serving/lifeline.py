@@ -1,0 +1,25 @@
+"""Tying a child process's life to its parent's."""
+
+import os
+import subprocess
+import sys
+import threading
+
+_NICENESS = 10
+
+
+def start_child(*arguments: str) -> subprocess.Popen[bytes]:
+    """Run a module of ours. In a process group of its own it gets no Ctrl-C from the terminal."""
+    command = (sys.executable, "-P", "-m", *arguments)  # -P keeps the current folder from shadowing modules.
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, process_group=0)
+
+
+def serve_parent() -> None:
+    """In such a child: give way to the parent's pages, and die with it, even if it is killed outright."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os._exit(0)
+
+    os.nice(_NICENESS)
+    threading.Thread(target=watch, daemon=True).start()
