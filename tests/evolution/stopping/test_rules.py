@@ -1,4 +1,4 @@
-"""Each history is worked out by hand. A result is the generation at which the rule first fires."""
+"""Expected values follow from the rules alone. A result is the generation at which the rule first fires."""
 
 import json
 
