@@ -1,8 +1,11 @@
 """Advancing a run for a while, in a worker or in a command's own process."""
 
 import logging
+import signal
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from django.db import transaction
 from django.db.models import F
@@ -78,7 +81,7 @@ def _step(lease: Lease, runner: Runner) -> Generation:
     checkpoint = runner.state()
     row.seconds = time.perf_counter() - started
     run.pace = row.seconds if run.pace is None else run.pace + _PACE_SMOOTHING * (row.seconds - run.pace)
-    with transaction.atomic():
+    with _ctrl_c_held_back(), transaction.atomic():
         lease.update(
             checkpoint=checkpoint,
             stopping=runner.stopping.model_dump(mode="json"),
@@ -92,6 +95,22 @@ def _step(lease: Lease, runner: Runner) -> Generation:
         )
         row.save()
     return row
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """An interrupt in mid-transaction can leave it open, and the pause that follows is then rolled back."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed = threading.Event()
+    handler = signal.signal(signal.SIGINT, lambda *_: pressed.set())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if pressed.is_set():
+            signal.raise_signal(signal.SIGINT)
 
 
 def _row(run: Run, result: generation.Generation) -> Generation:

@@ -179,8 +179,12 @@ def test_the_form_s_defaults_follow_its_choices_and_keep_what_was_typed(page):
     page.get_by_label("Parsimony").fill("2")
     expect(page.get_by_label("Mutation probability")).to_have_attribute("placeholder", "0.1")
 
-    page.get_by_label("Method").select_option("ebt")
+    held = []
+    page.route("**/runs/new/?*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/runs/new/?*"):
+        page.get_by_label("Method").select_option("ebt")
     page.get_by_text("The paper’s size").click()
+    held.pop().continue_()  # The answer to the first choice comes after the second was made.
     expect(page.get_by_label("Mutation probability")).to_have_attribute("placeholder", "0.01")
     expect(page.get_by_label("Population")).to_have_attribute("placeholder", "100")
     expect(page.get_by_label("Discount factor")).to_have_count(0)

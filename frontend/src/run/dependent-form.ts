@@ -24,10 +24,16 @@ function carryOver(form: HTMLFormElement, fresh: Control): void {
 
 /** When one of `choices` changes, the form's `data-dependent` parts are fetched afresh from its action. */
 export function followChoices(form: HTMLFormElement, choices: string[], onFresh = (_: Document) => {}): void {
-  const refresh = coalesced(async () => {
+  function address(): string {
     const url = new URL(form.action);
     for (const name of choices) url.searchParams.set(name, control(form, name)?.value ?? "");
-    const page = await getPage(url.href);
+    return url.href;
+  }
+
+  const refresh = coalesced(async () => {
+    const asked = address();
+    const page = await getPage(asked);
+    if (address() !== asked) return; // It would undo a later choice, whose own refresh comes next.
     const focused = document.activeElement?.id;
     for (const part of form.querySelectorAll("[data-dependent]")) {
       const fresh = find(`#${part.id}`, page);

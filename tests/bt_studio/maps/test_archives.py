@@ -44,7 +44,7 @@ def test_a_zipped_folder_gives_its_maps_in_natural_order(api):
     ("make", "said"),
     [
         (lambda: archive({"a.txt": MAP})[:-30], "maps.ZIP: the zip archive is damaged"),
-        (lambda: archive({}), "holds no maps"),
+        (lambda: archive({}), "hold no maps"),
         (lambda: archive({"a.txt": MAP}, ZIP_BZIP2), "usual compression"),
         (lambda: archive({"one/a.txt": MAP, "two/a.txt": MAP}), "2 files are called 'a.txt'"),
         (lambda: archive({"a.txt": " " * (MAX_FILE_BYTES + 1)}), "a.txt: the file is over the limit"),
