@@ -4,12 +4,17 @@ from rest_framework.routers import DefaultRouter
 
 from bt_studio import games_api
 from bt_studio.arena import api as arena_api
+from bt_studio.cluster import api as cluster_api
+from bt_studio.exports import api as exports_api
+from bt_studio.history import api as history_api
+from bt_studio.insights import api as insights_api
 from bt_studio.maps import api as maps_api
 from bt_studio.mimicry import api as mimicry_api
 from bt_studio.play import api as play_api
 from bt_studio.projects import api as projects_api
 from bt_studio.recordings import api as recordings_api
 from bt_studio.runs import api as runs_api
+from bt_studio.studies import api as studies_api
 from bt_studio.trees import api as trees_api
 from bt_studio.trees import conversion_api
 
@@ -26,6 +31,11 @@ for module in (
     mimicry_api,
     play_api,
     arena_api,
+    insights_api,
+    history_api,
+    studies_api,
+    exports_api,
+    cluster_api,
 ):
     router.registry.extend(module.router.registry)
 
@@ -39,6 +49,11 @@ urlpatterns = [
     path("", include("bt_studio.mimicry.urls")),
     path("", include("bt_studio.play.urls")),
     path("", include("bt_studio.arena.urls")),
+    path("", include("bt_studio.insights.urls")),
+    path("", include("bt_studio.history.urls")),
+    path("", include("bt_studio.studies.urls")),
+    path("", include("bt_studio.exports.urls")),
+    path("", include("bt_studio.cluster.urls")),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/", include(router.urls)),
 ]

@@ -1,0 +1,1 @@
+"""Workers, the queue and health."""

@@ -1,0 +1,1 @@
+"""Understanding a tree: simplifying it, and what each branch is worth."""
