@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
 from bt_studio.trees.serializers import TreeField, TreeTextField
-from evolution.methods import METHODS
+from evolution.methods import DEFAULT_METHOD, METHODS
 from simulation.errors import unknown
 from simulation.games import game_names, load_game
 from simulation.schema import Json
@@ -74,7 +74,7 @@ def _describe(name: str) -> Json:
         "trees": [{"name": key, "tree": tree} for key, tree in game.built_in_trees().items()],
         "baseline": game.baseline,
         "methods": methods,
-        "default_method": game.default_method,
+        "default_method": DEFAULT_METHOD,
     }
     return GameSerializer(description).data
 

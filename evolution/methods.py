@@ -12,14 +12,15 @@ from evolution.tuning.memetic import Memetic
 from evolution.tuning.tuner import Tuner
 
 METHODS: dict[str, type[Search[Any]]] = {
+    "studio": Studio,
     "ebt-hc": EbtHc,
     "ebt-sc": EbtSc,
     "ebt-dc": EbtDc,
     "ebt": Ebt,
     "gp": Gp,
-    "studio": Studio,
 }
 """These evolve a tree's structure."""
+DEFAULT_METHOD = "studio"
 
 TUNERS: dict[str, type[Tuner[Any]]] = {"cma": Cma, "memetic": Memetic}
 """These tune the parameters of a given tree."""

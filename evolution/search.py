@@ -16,6 +16,7 @@ from simulation.game import Outcomes
 from simulation.schema import Json, Schema
 from simulation.trees import Tree
 
+MAX_GENERATIONS = 10_000
 MAX_INDIVIDUALS = 2_000_000
 MAX_GAMES_A_GENERATION = 1_000_000
 MAX_GAMES = 200_000_000
@@ -28,7 +29,11 @@ class SearchSettings(Schema):
         default=100, ge=2, le=2_000, title="Population", description="Trees in a generation."
     )
     generations: int = Field(
-        default=100, ge=1, le=10_000, title="Generations", description="A finished run can be extended."
+        default=100,
+        ge=1,
+        le=MAX_GENERATIONS,
+        title="Generations",
+        description="A finished run can be extended.",
     )
     games: int = Field(
         default=100,
@@ -44,6 +49,11 @@ class SearchSettings(Schema):
         self._check_product(MAX_INDIVIDUALS, "population", "generations")
         self._check_product(MAX_GAMES, "population", "games", "generations")
         return self
+
+    def with_most_generations(self) -> Self:
+        """For a run that its budget ends."""
+        most = min(MAX_INDIVIDUALS, MAX_GAMES // self.games) // self.population
+        return self.model_copy(update={"generations": min(most, MAX_GENERATIONS)})
 
     def _check_product(self, limit: int, *names: str) -> None:
         product = prod(getattr(self, name) for name in names)

@@ -9,7 +9,7 @@ from typing import Any, Self
 from evolution.fixtures import Fixtures
 from evolution.learning.search import Learner, LearnerSettings
 from evolution.learning.task import Learning
-from evolution.methods import DEFAULT_TUNER, LEARNER, METHODS, TUNERS, all_methods
+from evolution.methods import DEFAULT_METHOD, DEFAULT_TUNER, LEARNER, METHODS, TUNERS, all_methods
 from evolution.rivals import Rival, check_mix, rival, split_names
 from evolution.search import Search, SearchSettings
 from evolution.stopping.referee import check_rules
@@ -74,17 +74,20 @@ class RunSpec(Schema):
         `opponent` names bots or built-in trees, with commas between; or it is any name for `opponent_tree`.
         """
         kind = game_class(game)
-        method = _checked_method(
-            method or (DEFAULT_TUNER if tuning else kind.default_method), tuning, seed_trees
-        )
+        method = _checked_method(method or (DEFAULT_TUNER if tuning else DEFAULT_METHOD), tuning, seed_trees)
         if (method == LEARNER) != bool(learning):
             raise InputError(f"{LEARNER} learns from recordings, so it is for mimicking", field="method")
         search = all_methods()[method]
         for_game, for_method, rules = split_settings(
-            settings or {}, kind.Settings, search.Settings, StopSettings
+            {**default_settings(kind, method), **(settings or {})},
+            kind.Settings,
+            search.Settings,
+            StopSettings,
         )
         idle = _idle_settings(tuning, learning, for_method)
         method_settings, stop = search.Settings.checked(for_method), StopSettings.checked(rules)
+        if method == DEFAULT_METHOD and stop.has_budget and not _names(settings or {}, "generations"):
+            method_settings = method_settings.with_most_generations()
         check_rules(stop, method, search.has_survivors, method_settings.generations)
         training_maps, test_maps = _split_maps(maps or kind.built_in_maps(), map_range, test_map_range)
         loaded = load_game(game, for_game, training_maps)
@@ -183,6 +186,15 @@ class RunSpec(Schema):
         except InputError:
             return False
         return True
+
+
+def default_settings(game: type[Game], method: str) -> Mapping[str, Json]:
+    """Where a game knows better than the settings' own defaults. The papers' methods keep the papers'."""
+    return game.studio_defaults if method == DEFAULT_METHOD else {}
+
+
+def _names(settings: Mapping[str, Json], name: str) -> bool:
+    return name in map(str.casefold, settings)
 
 
 def _rivals(game: Game, opponent: str | Sequence[Rival] | None, tree: Tree | None) -> list[Rival]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from simulation.game import OUTCOME, Game, Outcomes, Scenarios, Timeline
 from simulation.schema import Schema
-from simulation.trees import Program, Tree, compile_tree
+from simulation.trees import Program, Tree
 
 _BATCHES_PER_THREAD = 32  # Enough that no thread idles long while the last batch ends.
 _SMALLEST_BATCH = 4
@@ -80,7 +80,7 @@ class Evaluator:
         return summarise(self.game, self.run([Job(tree, scenarios)])[0])
 
     def _compiled(self, tree: Tree | Program) -> Program:
-        return compile_tree(tree, self.game.vocabulary) if isinstance(tree, Tree) else tree
+        return self.game.compiled(tree) if isinstance(tree, Tree) else tree
 
     def _play_batch(self, program: Program, scenarios: Scenarios, judge: Judge | None) -> Outcomes:
         if judge is None:

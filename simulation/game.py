@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
@@ -37,6 +37,7 @@ Timeline = NDArray[np.float64]
 """A row after every `Game.ticks_per_snapshot` ticks, and a column for each of `Game.features`."""
 
 _SNAPSHOTS_AT_ONCE = 50
+_PROGRAMS_KEPT = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,11 +78,13 @@ class Example(NamedTuple):
 
 
 class Preset(NamedTuple):
-    """A size of run to offer. Its `settings` hold population, generations, games and any of the game's."""
+    """A size of run to offer: settings of the search, the game or the budget."""
 
     title: str
     help: str
     settings: Mapping[str, Json]
+    method: str | None = None
+    """Without one, it is for the default method."""
 
 
 class Game(ABC):
@@ -97,15 +100,12 @@ class Game(ABC):
     """The built-in tree that results are shown beside."""
     has_winner: ClassVar[bool]
     """Whether this is a duel, in which a tree can take either side."""
-    default_method: ClassVar[str] = "ebt-hc"
+    studio_defaults: ClassVar[Mapping[str, Json]] = {}
+    """What suits the default method in this game, such as a vocabulary, `games` or `generations`."""
     presets: ClassVar[Mapping[str, Preset]] = {
-        "quick": Preset("Quick try", "See how it works.", {"population": 30, "generations": 15, "games": 6}),
-        "standard": Preset(
-            "Standard", "A first real result.", {"population": 60, "generations": 50, "games": 12}
-        ),
-        "thorough": Preset(
-            "Thorough", "Worth a long wait.", {"population": 100, "generations": 100, "games": 30}
-        ),
+        "quick": Preset("Quick try", "See how it works.", {"generations": 20}),
+        "standard": Preset("Standard", "A good bot while you watch.", {"minutes": 1}),
+        "thorough": Preset("Thorough", "A strong bot.", {"minutes": 5}),
     }
     """The first is the default."""
     ticks_per_second: ClassVar[int]
@@ -128,6 +128,11 @@ class Game(ABC):
     def __init__(self, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> None:
         self.settings = self.Settings.checked(settings or {})
         self.maps = tuple(maps) or self.built_in_maps()
+        self.compiled = lru_cache(_PROGRAMS_KEPT)(self._compile)
+        """A tree's program. A search that races asks for the same trees again and again."""
+
+    def _compile(self, tree: Tree) -> Program:
+        return compile_tree(tree, self.vocabulary)
 
     @abstractmethod
     def play(self, program: Program, scenarios: Scenarios) -> Outcomes:

@@ -1,6 +1,5 @@
 """`bt-studio evolve`."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from bt_studio.commands import chosen
@@ -12,9 +11,8 @@ from evolution.spec import RunSpec
 from evolution.tuning.report import TuningReport
 from evolution.tuning.task import Tuning
 from simulation.errors import InputError, known_name
-from simulation.game import Game
+from simulation.game import Game, Preset
 from simulation.games import load_game
-from simulation.schema import Json
 from simulation.trees import to_text
 
 
@@ -56,12 +54,13 @@ def evolve(options: chosen.Options) -> Report:
 def _spec(options: chosen.Options) -> RunSpec:
     maps = chosen.maps(options)
     game = load_game(options["game"], maps=maps)
+    preset = _preset(options["preset"], game)
     return RunSpec.build(
         game=game.name,
-        method=options["method"],
+        method=options["method"] or (preset and preset.method),
         opponent=chosen.rivals(options, game),
         seed=chosen.numbers(options).seed,
-        settings={**_preset(options["preset"], game), **chosen.settings(options)},
+        settings={**(preset.settings if preset else {}), **chosen.settings(options)},
         maps=maps,
         map_range=options["map_range"],
         test_map_range=options["test_map_range"],
@@ -70,8 +69,8 @@ def _spec(options: chosen.Options) -> RunSpec:
     )
 
 
-def _preset(name: str | None, game: Game) -> Mapping[str, Json]:
-    return game.presets[known_name("preset", name, game.presets, field="--preset")].settings if name else {}
+def _preset(name: str | None, game: Game) -> Preset | None:
+    return game.presets[known_name("preset", name, game.presets, field="--preset")] if name else None
 
 
 def _tuning(options: chosen.Options, game: Game) -> Tuning | None:

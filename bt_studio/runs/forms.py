@@ -11,9 +11,9 @@ from django.http import QueryDict
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.models import Project
 from bt_studio.trees.seeding import seed_texts
-from evolution.methods import METHODS
+from evolution.methods import DEFAULT_METHOD, METHODS
 from evolution.search import SearchSettings
-from evolution.spec import RunSpec, ungrouped
+from evolution.spec import RunSpec, default_settings, ungrouped
 from evolution.stopping.settings import StopSettings
 from simulation.chance import MAX_SEED
 from simulation.errors import InputError
@@ -85,7 +85,6 @@ class NewRunForm(forms.Form):
     def __init__(self, project: Project, data: QueryDict | None, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
         games = {name: game_class(name).title for name in game_names()}
-        methods = {name: f"{name}: {method.title}" for name, method in METHODS.items()}
         game = game_class(self._offer("game", games, next(iter(games))))
         self.presets = game.presets
         baseline = game.built_in_trees()[game.baseline]
@@ -93,7 +92,8 @@ class NewRunForm(forms.Form):
         self.game_to_tune = game if parameters_of(baseline) else None
         preset = self._offer("preset", {name: name for name in game.presets}, next(iter(game.presets)))
         self.chosen_preset = game.presets[preset]
-        method = METHODS[self._offer("method", methods, game.default_method)]
+        self._method = self._offer_methods(self.chosen_preset.method or DEFAULT_METHOD)
+        method = METHODS[self._method]
         opponent = self._offer("opponent", {name: name for name in game.opponents}, game.default_opponent)
         self.fields["method"].help_text = method.help
         self.fields["opponent"].help_text = game.opponents[opponent]
@@ -123,10 +123,11 @@ class NewRunForm(forms.Form):
         self._settings = (
             self._method_settings | self._game_settings | StopSettings.model_json_schema()["properties"]
         )
+        defaults = {**default_settings(game, self._method), **self.chosen_preset.settings}
+        if self._method == DEFAULT_METHOD and "minutes" in self.chosen_preset.settings:
+            defaults["generations"] = "As many as fit the time"
         for name, schema in self._settings.items():
-            self.fields[name] = setting_field(
-                schema, self.chosen_preset.settings.get(name, schema["default"])
-            )
+            self.fields[name] = setting_field(schema, defaults.get(name, schema["default"]))
 
     def basics(self) -> list[forms.BoundField]:
         return [self[name] for name in ("game", "method", "opponent", "map_set", "name", "seed")]
@@ -172,7 +173,7 @@ class NewRunForm(forms.Form):
         entered = {name: given[name] for name in self._settings if given[name] is not None}
         return RunSpec.build(
             game=given["game"],
-            method=given["method"],
+            method=self._method,
             opponent=",".join([given["opponent"], *given["more_opponents"]]),
             seed=secrets.randbelow(_RANDOM_SEEDS) if given["seed"] is None else given["seed"],
             settings={**self.chosen_preset.settings, **entered},
@@ -181,6 +182,12 @@ class NewRunForm(forms.Form):
             test_map_range=given["test_map_range"],
             seed_trees=seeds,
         )
+
+    def _offer_methods(self, default: str) -> str:
+        labels = {name: f"{name}: {method.title}" for name, method in METHODS.items()}
+        chosen = self._offer("method", {"": f"{default} (default)"} | labels, "")
+        self.fields["method"].required = False
+        return chosen or default
 
     def _offer(self, name: str, labels: Mapping[str, str], default: str) -> str:
         """Add a choice, and return the option that the rest of the form should follow."""

@@ -9,7 +9,5 @@ from evolution.spec import RunSpec
 def queue_example_run() -> None:
     """Give the first page something alive to show: a real run of a few seconds."""
     if not Run.objects.exists():
-        spec = RunSpec.build(
-            game="pacman", seed=1, settings={"population": 60, "generations": 30, "games": 30}
-        )
+        spec = RunSpec.build(game="pacman", seed=1, settings={"generations": 15, "games": 16})
         start_run(local_project(), spec, user=local_user(), name="Example run")

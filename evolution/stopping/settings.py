@@ -62,3 +62,7 @@ class StopSettings(Schema):
         title="Game limit",
         description="Games played after which no generation is begun, whatever the rules say.",
     )
+
+    @property
+    def has_budget(self) -> bool:
+        return self.minutes is not None or self.max_games is not None

@@ -34,19 +34,14 @@ class PacMan(Game):
     opponents = TEAMS
     default_opponent = "communicating"
     baseline = "hand"
+    studio_defaults = {"vocabulary": "extended", "games": 32}
     presets = {
-        "quick": Preset(
-            "Quick try",
-            "See how it works, in a few seconds.",
-            {"population": 50, "generations": 30, "games": 20},
-        ),
+        **Game.presets,
         "paper": Preset(
-            "The paper’s size",
-            "The experiment of Zhang et al. (2018).",
-            {"population": 100, "generations": 100, "games": 100},
-        ),
-        "thorough": Preset(
-            "Thorough", "Six times the paper’s games.", {"population": 200, "generations": 300, "games": 100}
+            "The paper’s run",
+            "The method and leaves of Zhang et al. (2018).",
+            {"population": 100, "generations": 100, "games": 100, "vocabulary": "paper"},
+            method="ebt-hc",
         ),
     }
     has_winner = False

@@ -37,22 +37,21 @@ class PlanetWars(Game):
     opponents = BOTS
     default_opponent = "expgenebot"
     baseline = "hand"
-    default_method = "gp"
+    studio_defaults = {"vocabulary": "extended"}
     presets = {
-        "quick": Preset(
-            "Quick try",
-            "The extended leaves, in a few seconds.",
-            {"population": 32, "generations": 30, "games": 20, "vocabulary": "extended"},
-        ),
+        **Game.presets,
         "paper": Preset(
-            "The paper’s size",
-            "The leaves, score and turn limit of Fernández-Ares et al. (2015).",
-            {"population": 32, "generations": 200, "games": 30, "fitness": "paper", "turn_limit": 1000},
-        ),
-        "thorough": Preset(
-            "Thorough",
-            "The extended leaves, for a strong bot.",
-            {"population": 64, "generations": 200, "games": 60, "vocabulary": "extended"},
+            "The paper’s run",
+            "The method, leaves, score and turn limit of Fernández-Ares et al. (2015).",
+            {
+                "population": 32,
+                "generations": 200,
+                "games": 30,
+                "vocabulary": "paper",
+                "fitness": "paper",
+                "turn_limit": 1000,
+            },
+            method="gp",
         ),
     }
     has_winner = True
