@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -20,19 +21,22 @@ from simulation.errors import InputError
 from simulation.evaluation import Job
 from simulation.game import Outcomes, Scenarios
 from simulation.schema import Json
-from simulation.trees import Tree, compile_tree
+from simulation.trees import Tree
 
-_HEATS = 5
 _SHARE_GOING_ON = 0.4
-_SURVIVORS = 6
 _TRIES_PER_TREE = 10
-_CAUTION = 2.0  # Standard errors taken off a mean, so that a lucky newcomer does not lead.
 
 
 class Studio(Search[StudioSettings]):
     title = "Studio"
     help = "Our own method. It races small changes to the best trees, and spends its games on the promising."
     Settings = StudioSettings
+
+    most_heats: ClassVar[int] = 5
+    most_survivors: ClassVar[int] = 6
+    caution: ClassVar[float] = 2
+    """Standard errors taken off a mean, so that a lucky newcomer does not lead."""
+    mutator: ClassVar[type[Mutator]] = Mutator
 
     def __init__(self, fixtures: Fixtures, settings: StudioSettings, seed_trees: Sequence[Tree] = ()) -> None:
         super().__init__(fixtures, settings, seed_trees)
@@ -43,7 +47,9 @@ class Studio(Search[StudioSettings]):
         self._survivors: list[Contender] = []
         self._field: list[Contender] = []
         self._racing: list[int] = []
-        self._heats = max(min(_HEATS, (settings.games // len(fixtures.opponents)).bit_length() - 1), 1)
+        self._heats = max(
+            min(self.most_heats, (settings.games // len(fixtures.opponents)).bit_length() - 1), 1
+        )
         self._heat = 0
         self._first_heat: list[Outcomes] = []
 
@@ -86,9 +92,9 @@ class Studio(Search[StudioSettings]):
         return sorted({*going_on, *([0] if self._survivors else [])})
 
     def _concluded(self, draws: Draws, spread: float) -> Generation:
-        fitnesses = [each.bound(spread, -_CAUTION) for each in self._field]
+        fitnesses = [each.bound(spread, -self.caution) for each in self._field]
         ranking = sorted(range(len(self._field)), key=lambda n: -fitnesses[n])
-        kept = ranking[: min(_SURVIVORS, self.settings.population // 2)]
+        kept = ranking[: min(self.most_survivors, self.settings.population // 2)]
         for position in kept:
             contender = self._field[position]
             tree = contender.tree if contender.age else self._pruned(contender.tree)
@@ -115,7 +121,7 @@ class Studio(Search[StudioSettings]):
         for index in range(_TRIES_PER_TREE * self.settings.population):
             if len(field) >= self.settings.population:
                 break
-            newcomer = self._newcomer(Mutator(self.game.vocabulary, draws.random(index)))
+            newcomer = self._newcomer(self.mutator(self.game.vocabulary, draws.random(index)))
             if newcomer.tree.size > self.settings.max_nodes:
                 continue
             if (key := self._key(newcomer.tree)) and key not in keys:
@@ -141,6 +147,6 @@ class Studio(Search[StudioSettings]):
     def _key(self, tree: Tree) -> bytes | None:
         """None if a change broke the tree, as by dropping the branch that a starting tree's mask names."""
         try:
-            return self.game.play_key(compile_tree(tree, self.game.vocabulary))
+            return self.game.play_key(self.game.compiled(tree))
         except InputError:
             return None

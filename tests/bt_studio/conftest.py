@@ -65,7 +65,7 @@ def open_socket(studio_url):  # noqa: F811
 @pytest.fixture
 def tiny_spec():
     settings = {"population": 12, "generations": 4, "games": 2, "tick_limit": 200}
-    return RunSpec.build(game="pacman", seed=7, settings=settings)
+    return RunSpec.build(game="pacman", method="ebt-hc", seed=7, settings=settings)
 
 
 @pytest.fixture
