@@ -5,6 +5,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from bt_studio.history.binning import Binnable, UnbinnedManager
+
 # The library takes a while to import, so methods import it, sparing commands that never need it.
 if TYPE_CHECKING:
     from evolution.arena.spec import ArenaSpec, Results
@@ -18,7 +20,10 @@ class ArenaQuerySet(models.QuerySet["Arena"]):
         return self.defer("spec", "results")
 
 
-class Arena(models.Model):
+ArenaManager = UnbinnedManager.from_queryset(ArenaQuerySet)
+
+
+class Arena(Binnable):
     """A round robin. It keeps copies of its trees and maps, so it outlives them."""
 
     project = models.ForeignKey("projects.Project", models.CASCADE, related_name="arenas")
@@ -35,7 +40,7 @@ class Arena(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     advanced_at = models.DateTimeField(default=timezone.now, help_text="The longest wait is served first.")
 
-    objects = ArenaQuerySet.as_manager()
+    objects = ArenaManager()
 
     class Meta:
         ordering = ["-id"]

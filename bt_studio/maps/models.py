@@ -3,12 +3,14 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 from django.db import models
 
+from bt_studio.history.binning import OUTSIDE_THE_BIN, Binnable
+
 # The library takes a while to import, so methods import it, sparing commands that never need it.
 if TYPE_CHECKING:
     from simulation.files import MapFile
 
 
-class MapSet(models.Model):
+class MapSet(Binnable):
     """A named list of maps that one game has accepted. Runs and recordings keep copies of the files."""
 
     project = models.ForeignKey("projects.Project", models.CASCADE, related_name="map_sets")
@@ -20,7 +22,11 @@ class MapSet(models.Model):
 
     class Meta:
         ordering = ["game", "name"]
-        constraints = [models.UniqueConstraint(fields=["project", "game", "name"], name="one_map_set_a_name")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "game", "name"], condition=OUTSIDE_THE_BIN, name="one_map_set_a_name"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name

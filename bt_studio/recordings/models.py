@@ -6,6 +6,8 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from bt_studio.history.binning import Binnable
+
 # The library takes a while to import, so methods import it, sparing commands that never need it.
 if TYPE_CHECKING:
     import numpy as np
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 _SNAPSHOT_VALUE = "<f8"
 
 
-class Recording(models.Model):
+class Recording(Binnable):
     """A verified game. `packed` is the whole of it; the other fields repeat what lists show."""
 
     project = models.ForeignKey("projects.Project", models.CASCADE, related_name="recordings")

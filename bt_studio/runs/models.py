@@ -1,11 +1,14 @@
 from datetime import timedelta
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from django.conf import settings
 from django.db import models
 from django.dispatch import Signal
 from django.urls import reverse
 from django.utils import timezone
+
+from bt_studio.history.binning import Binnable, UnbinnedManager
+from simulation.errors import InputError
 
 # The library takes a while to import, so the methods below import it, sparing commands that never need it.
 if TYPE_CHECKING:
@@ -56,12 +59,36 @@ class RunQuerySet(models.QuerySet["Run"]):
         return self.unheld().filter(in_terminal=False)
 
 
-class Run(models.Model):
+RunManager = UnbinnedManager.from_queryset(RunQuerySet)
+
+
+def headline_score(held_out: Any, tuning: Any) -> float | None:
+    """A run's `score`, from its columns of these names."""
+    if held_out:
+        best = held_out["best"]
+        return float(best["mean"] if best["wins"] is None else 100 * best["wins"] / best["games"])
+    return float(tuning["held_out"]["tuned"]) if tuning and tuning["held_out"] else None
+
+
+class Run(Binnable):
     project = models.ForeignKey("projects.Project", models.CASCADE, related_name="runs")
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     name = models.CharField(max_length=100)
     created_at = models.DateTimeField(auto_now_add=True)
     ended_at = models.DateTimeField(null=True)
+    notes = models.TextField(blank=True)
+    starred = models.BooleanField(default=False)
+    is_trial = models.BooleanField(default=False, help_text="Whether it is part of a study.")
+    parent = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        related_name="children",
+        help_text="The run that it repeats or forks.",
+    )
+    forked_at = models.PositiveIntegerField(
+        null=True, help_text="The parent's generation that it began from."
+    )
 
     # Copies of parts of `spec`, so that lists need not read it.
     game = models.CharField(max_length=100)
@@ -84,6 +111,10 @@ class Run(models.Model):
     held_out = models.JSONField(null=True, help_text="The best tree and the baseline on unseen games.")
     mimics = models.BooleanField(default=False, help_text="Whether its fitness is a similarity.")
     tuning = models.JSONField(null=True, help_text="A finished tuning run's result beside the untuned tree.")
+    score = models.FloatField(
+        null=True,
+        help_text="On unseen games: the mean score, the percentage of duels won, or the similarity.",
+    )
     scored_generation = models.PositiveIntegerField(null=True, help_text="That of `held_out` and `tuning`.")
     earlier_scores = models.JSONField(default=list, help_text="Held-out scores from before an extension.")
     stopping = models.JSONField(null=True, help_text="Where each stop rule fired, and why the run ended.")
@@ -95,10 +126,12 @@ class Run(models.Model):
     waiting_since = models.DateTimeField(default=timezone.now)
     crashes = models.PositiveIntegerField(default=0, help_text="Leases lost since the latest generation.")
 
+    # SQLite reads through large values to reach later columns, so migrations keep these two last.
     spec = models.JSONField()
     checkpoint = models.JSONField(null=True, help_text="The runner's state after the latest generation.")
 
-    objects = RunQuerySet.as_manager()
+    objects = RunManager()
+    with_binned = RunQuerySet.as_manager()
 
     class Meta:
         ordering = ["-id"]
@@ -121,6 +154,28 @@ class Run(models.Model):
         from evolution.spec import RunSpec
 
         return RunSpec.checked(self.spec)
+
+    def before_binning(self) -> None:
+        if self.is_trial:
+            raise InputError("a trial goes to the bin with its study", field="status")
+        if self.is_active:
+            raise InputError(f"cannot delete a {self.status} run", field="status")
+
+    @classmethod
+    def in_bin(cls) -> models.QuerySet[Self]:
+        return super().in_bin().filter(is_trial=False)
+
+
+class Tag(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="tags")
+    name = models.CharField(max_length=40, db_index=True)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["run", "name"], name="one_tag_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Generation(models.Model):

@@ -39,6 +39,7 @@ def start_run(
     name: str = "",
     map_set: MapSet | None = None,
     in_terminal: bool = False,
+    is_trial: bool = False,
 ) -> Run:
     """Queue a run. `map_set` names the source of the spec's maps. Workers leave `in_terminal` runs alone."""
     run = Run.objects.create(
@@ -48,6 +49,7 @@ def start_run(
         maps=_maps_text(spec, map_set),
         map_set=map_set,
         in_terminal=in_terminal,
+        is_trial=is_trial,
         **_spec_columns(spec),
     )
     if not in_terminal:

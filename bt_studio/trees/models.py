@@ -2,8 +2,10 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from bt_studio.history.binning import OUTSIDE_THE_BIN, Binnable
 
-class NamedTree(models.Model):
+
+class NamedTree(Binnable):
     """An entry in a project's library. Its content is in its versions."""
 
     project = models.ForeignKey("projects.Project", models.CASCADE, related_name="trees")
@@ -13,7 +15,12 @@ class NamedTree(models.Model):
 
     class Meta:
         ordering = ["game", "name", "id"]
-        constraints = [models.UniqueConstraint(fields=["project", "game", "name"], name="one_tree_a_name")]
+        verbose_name = "tree"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "game", "name"], condition=OUTSIDE_THE_BIN, name="one_tree_a_name"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
