@@ -5,6 +5,7 @@ import "uplot/dist/uPlot.min.css";
 import { html } from "../shared/dom";
 import { clockTime } from "../shared/format";
 import { onThemeChange, token } from "../shared/theme";
+import { offerPlot } from "./plot-export";
 import "./charts.css";
 
 export interface Line {
@@ -15,6 +16,8 @@ export interface Line {
 }
 
 export interface XAxis {
+  /** Its name in downloads. */
+  name?: string;
   first: number;
   steps: number[];
   label: (x: number) => string;
@@ -46,6 +49,7 @@ const WHOLE_STEPS = [1, 10, 100, 1000, 10000].flatMap((power) => [power, 2 * pow
 const FEW_POINTS = 2;
 
 const generationAxis: XAxis = {
+  name: "Generation",
   first: 1,
   steps: WHOLE_STEPS,
   label: (x) => x.toLocaleString("en"),
@@ -53,6 +57,7 @@ const generationAxis: XAxis = {
 };
 /** In seconds. */
 export const timeAxis: XAxis = {
+  name: "Game time",
   first: 0,
   steps: [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200, 3600, 7200],
   label: clockTime,
@@ -99,6 +104,7 @@ export class LineChart {
       [[], ...options.lines.map(() => [])],
       container,
     );
+    offerPlot(this.plot);
     this.plot.over.append(this.flags, this.rule, this.readout);
     this.plot.over.addEventListener("click", () => {
       const x = this.plot.data[0][this.plot.cursor.idx ?? -1];
@@ -173,7 +179,7 @@ export class LineChart {
         }),
         axis({ size: 52, space: 28, values: (_, ticks) => ticks.map(label) }),
       ],
-      series: [{}, ...lines.map(series)],
+      series: [{ label: this.x.name ?? "x" }, ...lines.map(series)],
       hooks: { setCursor: [() => this.readOut()], draw: [() => this.mark(this.marked)] },
     };
   }
