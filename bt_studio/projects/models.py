@@ -15,6 +15,9 @@ class Role(models.TextChoices):
     VIEWER = "viewer"
 
 
+WRITERS = (Role.OWNER, Role.EDITOR)
+
+
 class Project(models.Model):
     """The owner of all data. Only its members can see what it holds."""
 

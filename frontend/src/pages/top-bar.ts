@@ -1,0 +1,3 @@
+import { holdProject } from "../shared/project";
+
+holdProject();
