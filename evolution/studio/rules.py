@@ -8,8 +8,13 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from evolution.leaves import nudged, random_leaf, searched_arguments
+from evolution.tuning.operators import neighbour
+from evolution.tuning.space import Space, is_fixed
 from simulation.trees import Node, Tree, Vocabulary
 from simulation.trees.language import SELECTOR, SEQUENCE
+from simulation.trees.parameters import parameters_of, with_checked_defaults
+
+_SHARE_RETUNED = 0.5
 
 Rule = list[Node]
 Rules = list[Rule]
@@ -21,7 +26,17 @@ def rules_of(tree: Tree) -> Rules:
 
 
 def _parts(node: Node, composite: str) -> list[Node]:
-    return list(node.children) if node.name == composite and not node.args else [node]
+    return list(node.children) if _is_plain(node, composite) else [node]
+
+
+def _is_plain(node: Node, composite: str) -> bool:
+    return node.name == composite and not node.args
+
+
+def _swapped(node: Node, old: Node, new: Node) -> Node:
+    if node is old:
+        return new
+    return replace(node, children=tuple(_swapped(child, old, new) for child in node.children))
 
 
 def with_rules(tree: Tree, rules: Rules) -> Tree:
@@ -48,19 +63,38 @@ class Mutator:
         return with_rules(Tree(Node(SELECTOR.name)), [*rules, [self._random_action()]])
 
     def mutated(self, tree: Tree, donor: Tree) -> Tree:
-        """One change, or now and then a few. A change may be to take one of `donor`'s rules."""
-        rules = rules_of(tree)
+        """One change, or now and then a few, to its parameters or to one of its lists of rules."""
+        count = self.random.choice((1, 1, 1, 2, 2, 3))
+        if any(not is_fixed(each) for each in parameters_of(tree)) and self.random.random() < _SHARE_RETUNED:
+            return self._retuned(tree, count)
+        inner = [
+            node for node in tree.root.walk() if _is_plain(node, SELECTOR.name) and node is not tree.root
+        ]
+        host = self.random.choice([tree.root, *inner]) if inner else tree.root
+        rules = rules_of(Tree(host))
+        changes = self._changes(rules, rules_of(donor) if donor.definitions == tree.definitions else [])
+        for _ in range(count):
+            self.random.choice(changes)(rules)
+        return replace(tree, root=_swapped(tree.root, host, with_rules(Tree(host), rules).root))
+
+    def _changes(self, rules: Rules, lent: Rules) -> list[Callable[[Rules], None]]:
+        """Each as often as it is to be drawn."""
         changes: list[Callable[[Rules], None]] = [
             *(self._add_rule, self._add_rule, self._drop_rule, self._move_rule),
             *(self._replace_step, self._replace_step, self._add_condition, self._drop_step),
         ]
         if self._tunable(rules):
             changes += [self._nudge] * 4
-        if donor.definitions == tree.definitions:
-            changes.append(lambda rules: self._insert(rules, self.random.choice(rules_of(donor))))
-        for _ in range(self.random.choice((1, 1, 1, 2, 2, 3))):
-            self.random.choice(changes)(rules)
-        return with_rules(tree, rules)
+        if lent:
+            changes.append(lambda rules: self._insert(rules, self.random.choice(lent)))
+        return changes
+
+    def _retuned(self, tree: Tree, count: int) -> Tree:
+        space = Space(tree, {})
+        vector = space.untuned
+        for _ in range(2 * count):
+            vector = neighbour(vector, space, self.random)
+        return with_checked_defaults(tree, space.values(vector))
 
     def _random_action(self) -> Node:
         return random_leaf(self.random, self.random.choice(self.vocabulary.actions))

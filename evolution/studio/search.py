@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import isclose
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evolution.draws import Draws
 from evolution.ebt.operators import tournament
@@ -62,22 +64,29 @@ class Studio(Search[StudioSettings]):
     def tell(self, draws: Draws, outcomes: Sequence[Outcomes]) -> Generation | None:
         played = self.fixtures.by_tree(outcomes)
         for position, games in zip(self._racing, played, strict=True):
-            self._field[position] = self._field[position].after(games["score"])
+            self._field[position] = self._field[position].after(games["score"], self._merits(games))
         self._first_heat = self._first_heat if self._heat else played
         self._heat += 1
         if self._heat < self._heats:
             self._racing = self._next_heat()
             return None
         self._heat = 0
-        return self._concluded(draws, float(np.mean([games["score"].std() for games in played])))
+        return self._concluded(draws, float(np.mean([self._merits(games).std() for games in played])))
 
     def state(self) -> Json:
         trees = pack_trees(each.tree for each in self._survivors)
-        return {"trees": trees, "records": [[e.parents[0], e.age, e.games, e.total] for e in self._survivors]}
+        records = [[e.parents[0], e.age, e.games, e.total_score, e.total_merit] for e in self._survivors]
+        return {"trees": trees, "records": records}
 
     def restore(self, state: Json) -> None:
         rows = zip(unpack_trees(state["trees"]), state["records"], strict=True)
         self._survivors = [Contender(tree, (place,), "survivor", *rest) for tree, (place, *rest) in rows]
+
+    def _merits(self, games: Outcomes) -> NDArray[np.float64]:
+        """The fitness of each game alone. In most games that is its score."""
+        if isclose(self.game.fitness(games), games["score"].mean()):
+            return games["score"]
+        return np.array([self.game.fitness(game) for game in games.reshape(-1, 1)])
 
     def _heat_games(self, draws: Draws) -> list[Scenarios]:
         """Each heat doubles the games that those still racing have played."""
@@ -101,7 +110,7 @@ class Studio(Search[StudioSettings]):
             self._field[position] = replace(contender, tree=tree, age=contender.age + 1)
         self._survivors = [replace(self._field[n], parents=(n,), origin="survivor") for n in kept]
         individuals = tuple(
-            Individual(each.tree, fitness, each.mean, each.parents, each.origin, each.age)
+            Individual(each.tree, fitness, each.score, each.parents, each.origin, each.age)
             for each, fitness in zip(self._field, fitnesses, strict=True)
         )
         mined = [self._field[n].tree for n in ranking[: max(len(ranking) // 2, 1)]]
@@ -116,7 +125,7 @@ class Studio(Search[StudioSettings]):
 
     def _entrants(self, draws: Draws) -> list[Contender]:
         """The survivors, best first, and then new trees of which none plays like another."""
-        field = self._survivors[:] or [Contender(tree, (), "seed") for tree in self.seed_trees]
+        field = self._survivors[:] or [Contender(tree, (), "seed") for tree in self._starters()]
         keys = {self._key(each.tree) for each in field}
         for index in range(_TRIES_PER_TREE * self.settings.population):
             if len(field) >= self.settings.population:
@@ -124,10 +133,20 @@ class Studio(Search[StudioSettings]):
             newcomer = self._newcomer(self.mutator(self.game.vocabulary, draws.random(index)))
             if newcomer.tree.size > self.settings.max_nodes:
                 continue
-            if (key := self._key(newcomer.tree)) and key not in keys:
+            if (key := self._key(newcomer.tree)) and self._is_new(key, keys):
                 keys.add(key)
                 field.append(newcomer)
         return field
+
+    def _is_new(self, key: bytes, taken: set[bytes | None]) -> bool:
+        return key not in taken
+
+    def _starters(self) -> list[Tree]:
+        built_in = self.game.built_in_trees().values() if self.settings.start_from == "built_in" else ()
+        fitting = [
+            self.game.vocabulary.check(each) for each in built_in if each.size <= self.settings.max_nodes
+        ]
+        return [*self.seed_trees, *fitting][: self.settings.population]
 
     def _newcomer(self, mutator: Mutator) -> Contender:
         if not self._survivors:

@@ -1,5 +1,7 @@
 """The few settings of `studio`. A budget is all that most runs need."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from evolution.mining.settings import MiningSettings
@@ -10,9 +12,6 @@ class _RaceSettings(SearchSettings):
     population: int = Field(
         default=48, ge=2, le=2_000, title="Population", description="Trees that start each generation's race."
     )
-    generations: int = Field(
-        default=100, ge=1, le=10_000, title="Generations", description="A finished run can be extended."
-    )
     games: int = Field(
         default=64,
         ge=1,
@@ -22,6 +21,11 @@ class _RaceSettings(SearchSettings):
     )
     max_nodes: int = Field(
         default=40, ge=8, le=1_000, title="Size cap", description="No tree ever has more nodes."
+    )
+    start_from: Literal["random", "built_in"] = Field(
+        default="random",
+        title="Start from",
+        description="Random trees alone, or also the game's built-in trees that fit the size cap.",
     )
 
 

@@ -54,6 +54,8 @@ class Rts(Game):
     opponents = _STRATEGIES | {name: script.help for name, script in SCRIPTS.items()}
     default_opponent = "t_b"
     baseline = "t_a"
+    # Random trees seldom play this game at all, so the search improves on its strategies.
+    studio_defaults = {"start_from": "built_in", "max_nodes": 200, "games": 16, "generations": 40}
     has_winner = True
     ticks_per_second = ROUNDS_PER_SECOND
     features = FEATURES
