@@ -60,6 +60,11 @@ class NodeKind:
     """The slots, from `row.slot`, that a leaf keeps while it is running. They are zero when it starts."""
     body: Literal["none", "one", "many"] = "none"
     """The children of a definition."""
+    effect: Literal["any", "on_success", "note", "none"] = "any"
+    """What a leaf can change, for simplifying. All but "any" change nothing when they fail, and answer alike
+    until something changes. A "note", such as a target, is read only by leaves of "any" effect."""
+    eased_by: tuple[int, ...] = ()
+    """For each argument, 1 if raising it can only make such a leaf succeed more often, -1 if less, else 0."""
 
     @property
     def children(self) -> Literal["none", "one", "many"]:
