@@ -1,0 +1,134 @@
+from typing import TYPE_CHECKING, Any, Self
+
+from django.conf import settings
+from django.db import models, transaction
+from django.dispatch import receiver
+from django.urls import reverse
+
+from bt_studio.history.binning import Binnable, UnbinnedManager
+from bt_studio.runs.models import Run, Status, run_finishing
+
+# The library takes a while to import, so methods import it, sparing commands that never need it.
+if TYPE_CHECKING:
+    from evolution.studies.design import Design
+
+_RUN_LOST = (Status.FAILED, Status.CANCELLED)
+
+
+class StudyQuerySet(models.QuerySet["Study"]):
+    def counted(self) -> Self:
+        """Without the large column, and with `done` and `failed` trials."""
+        failed = models.Q(trials__in=Trial.objects.failed())
+        return self.defer("design").annotate(
+            done=models.Count("trials", filter=models.Q(trials__measures__isnull=False)),
+            failed=models.Count("trials", filter=failed),
+        )
+
+    def for_workers(self) -> Self:
+        return self.filter(paused=False, in_terminal=False, pk__in=Trial.objects.pending().values("study"))
+
+
+StudyManager = UnbinnedManager.from_queryset(StudyQuerySet)
+
+
+class Study(Binnable):
+    """A grid of runs. It keeps copies of its maps and opponents, so it outlives them."""
+
+    project = models.ForeignKey("projects.Project", models.CASCADE, related_name="studies")
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    name = models.CharField(max_length=100)
+
+    # Copies of parts of `design`, so that lists need not read it.
+    kind = models.CharField(max_length=100, help_text="A preset's name, or grid.")
+    game = models.CharField(max_length=100)
+    runs = models.PositiveIntegerField()
+    fingerprint = models.CharField(max_length=64, help_text="By which a command finds it again.")
+
+    paused = models.BooleanField(default=False)
+    in_terminal = models.BooleanField(default=False, help_text="Whether a command, not a worker, runs it.")
+    design = models.JSONField()
+
+    objects = StudyManager()
+    done: int
+    failed: int
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("studies:detail", args=[self.pk])
+
+    @property
+    def status(self) -> str:
+        """Of a `counted` study."""
+        if self.done + self.failed == self.runs:
+            return "failed" if self.failed else "finished"
+        return "paused" if self.paused else "running"
+
+    def before_binning(self) -> None:
+        from bt_studio.studies.services import pause
+
+        pause(self)
+
+    def parts(self) -> list[models.QuerySet[Any]]:
+        return [Run.with_binned.filter(trial__study=self)]
+
+    def read_design(self) -> "Design":
+        from evolution.studies.design import Design
+
+        return Design.checked(self.design)
+
+
+class TrialQuerySet(models.QuerySet["Trial"]):
+    def pending(self) -> Self:
+        return self.filter(measures__isnull=True, error="").exclude(run__status__in=_RUN_LOST)
+
+    def failed(self) -> Self:
+        return self.filter(~models.Q(error="") | models.Q(run__status__in=_RUN_LOST), measures__isnull=True)
+
+
+class Trial(models.Model):
+    """One run of one cell."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="trials")
+    cell = models.PositiveSmallIntegerField(help_text="A position in the design's cells.")
+    number = models.PositiveSmallIntegerField(help_text="From 1.")
+    run = models.OneToOneField("runs.Run", models.SET_NULL, null=True, related_name="trial")
+    measures = models.JSONField(null=True)
+    error = models.TextField(blank=True, help_text="Why it could not be started or measured.")
+
+    objects = TrialQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["number", "cell"]  # Every cell has its first result before any has its second.
+        constraints = [models.UniqueConstraint(fields=["study", "cell", "number"], name="one_trial_a_place")]
+
+    def __str__(self) -> str:
+        return f"Trial {self.number} of cell {self.cell}"
+
+    @property
+    def fault(self) -> str:
+        """Why it failed, if it did."""
+        if self.measures is None and self.run and self.run.status in _RUN_LOST:
+            return self.run.error or "Its run was cancelled."
+        return self.error
+
+    @property
+    def status(self) -> str:
+        if self.measures is not None:
+            return "finished"
+        if self.fault or not self.run:
+            return "failed" if self.fault else "waiting"
+        return "paused" if self.run.status == Status.PAUSED else "running"
+
+
+@receiver(run_finishing)
+def _wake_for_the_next_trial(run_id: int, **_: Any) -> None:
+    if Trial.objects.filter(run=run_id, study__in_terminal=False).exists():
+        from bt_studio.studies.tasks import wake_for_studies
+
+        transaction.on_commit(wake_for_studies, robust=True)

@@ -1,0 +1,102 @@
+"""Starting studies and changing their course. Callers check access; faults are InputErrors."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.text import Truncator
+
+from bt_studio.projects.models import Project
+from bt_studio.runs import services as runs
+from bt_studio.runs.leases import FREE
+from bt_studio.runs.models import ACTIVE, Run, Status
+from bt_studio.studies.models import Study, Trial
+from bt_studio.studies.tasks import wake_for_studies
+from evolution.studies.catalogue import experiment
+from evolution.studies.design import Design
+from simulation.errors import InputError
+from simulation.games import game_class
+
+LONGEST_NAME = 100
+
+
+@transaction.atomic
+def start_study(
+    project: Project, design: Design, user: User | None = None, name: str = "", in_terminal: bool = False
+) -> Study:
+    if len(name) > LONGEST_NAME:
+        raise InputError(f"should have at most {LONGEST_NAME} characters", field="name")
+    study = Study.objects.create(
+        project=project,
+        created_by=user,
+        name=name or Truncator(_default_name(design)).chars(LONGEST_NAME),
+        kind=design.kind,
+        game=design.game,
+        runs=design.runs,
+        fingerprint=design.fingerprint(),
+        in_terminal=in_terminal,
+        design=design.model_dump(mode="json"),
+    )
+    Trial.objects.bulk_create(
+        Trial(study=study, cell=cell, number=number)
+        for number in range(1, design.trials + 1)
+        for cell in range(len(design.cells))
+    )
+    transaction.on_commit(wake_for_studies, robust=True)
+    return study
+
+
+@transaction.atomic
+def pause(study: Study) -> None:
+    _change(study, paused=True)
+    for run in _unmeasured_runs(study, *ACTIVE):
+        runs.pause(run)
+
+
+@transaction.atomic
+def resume(study: Study) -> None:
+    """Hand it to the workers, even if a command has it."""
+    pause(study)
+    _change(study, paused=False, in_terminal=False)
+    for run in _unmeasured_runs(study, Status.PAUSED):
+        runs.resume(run)
+
+
+@transaction.atomic
+def retry(study: Study) -> None:
+    """A failed run goes on from its last generation. One that was cancelled or changed is replaced."""
+    if not study.trials.failed().exists():
+        raise InputError("no trial has failed", field="status")
+    _revive(study)
+    resume(study)
+
+
+@transaction.atomic
+def take_into_terminal(study: Study) -> None:
+    """For a command to carry on with, failed trials included."""
+    _change(study, paused=False, in_terminal=True)
+    _revive(study)
+    unfinished = _unmeasured_runs(study, *ACTIVE, Status.PAUSED)
+    unfinished.update(status=Status.QUEUED, in_terminal=True, crashes=0, ended_at=None, error="", **FREE)
+
+
+def _revive(study: Study) -> None:
+    _unmeasured_runs(study, Status.FAILED).update(status=Status.PAUSED)
+    Run.objects.filter(trial__in=study.trials.failed()).update(is_trial=False)  # They join the history.
+    study.trials.failed().update(run=None, error="")
+
+
+def _unmeasured_runs(study: Study, *statuses: Status) -> QuerySet[Run]:
+    return Run.objects.filter(trial__in=study.trials.filter(measures__isnull=True), status__in=statuses)
+
+
+def _change(study: Study, **columns: bool) -> None:
+    Study.objects.filter(pk=study.pk).update(**columns)
+    study.refresh_from_db(fields=list(columns))
+    transaction.on_commit(wake_for_studies, robust=True)
+
+
+def _default_name(design: Design) -> str:
+    if design.size:
+        return f"{experiment(design.kind).title}, {design.size} size, against {design.opponent}"
+    methods = ", ".join(dict.fromkeys(cell.method for cell in design.cells))
+    return f"{game_class(design.game).title}, {methods} against {design.opponent}"

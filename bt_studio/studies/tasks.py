@@ -1,0 +1,38 @@
+"""The task of studies. It lets trials into the queue a few at a time, so that other runs keep their turns."""
+
+from bt_studio.celery import app
+from bt_studio.runs.models import ACTIVE, Run, Status, Worker
+from bt_studio.runs.tasks import working
+from bt_studio.studies.models import Study, TrialQuerySet
+from bt_studio.studies.trials import measure_trial, start_trial
+
+
+@app.task(name="advance_studies")
+def advance_studies() -> None:
+    with working:
+        for study in filter(_needs_a_worker, Study.objects.for_workers()):
+            design = study.read_design()
+            for trial in _startable(study):
+                start_trial(study, design, trial)
+            for trial in _measurable(study):
+                measure_trial(design, trial, Run.objects.get(trial=trial))
+
+
+def wake_for_studies() -> None:
+    """Should the word be lost, an idle worker's sweep makes up for it."""
+    if any(map(_needs_a_worker, Study.objects.for_workers().only("pk"))):
+        advance_studies.delay()
+
+
+def _needs_a_worker(study: Study) -> bool:
+    return _measurable(study).exists() or _startable(study).exists()
+
+
+def _measurable(study: Study) -> TrialQuerySet:
+    return study.trials.pending().filter(run__status=Status.FINISHED)
+
+
+def _startable(study: Study) -> TrialQuerySet:
+    """One for each worker and one to spare, so that none waits for the next to be made."""
+    room = Worker.count_alive() + 1 - study.trials.filter(run__status__in=ACTIVE).count()
+    return study.trials.pending().filter(run=None)[: max(room, 0)]

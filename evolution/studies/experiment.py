@@ -1,0 +1,130 @@
+"""The interface of a kind of study, with what most kinds do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import ClassVar, NamedTuple
+
+from pydantic import Field
+
+from evolution.generation import Generation
+from evolution.rivals import Rival, rival
+from evolution.spec import RunSpec
+from evolution.studies.design import Cell, Design, check_count, check_work
+from evolution.tuning.mimicry import Gameplay
+from simulation.errors import InputError, known_name, reading
+from simulation.files import MapFile
+from simulation.games import game_class, load_game
+from simulation.recording import Seed
+from simulation.schema import Json, Schema
+
+
+class Order(Schema):
+    """A study as a user asks for it."""
+
+    kind: str
+    settings: dict[str, Json] = {}
+    """`trials`, a preset's `size` and other options, and any setting of the runs."""
+    rivals: tuple[Rival, ...] = ()
+    seed: Seed = 0
+    maps: tuple[MapFile, ...] = ()
+    game: str = ""
+    methods: tuple[str, ...] = ()
+    vary: dict[str, list[Json]] = {}
+    map_range: str | None = None
+    test_map_range: str | None = None
+
+
+class Trials(Schema):
+    trials: int = Field(ge=1)
+
+
+class Experiment(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    help: ClassVar[str]
+
+    @abstractmethod
+    def design(self, order: Order) -> Design:
+        """Check everything, and fill in every default."""
+
+    def trial(self, design: Design, cell: Cell, number: int) -> tuple[RunSpec, Sequence[Gameplay]]:
+        """One run, with the gameplays that it mimics."""
+        spec = RunSpec.build(
+            game=design.game,
+            method=cell.method,
+            opponent=design.rivals,
+            seed=design.trial_seed(number),
+            settings=cell.settings,
+            maps=design.maps,
+            map_range=design.map_range,
+            test_map_range=design.test_map_range,
+        )
+        return spec, ()
+
+    def measure(
+        self, design: Design, spec: RunSpec, generations: Iterable[Generation], threads: int | None
+    ) -> Json:
+        """Whatever else the report needs from a finished trial."""
+        return None
+
+    def settled(self, design: Design, cell: Cell) -> dict[str, Json]:
+        """Every setting of a cell, checked."""
+        spec, _ = self.trial(design, cell, 1)
+        return spec.method_settings | spec.game_settings | spec.stop.model_dump(exclude_defaults=True)
+
+    def completed(self, design: Design) -> Design:
+        check_count(len(design.cells), design.trials)
+        cells = []
+        for cell in design.cells:
+            with reading(cell.label if len(design.cells) > 1 else ""):
+                cells.append(cell.model_copy(update={"settings": self.settled(design, cell)}))
+        check_work(cells, design.trials)
+        return design.model_copy(update={"cells": tuple(cells)})
+
+
+class Size(NamedTuple):
+    help: str
+    settings: Mapping[str, Json]
+
+
+class Preset(Experiment):
+    """A paper's experiment."""
+
+    game: ClassVar[str]
+    opponent: ClassVar[str]
+    sizes: ClassVar[Mapping[str, Size]]
+    """The first is the default."""
+    choices: ClassVar[Mapping[str, Mapping[str, str]]] = {}
+    """Options of its own, each with its values and their help. The first value is the default."""
+
+    @abstractmethod
+    def cells(self, settings: Mapping[str, Json], chosen: Mapping[str, str]) -> list[Cell]: ...
+
+    def training_range(self, maps: Sequence[MapFile]) -> str | None:
+        return None
+
+    def design(self, order: Order) -> Design:
+        for name in ("game", "methods", "vary", "map_range", "test_map_range"):
+            if getattr(order, name):
+                raise InputError(f"is for a grid of your own; {self.name} decides it", field=name)
+        given = {name.casefold(): value for name, value in order.settings.items()}
+        size = _take(given, "size", self.sizes)
+        chosen = {name: _take(given, name, values) for name, values in self.choices.items()}
+        settings = {**self.sizes[size].settings, **given}
+        maps = order.maps or game_class(self.game).built_in_maps()
+        design = Design(
+            kind=self.name,
+            size=size,
+            game=self.game,
+            rivals=order.rivals or (rival(load_game(self.game, maps=maps), self.opponent),),
+            seed=order.seed,
+            trials=Trials.checked({"trials": settings.pop("trials")}).trials,
+            cells=tuple(self.cells(settings, chosen)),
+            maps=maps,
+            map_range=self.training_range(maps),
+        )
+        return self.completed(design)
+
+
+def _take(settings: dict[str, Json], name: str, values: Iterable[str]) -> str:
+    return known_name(name, str(settings.pop(name, next(iter(values)))), values, field=name)

@@ -1,0 +1,1 @@
+"""The experiments of the three papers, each with its published figures."""
