@@ -10,15 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.similarity.metric import MAX_SNAPSHOTS
-from simulation.csv_rows import SEPARATORS, csv_rows
+from simulation.csv_rows import Start, csv_starts, rows_below
 from simulation.errors import InputError, quoted, reading, unknown
 from simulation.game import Timeline
 
 MAX_FEATURES = 100
 _CLOCKS = {"", "tick", "ticks", "round", "time", "second", "seconds", "snapshot", "index"}
 """Columns that number the snapshots, and are not features."""
-_MOST_TITLE_ROWS = 20
-_LONGEST_TOP = 2**16
 _LARGEST_VALUE = 1e15
 _NUMERIC = re.compile(r"[+-]?[.,]?[0-9][0-9.,'\s]*(e[+-]?[0-9]+)?", re.IGNORECASE)
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
@@ -49,18 +47,18 @@ def write_timeline(features: Sequence[str], snapshots: Timeline) -> str:
 
 def is_timeline(text: str) -> bool:
     """Whether the text starts like a table of numbers under their names, and so is no recording."""
-    return not text.lstrip().startswith("{") and _find_header(text) is not None
+    return not text.lstrip().startswith("{") and _find_start(text) is not None
 
 
 def read_timeline(text: str, source: str = "") -> NamedTimeline:
     with reading(source):
-        header = _find_header(text)
-        if header is None:
+        start = _find_start(text)
+        if start is None:
             raise InputError("a timeline needs a line of feature names, and then lines of numbers")
-        rows = list(islice(csv_rows(text, header.separator), header.row + 1, header.row + MAX_SNAPSHOTS + 2))
+        rows = list(islice(rows_below(text, start), MAX_SNAPSHOTS + 1))
         if len(rows) > MAX_SNAPSHOTS:
             raise InputError(f"the timeline is over the limit of {MAX_SNAPSHOTS:,} snapshots")
-        header = _without_remarks(header, rows)
+        header = _without_remarks(_Header(start.separator, start.line, _names(start.cells)), rows)
         _check_names(header)
         _check_order(header, rows)
         features = tuple(name for name in header.names if name not in _CLOCKS)
@@ -69,7 +67,6 @@ def read_timeline(text: str, source: str = "") -> NamedTimeline:
 
 class _Header(NamedTuple):
     separator: str
-    row: int
     line: int
     names: list[str]
 
@@ -78,20 +75,26 @@ def _plain(name: str) -> str:
     return "_".join(name.casefold().replace("-", " ").split())
 
 
-def _find_header(text: str) -> _Header | None:
-    """The first row of words above a row that is mostly numbers, under the separator that gives the most."""
-    found = []
-    for separator in SEPARATORS:
-        top = islice(csv_rows(text[:_LONGEST_TOP], separator), _MOST_TITLE_ROWS)
-        for number, ((line, row), (_, below)) in enumerate(pairwise(top)):
-            names = [_plain(cell) for cell in row]
-            if "action" in names:  # That is a list of actions, whose cells can be mostly numbers too.
-                break
-            named = [cell for name, cell in zip(names, below, strict=False) if name]
-            if not _count_numbers(row) and 2 * _count_numbers(named) > sum(map(bool, names)):
-                found.append(_Header(separator, number, line, names))
-                break
-    return max(found, key=lambda header: len(header.names), default=None)
+def _names(row: list[str]) -> list[str]:
+    return [_plain(cell) for cell in row]
+
+
+def _find_start(text: str) -> Start | None:
+    """The header, under the separator that gives it the most columns."""
+    starts = csv_starts(text, lambda row, below: _heads_actions(row) or _heads_numbers(row, below))
+    headers = (start for start in starts if not _heads_actions(start.cells))
+    return max(headers, key=lambda start: len(start.cells), default=None)
+
+
+def _heads_actions(row: list[str]) -> bool:
+    """A list of actions can be mostly numbers too, but is no timeline."""
+    return "action" in _names(row)
+
+
+def _heads_numbers(row: list[str], below: list[str]) -> bool:
+    names = _names(row)
+    named = [cell for name, cell in zip(names, below, strict=False) if name]
+    return not _count_numbers(row) and 2 * _count_numbers(named) > sum(map(bool, names))
 
 
 def _count_numbers(row: list[str]) -> int:

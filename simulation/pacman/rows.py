@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import dropwhile, islice
 from typing import NamedTuple
 
+from simulation.csv_rows import below_titles
 from simulation.errors import InputError, quoted
 
 _SEPARATORS = str.maketrans(',;|"', "    ")
-_MOST_TITLE_ROWS = 10
 _INTEGER = re.compile(r"[+-]?[0-9]{1,9}(\.0*)?")
 
 
@@ -33,10 +32,6 @@ def is_integer(cell: str) -> bool:
 
 
 def data_rows(text: str, is_data: Callable[[Row], bool]) -> Iterator[Row]:
-    """The rows from the first that `is_data` on, or none if that is not near the top."""
     lines = enumerate(re.finditer(r"^.*$", text, re.MULTILINE), start=1)
     rows = (Row(n, cells) for n, line in lines if (cells := line[0].translate(_SEPARATORS).split()))
-    top = list(dropwhile(lambda row: not is_data(row), islice(rows, _MOST_TITLE_ROWS)))
-    if top:
-        yield from top
-        yield from rows
+    return below_titles(rows, is_data)

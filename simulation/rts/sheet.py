@@ -5,10 +5,10 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain
 from typing import NamedTuple
 
-from simulation.csv_rows import SEPARATORS, csv_rows
+from simulation.csv_rows import csv_starts, rows_below
 from simulation.errors import InputError, known_name, quoted
 from simulation.recording import Action, Recording
 from simulation.rts.actions import ARGUMENTS, numbers_of
@@ -21,8 +21,6 @@ HEADER = ("round", "player", "action", "arguments")
 _MAP, _SEED, _SET, _STOP = _GAME_ROWS = ("map", "seed", "set", "stop")
 _PLAYERS = {"1": 1, "2": 2, COLOURS[0]: 1, COLOURS[1]: 2}
 _PLAYER_PREFIX = re.compile(r"^p(layer)? ?(?=[12]$)", re.IGNORECASE)
-_MOST_TITLE_ROWS = 20
-_LONGEST_TITLE = 2**16
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,16})([.,]00?)?")
 _POSITION = re.compile(r"\(([0-9]+), ?([0-9]+)\)")  # As replays and refusals write it.
 # 1,200 can only be a thousand and more, but 1,000 and 1.000 may be one.
@@ -44,8 +42,6 @@ class Sheet:
 
 
 class _Layout(NamedTuple):
-    separator: str
-    first_row: int
     titles: Sequence[str]
 
     def cells(self, row: list[str]) -> tuple[str, str, str, list[str]]:
@@ -60,13 +56,17 @@ class _Layout(NamedTuple):
 
 def read_sheet(text: str) -> Sheet | None:
     """None if the text is not a CSV of actions."""
-    layout = _find_layout(text[:_LONGEST_TITLE])
-    if layout is None:
+    start = next(csv_starts(text, lambda row, _: _is_header(row) or _is_action(row)), None)
+    if start is None:
         return None
     if text.count("\n") > MAX_ROWS:
         raise InputError(f"the file is over the limit of {MAX_ROWS:,} rows")
-    sheet = Sheet()
-    for line, row in islice(csv_rows(text, layout.separator), layout.first_row, None):
+    sheet, rows = Sheet(), rows_below(text, start)
+    if _is_header(start.cells):
+        layout = _Layout(_checked_titles(start.cells, start.line))
+    else:
+        layout, rows = _Layout(HEADER), chain([(start.line, start.cells)], rows)
+    for line, row in rows:
         try:
             _read_row(sheet, line, *layout.cells(row))
         except InputError as error:
@@ -101,24 +101,27 @@ def map_word(name: str) -> str:
     return re.sub(r"\W+", "_", name.casefold().removesuffix(".txt")).strip("_") or "unnamed"
 
 
-def _find_layout(top: str) -> _Layout | None:
-    for separator in SEPARATORS:
-        for number, (line, row) in enumerate(islice(csv_rows(top, separator), _MOST_TITLE_ROWS)):
-            words = [cell.strip().casefold() for cell in row]
-            if "action" in words and {"round", "player"} & set(words):
-                _check_titles(words, line)
-                return _Layout(separator, number + 1, words)
-            if len(words) >= len(HEADER) and words[2] in (*ACTIONS, *_GAME_ROWS):
-                return _Layout(separator, number, HEADER)
-    return None
+def _folded(row: list[str]) -> list[str]:
+    return [cell.strip().casefold() for cell in row]
 
 
-def _check_titles(titles: list[str], line: int) -> None:
+def _is_header(row: list[str]) -> bool:
+    words = _folded(row)
+    return "action" in words and ("round" in words or "player" in words)
+
+
+def _is_action(row: list[str]) -> bool:
+    return len(row) >= len(HEADER) and _folded(row)[2] in (*ACTIONS, *_GAME_ROWS)
+
+
+def _checked_titles(row: list[str], line: int) -> list[str]:
+    titles = _folded(row)
     for title in HEADER:
         found = titles.count(title) if title in HEADER[:3] else any(each.startswith("arg") for each in titles)
         if found != 1:
             fault = "more than one" if found else "no"
             raise InputError(f"has {fault} column '{title}'; the columns are {', '.join(HEADER)}", line=line)
+    return titles
 
 
 def _read_row(sheet: Sheet, line: int, tick: str, player: str, name: str, cells: list[str]) -> None:
