@@ -1,15 +1,54 @@
-"""Getting the database ready, for commands that may be the first ever run."""
+"""Getting the database ready, and what differs between SQLite and PostgreSQL."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from zlib import crc32
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.core.signals import request_finished
+from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 
 def ensure_database() -> None:
-    """Apply any migrations that are due."""
-    with FileLock(settings.HOME / "migrate.lock"):
+    """Apply any migrations that are due. Commands call it, since any may be the first ever run."""
+    with _migration_lock():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def one_at_a_time(name: str) -> Iterator[None]:
+    """A transaction that waits for any other of this name, on any machine. On SQLite all of them do."""
+    with transaction.atomic():
+        if connection.vendor == "postgresql":
+            _advisory("xact_lock", name)
+        yield
+
+
+def keep_connections() -> None:
+    """In a server or worker: let threads that last keep their connection. A request's thread does not last."""
+    connection.close()
+    connection.settings_dict.update(CONN_MAX_AGE=None, CONN_HEALTH_CHECKS=True)
+    request_finished.connect(lambda **_: connection.close(), weak=False)
+
+
+@contextmanager
+def _migration_lock() -> Iterator[None]:
+    if connection.vendor == "postgresql":
+        _advisory("lock", "migrate")
+        try:
+            yield
+        finally:
+            _advisory("unlock", "migrate")
+    else:
+        with FileLock(settings.HOME / "migrate.lock"):
+            yield
+
+
+def _advisory(action: str, name: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT pg_advisory_{action}(%s)", [crc32(f"bt-studio {name}".encode())])
