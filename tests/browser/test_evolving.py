@@ -22,7 +22,9 @@ def start_from_the_form(page, generations):
 
 
 def queued_run(project, **options):
-    return start_run(project, RunSpec.build(game="pacman", seed=1, settings=SMALL), **options)
+    return start_run(
+        project, RunSpec.build(game="pacman", method="ebt-hc", seed=1, settings=SMALL), **options
+    )
 
 
 def press(page, name, status):
@@ -133,7 +135,7 @@ def test_a_stopped_run_shows_its_rule_and_the_others_marks_and_works_by_keyboard
     page, project, console_errors
 ):
     settings = {"games": 2, "turn_limit": 30, "stop_generations": 12, "stop_fitness": 1, "stop_when": "all"}
-    spec = RunSpec.build(game="planetwars", settings=settings)
+    spec = RunSpec.build(game="planetwars", method="gp", settings=settings)
     run = run_in_terminal(start_run(project, spec, in_terminal=True), lambda _: None)
     page.goto(run.get_absolute_url())
     expect(page.locator("#stopped")).to_contain_text("Stopped after generation 12")

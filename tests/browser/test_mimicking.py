@@ -33,6 +33,7 @@ def test_upload_an_atl_mimic_it_and_play_it_side_by_side(page, worker):
     expect(page.locator("#matrix-note")).to_contain_text("trend")
     expect(page.locator("#timelines figure")).to_have_count(len(load_game("rts").features))
 
+    expect(page.locator("#history")).to_have_attribute("data-settled", "3")
     duet = page.locator(".duet")
     expect(duet).to_have_attribute("data-tick", "0")
     at_first = _pictures(page)

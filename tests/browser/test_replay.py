@@ -111,7 +111,9 @@ def test_the_hero_is_drawn_where_she_is_also_after_a_lost_connection(page, proje
 
 def test_watch_another_individual_and_save_its_game(page, project):
     settings = {"population": 6, "generations": 2, "games": 1, "tick_limit": 300}
-    run = start_run(project, RunSpec.build(game="pacman", settings=settings), in_terminal=True)
+    run = start_run(
+        project, RunSpec.build(game="pacman", method="ebt-hc", settings=settings), in_terminal=True
+    )
     run_in_terminal(run, lambda _: None)
     page.goto(f"/runs/{run.pk}/watch/")
     expect(page.locator("h1")).to_have_text("The fittest of generation 2")

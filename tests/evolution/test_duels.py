@@ -19,7 +19,7 @@ from simulation.trees import parse_text
 
 def spec_of(settings=None, **options):
     small = {"population": 16, "generations": 4, "games": 4, "turn_limit": 60}
-    return RunSpec.build(game="planetwars", settings=small | (settings or {}), **options)
+    return RunSpec.build(game="planetwars", settings=small | (settings or {}), **{"method": "gp"} | options)
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -23,12 +23,13 @@ def test_defaults_are_table_1(method, mutation):
 @pytest.mark.parametrize("method", METHODS.values())
 def test_every_setting_has_a_title_help_and_bounds(method):
     for setting in method.Settings.model_json_schema()["properties"].values():
-        assert {"title", "description", "minimum", "maximum", "default"} <= set(setting)
+        assert {"title", "description", "default"} <= set(setting)
+        assert "enum" in setting or {"minimum", "maximum"} <= set(setting)
 
 
 def test_flat_text_settings_go_to_the_game_or_the_method():
     spec = RunSpec.build(game="PacMan", seed="3", settings={"Population": "20", "tick_limit": "500"})
-    assert (spec.game, spec.method, spec.opponent, spec.seed) == ("pacman", "ebt-hc", "communicating", 3)
+    assert (spec.game, spec.method, spec.opponent, spec.seed) == ("pacman", "studio", "communicating", 3)
     assert (spec.method_settings["population"], spec.game_settings["tick_limit"]) == (20, 500)
 
 
@@ -49,7 +50,7 @@ def test_flat_text_settings_go_to_the_game_or_the_method():
 )
 def test_bad_input_names_the_field_and_the_cause(arguments, field, cause):
     with pytest.raises(InputError, match=cause) as raised:
-        RunSpec.build(game="pacman", **arguments)
+        RunSpec.build(**{"game": "pacman", "method": "ebt-hc"} | arguments)
     assert raised.value.field == field
 
 

@@ -88,7 +88,10 @@ export class TuningPage {
     showStopping(run);
     this.showCurve();
     const wanted = `${generation} ${isActive(run)}`;
-    if (generation && wanted !== this.wanted) void this.load();
+    if (generation && wanted !== this.wanted) {
+      delete find("#history").dataset.settled;
+      void this.load();
+    }
     this.wanted = wanted;
   }
 
@@ -120,6 +123,7 @@ export class TuningPage {
     this.landscape.offer(bot);
     this.offerBot(bot);
     await this.showBot(bot, settled);
-    if (!settled) await sleep(REST_MS);
+    if (settled) find("#history").dataset.settled = `${bot.generation}`;
+    else await sleep(REST_MS);
   }
 }

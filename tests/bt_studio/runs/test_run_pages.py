@@ -32,10 +32,12 @@ def test_typed_settings_override_the_preset_and_empty_ones_take_their_defaults(s
         preset="quick", games=" 7 ", mutation="", crossover="0", tick_limit="900", seed="0", name="First"
     )
     run = Run.objects.get()
-    settings = {"population": 50, "generations": 30, "games": 7, "tick_limit": 900, "crossover": 0}
+    settings = {"generations": 20, "games": 7, "tick_limit": 900, "crossover": 0}
     assert response.url == run.get_absolute_url()
     assert run.name == "First"
-    assert run.read_spec() == RunSpec.build(game="pacman", opponent="starter", seed=0, settings=settings)
+    assert run.read_spec() == RunSpec.build(
+        game="pacman", method="ebt-hc", opponent="starter", seed=0, settings=settings
+    )
 
 
 def test_runs_without_a_seed_get_different_ones(submit):

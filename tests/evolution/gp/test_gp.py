@@ -20,11 +20,10 @@ def leaves(*roots):
     return [node for root in roots for node in root.walk() if not node.children]
 
 
-def test_gp_is_the_default_for_planet_wars_with_the_authors_settings():
-    spec = RunSpec.build(game="planetwars")
+def test_gp_has_the_authors_settings():
+    spec = RunSpec.build(game="planetwars", method="gp")
     authors = {"population": 32, "games": 30, "children": 0.5, "tournament_size": 2, "sides": 1}
     authors |= {"crossover": 1, "mutation": 1, "initial_levels": 3, "max_levels": 7}
-    assert spec.method == "gp"
     assert authors.items() <= spec.method_settings.items()
 
 
@@ -83,7 +82,7 @@ def test_mutants_stay_within_their_ranges():
 
 
 def test_survivors_age_play_again_and_name_their_place():
-    runner = Runner(RunSpec.build(game="planetwars", settings={"population": 12, "games": 3}))
+    runner = Runner(RunSpec.build(game="planetwars", method="gp", settings={"population": 12, "games": 3}))
     before, after = runner.step().individuals, runner.step().individuals
     assert {(each.age, each.parents) for each in before} == {(1, ())}
     survivors = [each for each in after if each.origin == "survivor"]
@@ -103,4 +102,4 @@ def test_survivors_age_play_again_and_name_their_place():
 )
 def test_a_starting_tree_must_be_a_decision_tree_within_the_cap(text, cause):
     with pytest.raises(InputError, match=cause):
-        RunSpec.build(game="planetwars", seed_trees=[text])
+        RunSpec.build(game="planetwars", method="gp", seed_trees=[text])

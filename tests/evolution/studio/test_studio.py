@@ -7,7 +7,7 @@ from simulation.errors import InputError
 from simulation.games import load_game
 from simulation.trees import to_text
 
-SMALL = {"population": 12, "games": 16, "generations": 4}
+SMALL = {"population": 12, "games": 16, "generations": 4, "vocabulary": "paper"}
 
 
 def history(spec, threads=1, restart_after=None):
@@ -73,3 +73,36 @@ def test_it_beats_the_baseline_on_a_small_budget():
         runner.step()
     held_out = runner.test()
     assert held_out.best.mean > 1.1 * held_out.baseline.mean
+
+
+@pytest.mark.parametrize("game", ["pacman", "planetwars"])
+def test_it_is_the_default_and_brings_the_extended_leaves(game):
+    spec = RunSpec.build(game=game)
+    assert (spec.method, spec.game_settings["vocabulary"]) == ("studio", "extended")
+    assert RunSpec.build(game=game, method="ebt-hc").game_settings["vocabulary"] == "paper"
+
+
+def test_a_budget_replaces_the_default_number_of_generations_but_not_a_given_one():
+    def planned(method=None, **settings):
+        return RunSpec.build(game="pacman", method=method, settings=settings).generations
+
+    assert planned(minutes=5) == planned(max_games=10**6) == 10_000
+    assert planned(minutes=5, population=2_000) == 1_000
+    assert planned(minutes=5, Generations=7) == 7
+    assert planned() == planned("ebt-hc", minutes=5) == 100
+
+
+def test_it_improves_on_the_strategies_of_a_game_that_starts_from_them():
+    settings = {"population": 16, "games": 2, "generations": 3, "tick_limit": 300}
+    first, *later = history(RunSpec.build(game="rts", settings=settings))
+    starters = {each.tree for each in first.individuals if each.origin == "seed"}
+    assert len(starters) == len(load_game("rts").built_in_trees())
+    mutants = {each.tree for generation in later for each in generation.individuals} - starters
+    assert any(mutant.root == starter.root for mutant in mutants for starter in starters)
+    assert any(m.definitions == starter.definitions for m in mutants for starter in starters)
+
+
+def test_it_maximises_the_fitness_that_the_game_was_given():
+    settings = {"fitness": "paper", "population": 8, "games": 4, "generations": 1}
+    (generation,) = history(RunSpec.build(game="planetwars", settings=settings))
+    assert generation.best.fitness < 3 < generation.best.score
