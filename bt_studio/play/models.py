@@ -22,6 +22,7 @@ class LiveGame(models.Model):
     tick = models.PositiveIntegerField(help_text="Where the player stands, which a rewind moves back.")
     over = models.BooleanField(default=False)
     holder = models.UUIDField(null=True, help_text="The one connection that may save the game.")
+    wanted = models.BooleanField(default=False, help_text="Another connection waits for the holder's save.")
     played_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
