@@ -47,7 +47,12 @@ def write_timeline(features: Sequence[str], snapshots: Timeline) -> str:
 
 def is_timeline(text: str) -> bool:
     """Whether the text starts like a table of numbers under their names, and so is no recording."""
-    return not text.lstrip().startswith("{") and _find_start(text) is not None
+    start = None if text.lstrip().startswith("{") else _find_start(text)
+    if start is None:
+        return False
+    _, first = next(rows_below(text, start))
+    # A title over a wide table is no line of names.
+    return _count_numbers(first) <= 2 * sum(map(bool, _names(start.cells))) + 1
 
 
 def read_timeline(text: str, source: str = "") -> NamedTimeline:

@@ -1,5 +1,6 @@
 """The JSON form of a tree."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import Field, StrictBool, StrictFloat, StrictInt, StrictStr
@@ -9,12 +10,13 @@ from simulation.schema import Json, Schema
 from simulation.trees.model import Node, Reference, Tree, Value
 from simulation.trees.text import NAME_PATTERN, parse_text, to_text
 
-_Name = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]
+# Compiled, since pydantic's own engine has another idea of a letter than the text form's.
+_Name = Annotated[str, Field(pattern=re.compile(rf"^{NAME_PATTERN}\Z"))]
 _Comment = Annotated[str, Field(pattern=r"^[^\r\n]*$")]
 
 
 class _ReferenceDocument(Schema):
-    parameter: Annotated[str, Field(pattern=r"^[^\W\d]\w*$")]
+    parameter: Annotated[str, Field(pattern=re.compile(r"^[^\W\d]\w*\Z"))]
 
 
 _Scalar = StrictBool | StrictInt | StrictFloat | StrictStr | _ReferenceDocument

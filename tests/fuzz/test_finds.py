@@ -1,0 +1,23 @@
+"""What fuzzing, and files saved in other ways, have found."""
+
+import pytest
+
+from evolution.similarity.timeline_csv import is_timeline
+from simulation.errors import InputError
+from simulation.trees import from_json, parse_text, to_json
+from tests.fuzz import samples
+
+
+def test_a_name_that_the_text_form_takes_is_a_name_in_json_too():
+    tree = parse_text("area²(m²=$side²)")
+    assert from_json(to_json(tree)) == tree
+
+
+def test_a_name_in_json_cannot_end_in_a_line_break():
+    with pytest.raises(InputError, match=r"root\.name: .* not allowed"):
+        from_json({"format": "bt-studio-tree", "version": 1, "root": {"name": "fail\n"}})
+
+
+@pytest.mark.parametrize("title", ["Tuesday's game", "Tuesday's game" + "," * 34, "sep=,"])
+def test_a_replay_under_a_title_is_not_taken_for_a_timeline(title):
+    assert not is_timeline(f"{title}\n{samples.competition_replay(3)}")
