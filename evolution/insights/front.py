@@ -1,0 +1,131 @@
+"""Score against size: smaller trees from which to pick one."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
+from math import inf
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from evolution.fixtures import Fixtures
+from evolution.generation import Generation
+from evolution.insights.pruning import prunings
+from evolution.insights.scoring import Deadline, Estimate, Table
+from evolution.insights.simplifying import simplify
+from simulation.game import Game
+from simulation.schema import Schema
+from simulation.trees import Tree, to_text
+
+Origin = Literal["original", "simplified", "pruned", "individual"]
+
+_MOST_PRUNED, _MOST_INDIVIDUALS = 10, 6
+
+
+class Point(Schema):
+    text: str
+    size: int
+    origin: Origin
+    generation: int | None
+    """An individual's, from 1."""
+    score: Estimate
+    wins: int | None
+    change: Estimate
+    """Its score less the original's, game by game."""
+    on_front: bool
+    """Whether it outscores every smaller tree here, and all of its size."""
+
+
+class Front(Schema):
+    games: int
+    """Played by each tree."""
+    points: list[Point]
+    """From the smallest."""
+    left_out: int
+    """Trees that there was no time to score."""
+
+
+class _Candidate(NamedTuple):
+    tree: Tree
+    origin: Origin
+    generation: int | None = None
+
+
+def size_front(
+    fixtures: Fixtures,
+    tree: Tree,
+    generations: Iterable[Generation] = (),
+    *,
+    training: Fixtures | None = None,
+    seed: int = 0,
+    games: int = 1_000,
+    seconds: float | None = None,
+    threads: int | None = None,
+) -> Front:
+    """Prunings of `tree` and the generations' best of each size, on games that played no part in their choice.
+
+    Pruning plays on training seeds, and on the maps of `training` if that is given.
+    """
+    game, deadline = fixtures.game, Deadline.after(seconds)
+    tree = game.vocabulary.check(tree)
+    simplest = simplify(game, tree)
+    individuals = _spread(_leaders(generations, simplest.size), _MOST_INDIVIDUALS)
+    cut = prunings(training or fixtures, simplest, seed, games, deadline.share(0.45), threads)
+    pruned = _spread([_Candidate(each, "pruned") for each in cut], _MOST_PRUNED)
+    others = filter(None, chain.from_iterable(zip_longest(pruned, individuals)))
+    first = _Candidate(simplest, "simplified") if simplest.size < tree.size else _Candidate(tree, "original")
+    candidates = _distinct(game, [first, *(each._replace(tree=simplify(game, each.tree)) for each in others)])
+    programs = [game.compiled(each.tree) for each in candidates]
+    played = Table(fixtures, fixtures.unseen(seed), threads).compare(programs, games, deadline)
+    scored = list(zip(candidates, played, strict=False))
+    if first.origin == "simplified":
+        scored.append((_Candidate(tree, "original"), played[0]))
+    points, record = [], -inf
+    for candidate, outcomes in sorted(scored, key=lambda each: (each[0].tree.size, -each[1]["score"].mean())):
+        score = Estimate.of(outcomes["score"])
+        points.append(
+            Point(
+                text=to_text(candidate.tree),
+                size=candidate.tree.size,
+                origin=candidate.origin,
+                generation=candidate.generation,
+                score=score,
+                wins=int((outcomes["win"] > 0).sum()) if game.has_winner else None,
+                change=Estimate.of(outcomes["score"] - played[0]["score"]),
+                on_front=score.mean > record,
+            )
+        )
+        record = max(record, score.mean)
+    return Front(games=len(played[0]), points=points, left_out=len(candidates) - len(played))
+
+
+def _leaders(generations: Iterable[Generation], below: int) -> list[_Candidate]:
+    """The individuals that were fitter than every smaller one, from the largest."""
+    fittest: dict[int, tuple[float, _Candidate]] = {}
+    for generation in generations:
+        for each in generation.individuals:
+            if each.tree.size < below and each.fitness > fittest.get(each.tree.size, (-inf,))[0]:
+                fittest[each.tree.size] = (
+                    each.fitness,
+                    _Candidate(each.tree, "individual", generation.index + 1),
+                )
+    leaders, record = [], -inf
+    for _, (fitness, candidate) in sorted(fittest.items()):
+        if fitness > record:
+            leaders.append(candidate)
+            record = fitness
+    return leaders[::-1]
+
+
+def _spread(candidates: Sequence[_Candidate], most: int) -> list[_Candidate]:
+    """Some, evenly spaced, in an order of which any beginning is also spread out."""
+    positions = np.unique(np.linspace(0, len(candidates) - 1, min(most, len(candidates))).round().astype(int))
+    order = sorted(range(len(positions)), key=lambda n: -((n + 1) & -(n + 1)))
+    return [candidates[positions[n]] for n in order]
+
+
+def _distinct(game: Game, candidates: Sequence[_Candidate]) -> list[_Candidate]:
+    """Of those that play alike, the first."""
+    by_key: dict[bytes, _Candidate] = {}
+    for candidate in candidates:
+        by_key.setdefault(game.play_key(game.compiled(candidate.tree)), candidate)
+    return list(by_key.values())

@@ -1,0 +1,99 @@
+"""Playing several trees on the same unseen games, within a budget."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import Self
+
+import numpy as np
+
+from evolution.fixtures import Fixtures
+from evolution.intervals import FEWEST_FOR_AN_INTERVAL, mean_interval
+from simulation.evaluation import Evaluator, Job
+from simulation.game import Outcomes, Scenarios
+from simulation.schema import Schema
+from simulation.trees import Program
+
+_FIRST_ROUND = 2  # One from each side.
+_FEWEST_TREES = 4
+_TREES_AT_ONCE = 4
+
+
+class Estimate(Schema):
+    mean: float
+    interval: tuple[float, float] | None
+    """95%. None if too few games were played."""
+
+    @classmethod
+    def of(cls, values: np.ndarray) -> Self:
+        return cls(mean=float(values.mean()), interval=mean_interval(values))
+
+
+@dataclass(frozen=True)
+class Deadline:
+    at: float
+
+    @classmethod
+    def after(cls, seconds: float | None) -> Self:
+        return cls(inf if seconds is None else time.perf_counter() + seconds)
+
+    @property
+    def left(self) -> float:
+        return max(self.at - time.perf_counter(), 0)
+
+    def share(self, share: float) -> Self:
+        return self.after(self.left * share)
+
+
+class Table:
+    """Where trees play: a series of games against each of some opponents."""
+
+    def __init__(self, fixtures: Fixtures, series: Sequence[Scenarios], threads: int | None) -> None:
+        self._fixtures, self._series = fixtures, series
+        self._evaluator = Evaluator(fixtures.game, threads)
+        self._seconds, self._turns = 0.0, 0
+
+    @property
+    def opponents(self) -> int:
+        return len(self._series)
+
+    def play(self, programs: Sequence[Program], start: int, stop: int) -> list[Outcomes]:
+        """Each program's outcomes in that part of every series."""
+        started = time.perf_counter()
+        parts = [each[start:stop] for each in self._series]
+        outcomes = self._evaluator.run([Job(program, part) for program in programs for part in parts])
+        self._seconds += time.perf_counter() - started
+        self._turns += len(programs) * (stop - start)
+        return self._fixtures.by_tree(outcomes)
+
+    def affordable(self, deadline: Deadline, trees: int, most: int) -> int:
+        """How far along the series so many trees can get in time, at the pace so far. Sides stay even."""
+        turns = deadline.left * self._turns / self._seconds / trees
+        return most if turns >= most else int(turns) // _FIRST_ROUND * _FIRST_ROUND
+
+    def compare(self, programs: Sequence[Program], games: int, deadline: Deadline) -> list[Outcomes]:
+        """Up to `games` each, in rounds that double. When games are slow, only the first programs play."""
+        wanted = min(-(-games // self.opponents), *map(len, self._series))
+        done = min(_FIRST_ROUND, wanted)
+        first = self.play(programs[:1], 0, done)
+        enough = -(-FEWEST_FOR_AN_INTERVAL // self.opponents)
+        count = self.affordable(deadline, min(enough, wanted), len(programs))
+        first += self._round(programs[1 : max(count, _FEWEST_TREES)], 0, done, deadline, at_once=1)
+        programs, rounds = programs[: len(first)], [first]
+        while size := self.affordable(deadline, len(programs), min(done, wanted - done)):
+            played = self._round(programs, done, done + size, deadline, _TREES_AT_ONCE)
+            if len(played) < len(programs):
+                break
+            rounds.append(played)
+            done += size
+        return [np.concatenate(each) for each in zip(*rounds, strict=True)]
+
+    def _round(
+        self, programs: Sequence[Program], start: int, stop: int, deadline: Deadline, at_once: int
+    ) -> list[Outcomes]:
+        """The first few always play. The others do so until time is up."""
+        played: list[Outcomes] = []
+        while len(played) < len(programs) and (deadline.left or not played):
+            played += self.play(programs[len(played) :][:at_once], start, stop)
+        return played

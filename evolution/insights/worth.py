@@ -1,0 +1,106 @@
+"""What each branch is worth: the score that a tree loses without it."""
+
+from collections.abc import Iterator
+
+from evolution.fixtures import Fixtures
+from evolution.insights.removal import Branch, branches_of, without
+from evolution.insights.scoring import Deadline, Estimate, Table
+from evolution.insights.simplifying import tidied
+from simulation.errors import InputError
+from simulation.game import Game
+from simulation.schema import Schema
+from simulation.trees import Node, Program, Tree, node_label
+
+MOST_BRANCHES = 200
+_LEAVES_NAMED = 4
+
+
+class BranchWorth(Schema):
+    number: int
+    """Its top node's."""
+    depth: int
+    """How many branches it lies within."""
+    label: str
+    size: int
+    loss: Estimate
+    """The tree's score less its score without this branch, game by game."""
+    games_changed: int
+    """Those that ended with another score or at another time."""
+    moot: bool
+    """Whether the tree provably plays alike without it."""
+
+
+class Worth(Schema):
+    games: int
+    """Played by the tree, and again without each branch."""
+    score: Estimate
+    branches: list[BranchWorth]
+    left_out: int
+    """How many branches were not measured. Outer ones come first."""
+
+
+def branch_worth(
+    fixtures: Fixtures,
+    tree: Tree,
+    *,
+    seed: int = 0,
+    games: int = 1_000,
+    seconds: float | None = None,
+    threads: int | None = None,
+) -> Worth:
+    """Play the tree, and the tree without each branch, on up to `games` games that no run trains on."""
+    game, deadline = fixtures.game, Deadline.after(seconds)
+    tree = game.vocabulary.check(tree)
+    whole = game.compiled(tidied(game, tree))
+    variants = list(_variants(game, tree, deadline.share(1 / 3)))
+    programs = {game.play_key(whole): whole} | {key: program for _, key, program in variants}
+    played = Table(fixtures, fixtures.unseen(seed), threads).compare([*programs.values()], games, deadline)
+    outcomes, base = dict(zip(programs, played, strict=False)), played[0]
+    measured = [
+        BranchWorth(
+            number=branch.number,
+            depth=branch.depth,
+            label=_label(branch.node),
+            size=branch.node.size,
+            loss=Estimate.of(base["score"] - outcomes[key]["score"]),
+            games_changed=int((base != outcomes[key]).sum()),
+            moot=outcomes[key] is base,
+        )
+        for branch, key, _ in variants
+        if key in outcomes
+    ]
+    return Worth(
+        games=len(base),
+        score=Estimate.of(base["score"]),
+        branches=sorted(measured, key=lambda each: each.number),
+        left_out=len(branches_of(tree)) - len(measured),
+    )
+
+
+def outer_branches(tree: Tree, most: int) -> list[Branch]:
+    return sorted(branches_of(tree), key=lambda branch: branch.depth)[:most]
+
+
+def pruned(game: Game, tree: Tree, branch: Branch) -> Tree | None:
+    """None if the rest cannot run, as when a parameter may ask a parallel for more children than are left."""
+    try:
+        return game.vocabulary.check(tidied(game, without(tree, branch.number)))
+    except InputError:
+        return None
+
+
+def _variants(game: Game, tree: Tree, deadline: Deadline) -> Iterator[tuple[Branch, bytes, Program]]:
+    for branch in outer_branches(tree, MOST_BRANCHES):
+        if smaller := pruned(game, tree, branch):
+            program = game.compiled(smaller)
+            yield branch, game.play_key(program), program
+        if not deadline.left:
+            return
+
+
+def _label(node: Node) -> str:
+    """A composite is told from its like by its first leaves."""
+    if not node.children:
+        return node_label(node)
+    leaves = [each.name for each in node.walk() if not each.children]
+    return f"{node_label(node)}: {', '.join(leaves[:_LEAVES_NAMED])}{', …' * (len(leaves) > _LEAVES_NAMED)}"
