@@ -19,6 +19,7 @@ import { search, searchKeymap } from "@codemirror/search";
 import { type EditorState, type Extension, Prec } from "@codemirror/state";
 import { EditorView, highlightActiveLine, hoverTooltip, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { styleNonce } from "../shared/nonce";
 import { newLine } from "./new-line";
 import type { Session } from "./session";
 import { complete, helpAt } from "./suggestions";
@@ -60,6 +61,7 @@ function branchBelow({ doc }: EditorState, start: number, end: number): { from: 
 
 export function textExtensions(session: Session): Extension {
   return [
+    EditorView.cspNonce.of(styleNonce()),
     StreamLanguage.define({
       token: (stream) => token(session, stream),
       languageData: { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", '"'] } },
