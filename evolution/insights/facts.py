@@ -12,7 +12,7 @@ _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 class Fact(NamedTuple):
-    """That a test holds, or does not. Of two tests of one subject, that with the higher levels is the easier."""
+    """That a test holds, or does not. Among tests of one subject, higher levels are easier to pass."""
 
     subject: object
     levels: tuple[Any, ...] = ()

@@ -61,7 +61,7 @@ def size_front(
     seconds: float | None = None,
     threads: int | None = None,
 ) -> Front:
-    """Prunings of `tree` and the generations' best of each size, on games that played no part in their choice.
+    """Prunings of `tree` and the generations' best of each size, on games that did not choose them.
 
     Pruning plays on training seeds, and on the maps of `training` if that is given.
     """

@@ -9,7 +9,7 @@ from evolution.insights.simplifying import tidied
 from simulation.errors import InputError
 from simulation.game import Game
 from simulation.schema import Schema
-from simulation.trees import Node, Program, Tree, node_label
+from simulation.trees import Node, Program, Tree, node_label, to_text
 
 MOST_BRANCHES = 200
 _LEAVES_NAMED = 4
@@ -20,7 +20,7 @@ class BranchWorth(Schema):
     """Its top node's."""
     depth: int
     """How many branches it lies within."""
-    label: str
+    title: str
     size: int
     loss: Estimate
     """The tree's score less its score without this branch, game by game."""
@@ -31,6 +31,8 @@ class BranchWorth(Schema):
 
 
 class Worth(Schema):
+    text: str
+    """The tree."""
     games: int
     """Played by the tree, and again without each branch."""
     score: Estimate
@@ -60,7 +62,7 @@ def branch_worth(
         BranchWorth(
             number=branch.number,
             depth=branch.depth,
-            label=_label(branch.node),
+            title=_title(branch.node),
             size=branch.node.size,
             loss=Estimate.of(base["score"] - outcomes[key]["score"]),
             games_changed=int((base != outcomes[key]).sum()),
@@ -70,6 +72,7 @@ def branch_worth(
         if key in outcomes
     ]
     return Worth(
+        text=to_text(tree),
         games=len(base),
         score=Estimate.of(base["score"]),
         branches=sorted(measured, key=lambda each: each.number),
@@ -98,7 +101,7 @@ def _variants(game: Game, tree: Tree, deadline: Deadline) -> Iterator[tuple[Bran
             return
 
 
-def _label(node: Node) -> str:
+def _title(node: Node) -> str:
     """A composite is told from its like by its first leaves."""
     if not node.children:
         return node_label(node)

@@ -1,0 +1,66 @@
+"""Analyses for the web: bounded, a few at a time, and played only once."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from importlib.metadata import version
+from threading import BoundedSemaphore
+
+from django.contrib.auth.models import User
+from rest_framework.exceptions import Throttled
+
+from bt_studio.insights.models import Analysis
+from bt_studio.insights.subjects import Subject
+from bt_studio.kernels import warm_up
+from bt_studio.projects.models import Project
+from bt_studio.recordings.models import Recording
+from bt_studio.recordings.storage import fingerprint_of, store_recording
+from simulation.replay import record
+from simulation.schema import Json, Schema
+from simulation.trees import Tree, to_text
+
+GAMES = 1_000
+DEFAULT_SECONDS, MOST_SECONDS = 5, 45
+_KEPT_PER_PROJECT = 200
+_places = BoundedSemaphore(2)
+
+
+def analysed(
+    project: Project, subject: Subject, measure: Callable[[Subject, int, float], Schema], seconds: int
+) -> Json:
+    """`measure` is one of Subject's methods."""
+    digest = _digest(subject, measure.__name__, seconds)
+    if known := project.analyses.filter(digest=digest).first():
+        return known.result
+    if not _places.acquire(blocking=False):
+        raise Throttled(detail="Other trees are being analysed. Try again in a few seconds.")
+    try:
+        warm_up(subject.fixtures.game.name)
+        result = measure(subject, GAMES, seconds).model_dump(mode="json")
+    finally:
+        _places.release()
+    Analysis.objects.create(project=project, digest=digest, result=result)
+    stale = list(project.analyses.values_list("pk", flat=True)[_KEPT_PER_PROJECT:])
+    Analysis.objects.filter(pk__in=stale).delete()
+    return result
+
+
+def recorded(project: Project, subject: Subject, name: str, user: User) -> Recording:
+    """The first of the games that the tree is scored on. Asking again gives the same recording."""
+    game = subject.fixtures.game
+    warm_up(game.name)
+    document = record(game, subject.tree, subject.fixtures.unseen(subject.seed)[0], name)
+    alike = project.recordings.filter(fingerprint=fingerprint_of(document), name=name)
+    same = next((each for each in alike if each.document() == document), None)
+    return same or store_recording(project, document, name, user)
+
+
+def _digest(subject: Subject, *asked: Json) -> str:
+    game, run = subject.fixtures.game, subject.run
+    facts = [
+        *(version("bt-studio"), asked, to_text(subject.tree), subject.seed),
+        *(game.name, game.settings.model_dump(mode="json"), [each.text for each in game.maps]),
+        [to_text(each) if isinstance(each, Tree) else each for each in subject.fixtures.opponents],
+        run and [run.spec, run.generations_done],
+    ]
+    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()

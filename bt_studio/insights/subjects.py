@@ -1,0 +1,60 @@
+"""A tree to analyse, with the rules, maps and opponents that it is to be judged under."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import ceil
+
+from bt_studio.runs.models import Run
+from evolution.fixtures import Fixtures
+from evolution.generation import Generation
+from evolution.insights.front import Front, size_front
+from evolution.insights.worth import Worth, branch_worth
+from simulation.errors import InputError
+from simulation.trees import Tree
+
+_MOST_GENERATIONS, _MOST_INDIVIDUALS_READ = 20, 5_000
+
+
+@dataclass(frozen=True)
+class Subject:
+    tree: Tree
+    fixtures: Fixtures
+    seed: int
+    run: Run | None = None
+    training: Fixtures | None = None
+    """Where pruning plays, if the scoring has maps of its own."""
+
+    def worth(self, games: int, seconds: float | None, threads: int | None = None) -> Worth:
+        return branch_worth(
+            self.fixtures, self.tree, seed=self.seed, games=games, seconds=seconds, threads=threads
+        )
+
+    def front(self, games: int, seconds: float | None, threads: int | None = None) -> Front:
+        return size_front(
+            self.fixtures,
+            self.tree,
+            _sampled_generations(self.run) if self.run else (),
+            training=self.training,
+            seed=self.seed,
+            games=games,
+            seconds=seconds,
+            threads=threads,
+        )
+
+
+def of_run(run: Run, tree: Tree | None = None, seed: int | None = None) -> Subject:
+    """By default its latest best tree, on the games of its held-out score."""
+    if not run.generations_done:
+        raise InputError("the run has not finished a generation yet", field="run")
+    spec = run.read_spec()
+    tree = tree or run.generations.get(number=run.generations_done).unpack().best.tree
+    training = spec.fixtures(spec.load_game()) if spec.test_maps else None
+    return Subject(
+        tree, spec.fixtures(spec.load_test_game()), run.seed if seed is None else seed, run, training
+    )
+
+
+def _sampled_generations(run: Run) -> Iterator[Generation]:
+    count = min(_MOST_GENERATIONS, ceil(_MOST_INDIVIDUALS_READ / run.settings["population"]))
+    numbers = range(run.generations_done, 0, -ceil(run.generations_done / count))
+    return (row.unpack() for row in run.generations.filter(number__in=numbers).iterator(chunk_size=4))
