@@ -53,7 +53,7 @@ class LiveGameFilter(ProjectFilter):
 class LiveGameViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet[LiveGame]):
     """Games that people play. Deleting a game's recording deletes the game."""
 
-    queryset = LiveGame.objects.select_related("recording").defer("packed", "recording__packed")
+    queryset = LiveGame.unbinned().select_related("recording").defer("packed", "recording__packed")
     serializer_class = LiveGameSerializer
     filterset_class = LiveGameFilter
 

@@ -7,6 +7,7 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -28,12 +29,16 @@ Value = TypeVar("Value")
 MAX_LIVE_GAMES = 50
 IDLE_SECONDS = 15 * 60
 SAVE_SECONDS = 3
+CHECK_SECONDS = 0.5
+HANDOVER_SECONDS = 4
+"""How long a game's holder has to save it and let go. One that takes longer is taken for dead."""
+_CLAIM_SECONDS = 0.1
 _LISTING_SECONDS = 1
 _FRAMES_A_SECOND = 30
 _LONGEST_CATCH_UP_SECONDS = 0.25
 logger = logging.getLogger(__name__)
 
-open_games: dict[int, "PlayConsumer"] = {}
+open_games: set["PlayConsumer"] = set()
 
 
 async def _in_thread(work: Callable[..., Value], *args: Any) -> Value:
@@ -42,8 +47,14 @@ async def _in_thread(work: Callable[..., Value], *args: Any) -> Value:
     return value
 
 
+def _load(game: LiveGame) -> Session:
+    script = game.script()
+    warm_up(script.game)
+    return Session(script, game.tick)
+
+
 class PlayConsumer(AsyncWebsocketConsumer):
-    """Two tasks run beside the commands: one keeps the pace and one saves. `_turn` guards the session."""
+    """Beside the commands, tasks keep the pace, save, and watch the hold. `_turn` guards the session."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -69,7 +80,9 @@ class PlayConsumer(AsyncWebsocketConsumer):
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
-        if not await _in_thread(lambda: visible(LiveGame.objects.filter(pk=self._pk), self._user).exists()):
+        if not await _in_thread(
+            lambda: visible(LiveGame.unbinned().filter(pk=self._pk), self._user).exists()
+        ):
             await self.close()
             return
         await self.accept()
@@ -102,8 +115,10 @@ class PlayConsumer(AsyncWebsocketConsumer):
                 if task is not asyncio.current_task():
                     task.cancel()
             self._tasks.clear()
-        if open_games.get(self._pk) is self:
-            del open_games[self._pk]
+        if self in open_games:
+            with suppress(DatabaseError):  # The next to open the game then takes it by force.
+                await _in_thread(saving.let_go, self._pk, self._holder)
+            open_games.discard(self)
         if cause and not self._gone:
             await self._say({"type": "closed", "message": cause})
             self._gone = True
@@ -112,24 +127,34 @@ class PlayConsumer(AsyncWebsocketConsumer):
 
     async def _open(self) -> None:
         await _in_thread(saving.check_player, self._user, self._pk)
-        while earlier := open_games.get(self._pk):
-            await earlier.release(saving.OPEN_ELSEWHERE)
         if len(open_games) >= MAX_LIVE_GAMES:
             raise InputError(f"The studio has its limit of {MAX_LIVE_GAMES} games open. Try again soon.")
-        open_games[self._pk] = self
+        open_games.add(self)
+        game = await self._claim()
         async with self._turn:
-            session = await _in_thread(self._load)
+            session = await _in_thread(_load, game)
             await self._say(session.opening())
             await self._show(session, listing=True)
-        if open_games.get(self._pk) is self and not self._gone:
-            self._session = session
-            self._tasks = [asyncio.create_task(job(session)) for job in (self._keep_pace, self._keep_saved)]
+        self._session = session
+        jobs = (self._keep_pace(session), self._keep_saved(session), self._keep_hold())
+        self._tasks = [asyncio.create_task(job) for job in jobs]
 
-    def _load(self) -> Session:
-        game = saving.claim(self._user, self._pk, self._holder)
-        script = game.script()
-        warm_up(script.game)
-        return Session(script, game.tick)
+    async def _claim(self) -> LiveGame:
+        deadline = time.monotonic() + HANDOVER_SECONDS
+        while True:
+            claim = partial(saving.claim, by_force=time.monotonic() >= deadline)
+            if game := await _in_thread(claim, self._user, self._pk, self._holder):
+                return game
+            await asyncio.sleep(_CLAIM_SECONDS)
+
+    async def _keep_hold(self) -> None:
+        while self._session:
+            await asyncio.sleep(CHECK_SECONDS)
+            try:
+                with suppress(DatabaseError):  # Saving reports it.
+                    await _in_thread(saving.check_hold, self._user, self._pk, self._holder)
+            except InputError as error:
+                await self.release(str(error))
 
     async def _obey(self, session: Session, command: commands.Command) -> None:
         async with self._turn:

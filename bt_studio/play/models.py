@@ -1,5 +1,5 @@
 import gzip
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from django.conf import settings
 from django.db import models
@@ -33,6 +33,10 @@ class LiveGame(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("play:detail", args=[self.pk])
+
+    @classmethod
+    def unbinned(cls) -> models.QuerySet[Self]:
+        return cls.objects.filter(recording__binned_at=None)
 
     @staticmethod
     def pack(script: "Script") -> bytes:

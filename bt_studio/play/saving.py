@@ -42,16 +42,30 @@ def may_play(user: Visitor, game: LiveGame) -> bool:
 
 
 def check_player(user: Visitor, pk: int) -> LiveGame:
-    game = LiveGame.objects.filter(pk=pk).first()
+    game = LiveGame.unbinned().filter(pk=pk).defer("packed").first()
     if game is None or not may_play(user, game):
         raise InputError(_NOT_YOURS if game else _DELETED)
     return game
 
 
-@transaction.atomic
-def claim(user: Visitor, pk: int, holder: UUID) -> LiveGame:
-    LiveGame.objects.filter(pk=pk).update(holder=holder)
-    return check_player(user, pk)
+def claim(user: Visitor, pk: int, holder: UUID, *, by_force: bool) -> LiveGame | None:
+    """The game, if it is free. Otherwise its holder, in whichever process, is asked to save and let go."""
+    check_player(user, pk)
+    game = LiveGame.objects.filter(pk=pk)
+    if (game if by_force else game.filter(holder=None)).update(holder=holder, wanted=False):
+        return check_player(user, pk)
+    game.update(wanted=True)
+    return None
+
+
+def check_hold(user: Visitor, pk: int, holder: UUID) -> None:
+    game = check_player(user, pk)
+    if game.holder != holder or game.wanted:
+        raise InputError(OPEN_ELSEWHERE)
+
+
+def let_go(pk: int, holder: UUID) -> None:
+    LiveGame.objects.filter(pk=pk, holder=holder).update(holder=None)
 
 
 def save_progress(user: Visitor, pk: int, holder: UUID, progress: Progress) -> None:
@@ -66,6 +80,6 @@ def save_progress(user: Visitor, pk: int, holder: UUID, progress: Progress) -> N
         held = LiveGame.objects.filter(pk=pk, holder=holder)
         if not held.update(packed=script, tick=progress.tick, over=progress.over, played_at=timezone.now()):
             raise InputError(OPEN_ELSEWHERE)
-        Recording.objects.filter(pk=pk).update(**summary, **document.result.model_dump())
+        Recording.with_binned.filter(pk=pk).update(**summary, **document.result.model_dump())
         for player, rows in timelines.items():
             Timeline.objects.filter(recording=pk, player=player).update(packed=rows)

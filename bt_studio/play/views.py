@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from bt_studio.maps.models import MapSet
 from bt_studio.play.models import LiveGame
 from bt_studio.play.saving import may_play
-from bt_studio.projects.access import can_write, get_visible, projects_of, visible
+from bt_studio.projects.access import can_write, get_visible
 from bt_studio.projects.models import Project
 from bt_studio.recordings.showing import Asked, Number
 from bt_studio.recordings.watch_form import opponent_options
@@ -45,11 +45,11 @@ def lobby(request: HttpRequest) -> HttpResponse:
         project = project_for(request.user, query)
     except InputError as error:
         return render(request, "play/lobby.html", {"error": error}, status=400)
-    own = visible(LiveGame.objects.filter(player=request.user.pk), request.user)
+    own = LiveGame.unbinned().filter(player=request.user.pk, project=project)
     games = own.select_related("recording").defer("packed", "recording__packed")
     context = {
         "project": project,
-        "projects": [each for each in projects_of(request.user) if can_write(request.user, each)],
+        "can_write": can_write(request.user, project),
         "choices": [
             _choices(project, load_game(name), controls.goal)
             for name in game_names()
@@ -63,7 +63,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def game_page(request: HttpRequest, pk: int) -> HttpResponse:
-    rows = LiveGame.objects.select_related("recording", "player").defer("packed", "recording__packed")
+    rows = LiveGame.unbinned().select_related("recording", "player").defer("packed", "recording__packed")
     game = get_visible(rows, request.user, pk)
     controls = game_class(game.recording.game).Controls if game.recording.game in game_names() else None
     context = {"game": game, "recording": game.recording}

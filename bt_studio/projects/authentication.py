@@ -13,5 +13,5 @@ class BearerAuthentication(TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
         token = ApiToken.matching(key).first()
         if token is None:
-            raise AuthenticationFailed("This token is not valid. `bt-studio token` prints a new one.")
+            raise AuthenticationFailed("This token is not valid. Make one on your account page.")
         return token.user, token

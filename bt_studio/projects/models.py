@@ -1,11 +1,12 @@
 import hashlib
 import secrets
 from datetime import timedelta
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 
@@ -30,6 +31,9 @@ class Project(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("projects:detail", args=[self.pk])
+
 
 class Membership(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
@@ -45,7 +49,7 @@ class Membership(models.Model):
 
 
 class Credential(models.Model):
-    """A random secret that stands for a user. Only its hash is kept."""
+    """A random secret that acts on a user's authority. Only its hash is kept."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     digest = models.CharField(max_length=64, unique=True)
@@ -58,33 +62,64 @@ class Credential(models.Model):
         return f"{self._meta.verbose_name} of {self.user}"
 
     @classmethod
-    def issue(cls, user: User) -> str:
+    def mint(cls, user: User, **fields: Any) -> tuple[Self, str]:
+        """A new one, and its secret."""
         secret = secrets.token_hex(24)
-        cls._default_manager.create(user=user, digest=_digest(secret))
-        return secret
+        return cls._default_manager.create(user=user, digest=_digest(secret), **fields), secret
+
+    @classmethod
+    def issue(cls, user: User) -> str:
+        return cls.mint(user)[1]
+
+    @classmethod
+    def valid(cls) -> models.QuerySet[Self]:
+        return cls._default_manager.filter(user__is_active=True)
 
     @classmethod
     def matching(cls, secret: str) -> models.QuerySet[Self]:
-        found = cls._default_manager.filter(digest=_digest(secret), user__is_active=True)
-        return found.select_related("user")
+        return cls.valid().filter(digest=_digest(secret)).select_related("user")
+
+    @classmethod
+    def spend(cls, secret: str) -> Self | None:
+        """Delete and return the one with this secret, for the first caller only."""
+        found = cls.matching(secret).first()
+        return found if found and found.delete()[0] else None
 
 
 class ApiToken(Credential):
-    pass
+    name = models.CharField(max_length=100, default="Command line")
 
 
 class SignInLink(Credential):
     LIFETIME = timedelta(hours=24)
 
     @classmethod
-    def matching(cls, secret: str) -> models.QuerySet[Self]:
-        return super().matching(secret).filter(created_at__gt=timezone.now() - cls.LIFETIME)
+    def valid(cls) -> models.QuerySet[Self]:
+        return super().valid().filter(created_at__gt=timezone.now() - cls.LIFETIME)
+
+
+class Invitation(Credential):
+    """Lets one person join a project, with an account or without. `user` is the owner who made it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Role)
+    note = models.CharField(max_length=100, blank=True, help_text="Whom it is for. Only owners see this.")
+    expires_at = models.DateTimeField()
 
     @classmethod
-    def spend(cls, secret: str) -> User | None:
-        """The link's user, for the first caller only."""
-        link = cls.matching(secret).first()
-        return link.user if link and link.delete()[0] else None
+    def valid(cls) -> models.QuerySet[Self]:
+        return super().valid().filter(expires_at__gt=timezone.now())
+
+
+class SignInAttempt(models.Model):
+    """A password that was wrong, or that is being checked."""
+
+    name = models.CharField(max_length=64, db_index=True, help_text="Hashed: people type passwords there.")
+    address = models.CharField(max_length=64, db_index=True)
+    made_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"attempt from {self.address}"
 
 
 def _digest(secret: str) -> str:

@@ -17,10 +17,15 @@ from bt_studio.projects.models import Project
 from simulation.errors import InputError, unknown
 
 Row = TypeVar("Row", bound=Model)
+ID = r"\d{1,18}"
 
 
 class StrictViewSet(viewsets.GenericViewSet[Row]):
     """Refuses a misspelt field in a request's body, which would otherwise be left at its default."""
+
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
 
     def read(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
         """The request's data, checked."""
@@ -45,7 +50,7 @@ def _refuse_unknown_fields(reader: serializers.Serializer[Any]) -> None:
 class ProjectViewSet(StrictViewSet[Owned]):
     """Narrows `queryset` to the user's projects, and lets only writers use unsafe methods on an object."""
 
-    lookup_value_regex = r"\d{1,18}"
+    lookup_value_regex = ID
 
     def get_queryset(self) -> QuerySet[Owned]:
         return visible(super().get_queryset(), self.request.user)
@@ -53,10 +58,6 @@ class ProjectViewSet(StrictViewSet[Owned]):
     def check_object_permissions(self, request: Request, obj: Any) -> None:
         if request.method not in SAFE_METHODS:
             require_write(request.user, obj.project_id)
-
-    @property
-    def user(self) -> User:
-        return cast(User, self.request.user)
 
     def page_of(self, rows: QuerySet[Any], serializer: type[serializers.Serializer[Any]]) -> Response:
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
@@ -75,7 +76,7 @@ class _DefaultProject:
 
 
 class ProjectField(serializers.PrimaryKeyRelatedField[Project]):
-    """The project to create something in: one that the user can write to, by default their first."""
+    """The project to create something in: one that the user can write to, by default the current."""
 
     def __init__(self) -> None:
         default: Any = _DefaultProject()

@@ -4,15 +4,16 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('play', '0001_initial'),
+        ("play", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='livegame',
-            name='wanted',
-            field=models.BooleanField(default=False, help_text="Another connection waits for the holder's save."),
+            model_name="livegame",
+            name="wanted",
+            field=models.BooleanField(
+                default=False, help_text="Another connection waits for the holder's save."
+            ),
         ),
     ]

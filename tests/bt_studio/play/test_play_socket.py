@@ -2,6 +2,7 @@ import gc
 import json
 import time
 import weakref
+from uuid import uuid4
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -85,7 +86,7 @@ def test_bad_and_flooded_messages_get_errors_and_the_game_goes_on(connect):
 def test_a_dropped_connection_pauses_saves_and_frees_the_game(connect, game):
     with connect() as socket:
         seen = play_to(socket, 20)["tick"]
-        session = weakref.ref(consumers.open_games[game.pk]._session)
+        session = weakref.ref(next(iter(consumers.open_games))._session)
     eventually(lambda: not consumers.open_games)
     eventually(lambda: gc.collect() is not None and session() is None)
     recording = Recording.objects.get(pk=game.pk)
@@ -104,7 +105,10 @@ def test_the_recording_grows_while_the_game_is_played(connect, game, monkeypatch
         eventually(lambda: Recording.objects.get(pk=game.pk).ticks > 10)
 
 
-def test_a_second_tab_takes_the_game_over_from_the_first(connect):
+def test_a_second_tab_takes_the_game_over_from_the_first(connect, monkeypatch):
+    """The two speak only through the database, as they would from two processes."""
+    monkeypatch.setattr(consumers, "HANDOVER_SECONDS", 60)
+    monkeypatch.setattr(consumers, "SAVE_SECONDS", 60)
     with connect() as first:
         seen = play_to(first, 10)["tick"]
         with connect() as second:
@@ -112,7 +116,15 @@ def test_a_second_tab_takes_the_game_over_from_the_first(connect):
             assert until(second, "state")["tick"] >= seen
             with pytest.raises(ConnectionClosed):
                 until(first, "state")
-            assert play_to(second, seen + 20)["playing"]
+            send(second, "seek", tick=1)
+            until(second, "state", lambda state: state["tick"] == 1)
+
+
+def test_a_game_held_by_a_dead_process_is_taken_over(connect, monkeypatch):
+    monkeypatch.setattr(consumers, "HANDOVER_SECONDS", 0.2)
+    LiveGame.objects.update(holder=uuid4())
+    with connect() as socket:
+        assert play_to(socket, 1)["playing"]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +135,8 @@ def test_a_second_tab_takes_the_game_over_from_the_first(connect):
         (lambda: Recording.objects.all().delete(), "deleted"),
     ],
 )
-def test_a_connection_that_may_no_longer_save_is_closed(connect, change, cause):
+def test_a_connection_that_may_no_longer_save_is_closed(connect, change, cause, monkeypatch):
+    monkeypatch.setattr(consumers, "CHECK_SECONDS", 60)
     with connect() as socket:
         until(socket, "state")
         change()

@@ -4,7 +4,7 @@ from django.core.management.base import CommandParser
 
 from bt_studio.command import DatabaseCommand
 from bt_studio.projects.links import sign_in_link
-from bt_studio.projects.services import local_user
+from bt_studio.projects.services import active_user
 
 
 class Command(DatabaseCommand):
@@ -14,4 +14,4 @@ class Command(DatabaseCommand):
         parser.add_argument("--user", help="whom it signs in (default: the first user)")
 
     def handle(self, *args: Any, user: str | None, **options: Any) -> str:
-        return sign_in_link(local_user(user))
+        return sign_in_link(active_user(user))

@@ -4,7 +4,7 @@ from django.core.management.base import CommandParser
 
 from bt_studio.command import DatabaseCommand
 from bt_studio.projects.models import ApiToken
-from bt_studio.projects.services import local_user
+from bt_studio.projects.services import active_user
 
 
 class Command(DatabaseCommand):
@@ -14,4 +14,4 @@ class Command(DatabaseCommand):
         parser.add_argument("--user", help="whose token it is (default: the first user)")
 
     def handle(self, *args: Any, user: str | None, **options: Any) -> str:
-        return ApiToken.issue(local_user(user))
+        return ApiToken.issue(active_user(user))

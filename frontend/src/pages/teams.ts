@@ -1,0 +1,4 @@
+import { bindApiForms } from "../teams/api-forms";
+import "../teams/teams.css";
+
+bindApiForms();
