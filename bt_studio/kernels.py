@@ -1,11 +1,12 @@
 """Compiling each game's kernels once, however many threads and processes want them."""
 
 from collections.abc import Callable
+from urllib.parse import quote
 
 from django.conf import settings
 from filelock import FileLock
 
-from simulation.games import game_names, load_game
+from simulation.games import built_in_games, load_game
 
 _warm: set[str] = set()
 
@@ -14,11 +15,12 @@ def warm_up(game: str, on_wait: Callable[[], None] = lambda: None) -> None:
     """Compile a game or load it from the cache, unless done. If another is compiling it, wait for that."""
     if game not in _warm:
         on_wait()
-        with FileLock(settings.HOME / f"compile-{game}.lock"):
+        with FileLock(settings.HOME / f"compile-{quote(game, safe='')}.lock"):
             load_game(game).warm_up()
         _warm.add(game)
 
 
 def warm_up_all() -> None:
-    for game in game_names():
+    """Those of other packages wait until they are played, so that a broken one holds up nobody else."""
+    for game in built_in_games():
         warm_up(game)

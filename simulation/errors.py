@@ -32,6 +32,10 @@ class InputError(ValueError):
         return f"{place}: {self.cause}" if place else self.cause
 
 
+class GameError(InputError):
+    """A game that is not there, not allowed, or at fault. The cause names it."""
+
+
 @contextmanager
 def reading(source: str) -> Iterator[None]:
     """Name `source` in any InputError that does not name its own."""

@@ -108,6 +108,8 @@ class Game(ABC):
         "thorough": Preset("Thorough", "A strong bot.", {"minutes": 5}),
     }
     """The first is the default."""
+    held_out_games: ClassVar[int] = 1_000
+    """How many unseen games a run's result is scored on."""
     ticks_per_second: ClassVar[int]
     features: ClassVar[tuple[str, ...]]
     """The names of the columns of a snapshot."""
@@ -275,9 +277,11 @@ class Game(ABC):
 
     def opponent_name(self, name: str | None) -> str:
         """The name of a bot or, in a duel, of a built-in tree, as the game spells it."""
-        trees = [Path(file).stem for file, _ in _shipped(type(self).__module__, "trees")]
-        known = dict.fromkeys([*self.opponents, *(trees if self.has_winner else ())])
+        known = dict.fromkeys([*self.opponents, *(self._tree_names() if self.has_winner else ())])
         return known_name("opponent", name or self.default_opponent, known, field="opponent")
+
+    def _tree_names(self) -> list[str]:
+        return [Path(file).stem for file, _ in _shipped(type(self).__module__, "trees")]
 
     def scenarios(
         self, seeds: Sequence[int] | NDArray[np.int64], opponent: Opponent | None = None

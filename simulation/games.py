@@ -1,28 +1,47 @@
-"""Finding games through the `bt_studio.games` entry points."""
+"""Finding games: ours, those that other packages add as `bt_studio.games` entry points, and Gymnasium's."""
 
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
 
-from simulation.errors import InputError, known_name
+from simulation.errors import GameError, InputError, known_name
 from simulation.files import MapFile, read_maps
 from simulation.game import Game
+from simulation.gym import policy
+from simulation.hosting import described, hosted
+from simulation.plugins import imported_game, installed, is_ours, try_importing
 from simulation.schema import Json
 
+_UNLOADABLE = "cannot be loaded"
 
-@cache
-def _entry_points() -> dict[str, EntryPoint]:
-    return {entry.name: entry for entry in entry_points(group="bt_studio.games")}
+
+def built_in_games() -> list[str]:
+    return [name for name, entry in installed().items() if is_ours(entry)]
 
 
 def game_names() -> list[str]:
-    return sorted(_entry_points())
+    """Those that can be played, with ours first."""
+    broken = broken_games()
+    return [name for name in (*installed(), *policy.offered()) if name not in broken]
+
+
+def broken_games() -> dict[str, str]:
+    """Why each of the others cannot."""
+    ours, causes = built_in_games(), {}
+    for name in (name for name in (*installed(), *policy.offered()) if name not in ours):
+        try:
+            game_class(name)
+        except GameError as error:
+            causes[name] = error.cause
+    return causes
 
 
 def game_class(name: str) -> type[Game]:
-    found: type[Game] = _entry_points()[known_name("game", name, game_names(), field="game")].load()
+    """Raises GameError for a game that is unknown, forbidden or broken."""
+    found = _loaded(_exact(name.strip()))
+    if isinstance(found, str):
+        raise GameError(found, field="game")
     return found
 
 
@@ -36,3 +55,27 @@ def find_maps(name_or_path: str) -> tuple[MapFile, ...]:
         with suppress(InputError):
             return (game_class(game).built_in_map(name_or_path),)
     return read_maps(name_or_path)
+
+
+def _exact(name: str) -> str:
+    if name.casefold().startswith(policy.PREFIX):
+        return policy.permitted(name)
+    try:
+        return known_name("game", name, [*installed(), *policy.offered()])
+    except InputError as error:
+        raise GameError(error.cause, field="game") from None
+
+
+@cache
+def _loaded(name: str) -> type[Game] | str:
+    """The game, or why it is broken. Others' code is first imported where it can take nothing down."""
+    if name in built_in_games():
+        return imported_game(name)
+    try:
+        if name.removeprefix(policy.PREFIX) not in policy.CLASSICS:
+            hosted(name, try_importing, failing=_UNLOADABLE)
+        return imported_game(name)
+    except GameError as error:
+        return error.cause
+    except (Exception, SystemExit) as error:
+        return f"the game '{name}' {_UNLOADABLE}: {described(error)}"

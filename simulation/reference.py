@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from simulation.games import game_names, load_game
+from simulation.games import built_in_games, load_game
 from simulation.trees import Argument, Key, NodeKind
 from simulation.trees.kinds import LARGEST_NUMBER
 from simulation.trees.language import LANGUAGE
@@ -27,7 +27,7 @@ def reference() -> str:
     parts = [_INTRODUCTION]
     for title, categories in _SECTIONS.items():
         parts += [f"## {title}\n", _nodes(kind for kind in LANGUAGE if kind.category in categories)]
-    for game in map(load_game, game_names()):
+    for game in map(load_game, built_in_games()):
         vocabulary = game.vocabulary
         parts.append(f"## {game.title}\n")
         for title, category in (("Conditions", "condition"), ("Actions", "action")):

@@ -87,7 +87,6 @@ class Replay:
             for n, each in enumerate(recording.players, start=1)
         ]
         self._match = self.game.start(recording.seed, 0, seats, recording.chance)
-        self._first_frame = self._match.frame()
         self._keyframes = [self._match.save()]
         self.events: list[Event] = []
         self.agents: dict[int, list[int]] = {player: [] for player in self.trees}
@@ -98,7 +97,7 @@ class Replay:
 
     def frames(self, start: int, stop: int) -> list[Json]:
         """The frames from `start` up to `stop`, as far as the game has them."""
-        first = [self._first_frame] if start <= 0 < stop else []
+        first = [self._first_frame()] if start <= 0 < stop else []
         parts = self.footage(start - 1, stop - 1)
         return first + [frame for footage, part in parts for frame in footage.frames()[part]]
 
@@ -125,6 +124,10 @@ class Replay:
         for first in range(start - start % CHUNK_TICKS, stop, CHUNK_TICKS):
             self._match.restore(self._keyframes[first // CHUNK_TICKS])
             yield self._match.advance(min(CHUNK_TICKS, stop - first)), slice(max(start - first, 0), None)
+
+    def _first_frame(self) -> Json:
+        self._match.restore(self._keyframes[0])
+        return self._match.frame()
 
     def _tree(self, player: int) -> Tree:
         with reading(f"the tree of player {player}"):

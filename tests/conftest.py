@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+# Tests of Gymnasium allow the environments that they use. The rest see only the built-in games.
+os.environ["BT_STUDIO_GYM_ENVIRONMENTS"] = ""
+
 pytest.register_assert_rewrite("tests.simulation.trees.scripted")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

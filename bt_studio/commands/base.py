@@ -13,10 +13,11 @@ from django.core.management.base import CommandParser
 from django.utils.module_loading import import_string
 
 from bt_studio.command import Command
+from simulation.gym.policy import any_environment
 
 _SHARED_OPTIONS: dict[str, dict[str, Any]] = {
     "tree": {"metavar": "TREE", "help": "a tree file, or the name of a built-in tree"},
-    "--game": {"required": True, "metavar": "G", "help": "the game, such as pacman"},
+    "--game": {"required": True, "metavar": "G", "help": "the game, such as pacman or gym:CartPole-v1"},
     "--opponent": {
         "metavar": "NAME_OR_TREE",
         "help": "a bot or, in a duel, a tree (default: the game's own)",
@@ -74,5 +75,6 @@ class ReportingCommand(Command):
         parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
     def handle(self, *args: Any, **options: Any) -> str:
-        report: Report = import_string(self.work)(options)
+        with any_environment():
+            report: Report = import_string(self.work)(options)
         return json.dumps(report.data) if options["json"] else report.text

@@ -7,14 +7,14 @@ from bt_studio.commands.base import Report
 from bt_studio.commands.terminal import warm_up
 from bt_studio.commands.wording import result_text
 from simulation.files import read_text
-from simulation.games import game_class, game_names
+from simulation.games import built_in_games, game_class
 from simulation.replay import read_recording
 
 
 def verify(options: chosen.Options) -> Report:
     text, maps = read_text(options["file"]), chosen.maps(options)
     seed = chosen.numbers(options).seed
-    for game in game_names():
+    for game in built_in_games():
         warm_up(game)
     started = time.perf_counter()
     recording = read_recording(text, options["file"], maps, seed)

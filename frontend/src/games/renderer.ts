@@ -80,10 +80,9 @@ export interface GameModule {
 
 const modules = import.meta.glob<GameModule>("./*/index.ts");
 
+/** A game that another package adds describes its frames as shapes. */
 export async function loadGame(game: string): Promise<GameModule> {
-  const load = modules[`./${game}/index.ts`];
-  if (!load) throw new Error(`This studio cannot draw the game “${game}”.`);
-  return load();
+  return modules[`./${game}/index.ts`]?.() ?? (import("./shapes") as Promise<GameModule>);
 }
 
 export function stillMoment<Frame>(frame: Frame): Moment<Frame> {

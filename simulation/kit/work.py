@@ -1,0 +1,206 @@
+"""What a host does for a kit game. Every call says where its game stands, so any host can take it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulation.errors import InputError
+from simulation.game import OUTCOME, Outcomes, Timeline
+from simulation.hosting import renew_patience
+from simulation.kit.compiled import compiled_engine
+from simulation.kit.loop import Brain, Engine, Figures, Moves, State
+from simulation.kit.plain import plain_engine, uncompiled
+from simulation.kit.rules import Rules
+from simulation.kit.shapes import png_data, shape_data
+from simulation.plugins import imported_game
+from simulation.schema import Json
+from simulation.trees import Program
+from simulation.trees.kernel import Memory, start_agent
+
+Programs = Sequence[Program | None]
+
+_FEATURES_SHOWN = 3
+_NO_FIGURES = np.zeros((0, 0))
+_CHOSEN = np.zeros(1, np.int16)
+
+
+class Position(NamedTuple):
+    """A game so far. It holds nothing of the world's own, which the seed and the moves bring back."""
+
+    settings: Mapping[str, Json]
+    seed: int
+    moves: Moves
+    figures: Figures | None = None
+    """A row for each player, if known."""
+    over: bool = False
+
+
+class Film(NamedTuple):
+    end: Position
+    figures: Figures
+    """By tick, player and figure."""
+    memories: list[Memory]
+    """By player and tick."""
+
+
+_latest: list[tuple[Position, State]] = []
+"""The game last filmed, to go on from. Any other game draws from the same generators, and so ends it."""
+
+
+@cache
+def engine_of(game: str) -> tuple[Rules, Engine]:
+    kind: Any = imported_game(game)
+    np.seterr(over="ignore")  # The tick's random numbers rely on integers wrapping round.
+    return kind.rules, (plain_engine if kind.rules.world.fields is None else compiled_engine)(kind.rules)
+
+
+def new_memory(program: Program | None, seed: int, player: int) -> Memory:
+    if program is None:
+        return np.zeros(0)
+    memory = program.new_memory()
+    uncompiled(start_agent)(memory, seed, player + 1)
+    return memory
+
+
+def play(
+    game: str,
+    settings: Mapping[str, Json],
+    programs: Programs,
+    cues: Moves,
+    starts: NDArray[np.void],
+    every: int | None,
+) -> tuple[Outcomes, list[Timeline]]:
+    """`programs` and `cues` have the tree first, then its opponent. With `every`, timelines are kept."""
+    rules, engine = engine_of(game)
+    codes = [engine.load(each) for each in programs]
+    figures = np.zeros((len(cues), len(rules.figures))) if every else _NO_FIGURES
+    outcomes, timelines = np.zeros(len(starts), OUTCOME), []
+    _latest.clear()
+    for index, (seed, _, side) in enumerate(starts.tolist()):
+        renew_patience()
+        me, seats = side - 1, (0, 1) if side == 1 else (1, 0)
+        first, second = ((codes[n], new_memory(programs[n], seed, at)) for at, n in enumerate(seats))
+        state = engine.new_state(settings, seed)
+        ticks = engine.run(state, (first, second), cues[:, seats].copy(), 0, me, figures, _CHOSEN)
+        score = engine.read(state, me, 0) - (engine.read(state, 1 - me, 0) if rules.players == 2 else 0)
+        _finite(rules, np.array([score]))
+        decided = rules.players == 2 and (state.over or ticks == settings["tick_limit"])
+        outcomes[index] = score, ticks, np.sign(score) if decided else 0, 0
+        if every:
+            timelines.append(_finite(rules, figures[every - 1 : ticks : every].copy()))
+    return outcomes, timelines
+
+
+def film(game: str, start: Position, programs: Programs, memories: Sequence[Memory], cues: Moves) -> Film:
+    rules, engine = engine_of(game)
+    state = state_at(game, start)
+    first, second = ((engine.load(each), memory) for each, memory in zip(programs, memories, strict=True))
+    figures = np.zeros((len(cues) + 1, rules.players, len(rules.figures)))
+    seen = [np.zeros((len(cues), len(memory))) for memory in memories]
+    figures[0], now, ticks = _figures(game, state), len(start.moves), 0
+    while engine.run(state, (first, second), cues[ticks : ticks + 1], now + ticks, 0, _NO_FIGURES, _CHOSEN):
+        seen[0][ticks], seen[1][ticks] = memories
+        ticks += 1
+        figures[ticks] = _figures(game, state)
+    moves = np.concatenate([start.moves, cues[:ticks]])
+    over = bool(state.over) or len(moves) == start.settings["tick_limit"]
+    end = start._replace(moves=moves, figures=figures[ticks].copy(), over=over)
+    _latest.append((end, state))
+    return Film(end, figures[1 : ticks + 1], [each[:ticks] for each in seen])
+
+
+def draw(game: str, end: Position, count: int) -> list[Json]:
+    """The last `count` frames of a game, up to that of `end`."""
+    first = len(end.moves) + 1 - count
+    state = state_at(game, Position(end.settings, end.seed, end.moves[:first]))
+    frames = [_frame(game, state)]
+    for now in range(first, len(end.moves)):
+        follow(game, state, end.moves[now : now + 1])
+        frames.append(_frame(game, state))
+    _check_repeated(game, state, end)
+    _latest.append((end, state))
+    return frames
+
+
+def consult(
+    game: str, position: Position, player: int, program: Program, memory: Memory
+) -> tuple[int, Memory]:
+    _, engine = engine_of(game)
+    state = state_at(game, position)
+    move = engine.choose(state, player, engine.load(program), memory, len(position.moves), _CHOSEN)
+    _latest.append((position, state))
+    return move, memory
+
+
+def images(game: str) -> dict[str, str]:
+    return {name: png_data(path) for name, path in engine_of(game)[0].world.images.items()}
+
+
+def state_at(game: str, position: Position) -> State:
+    reached, state = _latest.pop() if _latest else (None, None)
+    if not (reached and _leads_to(reached, position)):
+        reached, state = None, engine_of(game)[1].new_state(position.settings, position.seed)
+    follow(game, state, position.moves[len(reached.moves) if reached else 0 :])
+    _check_repeated(game, state, position)
+    return state
+
+
+def follow(game: str, state: State, moves: Moves) -> None:
+    """Play moves that are known, with no tree looking on."""
+    _, engine = engine_of(game)
+    nobody: Brain = engine.load(None), np.zeros(0)
+    engine.run(state, (nobody, nobody), moves.copy(), 0, 0, _NO_FIGURES, _CHOSEN)
+
+
+def _leads_to(earlier: Position, later: Position) -> bool:
+    same_game = (earlier.settings, earlier.seed) == (later.settings, later.seed)
+    return same_game and np.array_equal(earlier.moves, later.moves[: len(earlier.moves)])
+
+
+def _check_repeated(game: str, state: State, position: Position) -> None:
+    if position.figures is not None and not np.array_equal(_figures(game, state), position.figures):
+        raise InputError(
+            f"the same seed and moves gave another game by tick {len(position.moves):,}; "
+            "only start and step may change the state or draw random numbers"
+        )
+
+
+def _figures(game: str, state: State) -> Figures:
+    rules, engine = engine_of(game)
+    columns = range(len(rules.figures))
+    return _finite(
+        rules, np.array([[engine.read(state, me, n) for n in columns] for me in range(rules.players)])
+    )
+
+
+def _finite(rules: Rules, figures: Figures) -> Figures:
+    if not math.isfinite(figures.sum()):
+        place = np.argwhere(~np.isfinite(figures))[0]
+        raise InputError(f"its {rules.figures[place[-1]]} is {figures[tuple(place)]}, which is not a number")
+    return figures
+
+
+def _frame(game: str, state: State) -> Json:
+    rules, _ = engine_of(game)
+    shapes = [shape_data(each) for each in rules.world.draw(state)]
+    for name in (each[-1].get("name") for each in shapes if each[0] == "image"):
+        if name is not None and name not in rules.world.images:
+            raise InputError(f"draw gave the image '{name}', which is not among its images")
+    figures = _figures(game, state).tolist()
+    if rules.players == 2:
+        stats = [(f"Player {n}", own[0]) for n, own in enumerate(figures, start=1)]
+    else:
+        stats = list(zip(rules.figures[: 1 + _FEATURES_SHOWN], figures[0], strict=False))
+    return {"shapes": shapes, "stats": stats}
+
+
+def engine_ready(game: str, settings: Mapping[str, Json]) -> None:
+    """Compile all of a world, or load it from the cache."""
+    _, engine = engine_of(game)
+    state = state_at(game, Position(settings, 0, np.zeros((0, 2), np.int16)))
+    engine.choose(state, 0, engine.load(None), np.zeros(0), 0, _CHOSEN)
+    _figures(game, state)
