@@ -4,18 +4,38 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
+from django.core.paginator import Paginator
 from rest_framework.exceptions import ValidationError
 from rest_framework.pagination import PageNumberPagination
+from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.settings import api_settings
 
 from simulation.errors import InputError
+
+MAX_CSV_ROWS = 100_000
 
 
 class Pagination(PageNumberPagination):
     page_size = 100
     page_size_query_param = "page_size"
     max_page_size = 1_000
+    page_query_description = "Which page, from 1."
+    page_size_query_description = f"Rows a page: {page_size} by default, and at most {max_page_size:,}."
+
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any] | None:
+        """As CSV, a list comes whole."""
+        if getattr(request.accepted_renderer, "format", "") != "csv":
+            return super().paginate_queryset(queryset, request, view)
+        self.request, self.page = request, Paginator(queryset, MAX_CSV_ROWS).page(1)
+        if self.page.has_next():
+            raise InputError(f"a CSV file can have {MAX_CSV_ROWS:,} rows; narrow the list", field="format")
+        return list(self.page)
+
+    def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
+        whole = {"name": "format", "in": "query", "description": "csv gives all pages as one file."}
+        choices = {"type": "string", "enum": ["json", "csv"]}
+        return [*super().get_schema_operation_parameters(view), whole | {"schema": choices}]
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

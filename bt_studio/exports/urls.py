@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from bt_studio.exports import views
 
 app_name = "exports"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("api/docs/", views.api_docs, name="api-docs"),
+    path("import/", views.import_page, name="import"),
+]

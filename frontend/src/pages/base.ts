@@ -1,1 +1,4 @@
 import "../styles/index.css";
+import { offerDownloads } from "../exports/buttons";
+
+offerDownloads();

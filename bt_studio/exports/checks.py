@@ -1,0 +1,169 @@
+"""What an archive's rows must pass before any is stored. Kernels check no bounds, so this is their guard."""
+
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from django.db import models
+
+from bt_studio.arena.models import Arena
+from bt_studio.exports.columns import check_columns
+from bt_studio.kernels import warm_up
+from bt_studio.maps.models import MapSet
+from bt_studio.maps.services import game_on
+from bt_studio.mimicry.models import SourceGame
+from bt_studio.recordings.models import Recording, Timeline
+from bt_studio.runs.models import Generation, Run
+from bt_studio.studies.models import Study
+from bt_studio.trees.models import TreeVersion
+from evolution.arena.spec import ArenaSpec
+from evolution.rivals import check_mix
+from evolution.runner import HeldOut, Runner
+from evolution.spec import RunSpec
+from evolution.stopping.referee import Stopping
+from evolution.tuning.report import TuningReport
+from evolution.tuning.task import MAX_SOURCES
+from simulation.errors import InputError, unknown
+from simulation.files import MAX_FILE_BYTES, MAX_MAP_FILES, MapFile
+from simulation.game import Game
+from simulation.games import game_names
+from simulation.recording import Recording as Document
+from simulation.replay import Replay
+from simulation.schema import Json
+from simulation.trees import parse_text
+from simulation.trees.parameters import complete_values, parameters_of
+
+_GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
+# What the library's readers raise on data that we did not write.
+_MALFORMED = (
+    *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError, AssertionError),
+    *(RuntimeError, StopIteration, EOFError, OSError, zlib.error),
+)
+
+
+class Inspection:
+    """Of one archive's rows, in their order."""
+
+    def __init__(self) -> None:
+        self._features: dict[int, list[str]] = {}
+        self._checks: dict[type[models.Model], Callable[[Any], object]] = {
+            Run: _check_run,
+            Generation: _check_generation,
+            TreeVersion: lambda version: parse_text(version.text),
+            MapSet: _check_map_set,
+            Recording: self._check_recording,
+            Timeline: self._check_timeline,
+            SourceGame: lambda source: _replay(source.packed),
+            Arena: _check_arena,
+            Study: Study.read_design,
+        }
+
+    def check(self, row: models.Model) -> None:
+        check_columns(row)
+        if (game := getattr(row, "game", "")) and game not in game_names():
+            raise InputError(f"{unknown('game', game, game_names())}; install it first")
+        try:
+            self._checks.get(type(row), lambda _: None)(row)
+        except InputError:
+            raise
+        except _MALFORMED as error:
+            raise InputError(f"its data is out of shape ({type(error).__name__})") from None
+
+    def _check_recording(self, recording: Recording) -> None:
+        replay = _replay(recording.packed)
+        _check_copies(recording, game=replay.game.name, **replay.recording.result.model_dump())
+        self._features[recording.pk] = list(replay.game.features)
+
+    def _check_timeline(self, timeline: Timeline) -> None:
+        _unpacked(timeline.packed)
+        _check_copies(timeline, features=self._features[timeline.recording_id])
+        if not (np.isfinite(timeline.snapshots).all() and timeline.ticks_per_snapshot):
+            raise InputError("has a snapshot that is not a number")
+
+
+def _unpacked(packed: bytes | memoryview) -> bytes:
+    """Later readers unpack without a limit."""
+    stream = zlib.decompressobj(_GZIP_OR_ZLIB)
+    data = stream.decompress(packed, MAX_FILE_BYTES)
+    if not stream.eof or stream.unused_data:
+        raise InputError(f"is damaged, or unpacks to over {MAX_FILE_BYTES >> 20} MB", field="packed")
+    return data
+
+
+def _check_copies(row: models.Model, **expected: object) -> None:
+    for name, value in expected.items():
+        if getattr(row, name) != value:
+            raise InputError("does not agree with the rest of its data", field=name)
+
+
+def _replay(packed: bytes | memoryview) -> Replay:
+    document = Document.checked_json(_unpacked(packed).decode())
+    if document.game in game_names():
+        warm_up(document.game)
+    return Replay(document)
+
+
+def _check_generation(generation: Generation) -> None:
+    """Its trees are checked against a game whenever one of them is played."""
+    _unpacked(generation.packed)
+    _check_copies(generation, best_size=generation.unpack().best.tree.size)
+
+
+def _check_map_set(map_set: MapSet) -> None:
+    if not 0 < len(map_set.files) <= MAX_MAP_FILES:
+        raise InputError(f"should be 1 to {MAX_MAP_FILES} maps", field="files")
+    game_on(map_set.game, [MapFile.checked(each) for each in map_set.files])
+
+
+def _check_arena(arena: Arena) -> None:
+    spec = arena.read_spec()
+    _check_copies(arena, game=spec.game, games_done=len(arena.read_results()))
+    warm_up(arena.game)
+    game = spec.load_game()
+    for player in spec.players:
+        game.check_opponent(player.load())
+    rebuilt = ArenaSpec.build(game, spec.players, seeds=spec.seeds, seed=spec.seed)
+    _check_copies(arena, games=rebuilt.games, players=rebuilt.names)
+
+
+def _check_run(run: Run) -> None:
+    spec = run.read_spec()
+    _check_copies(run, game=spec.game, method=spec.method, mimics=spec.mimics)
+    warm_up(run.game)
+    game = spec.load_game()
+    spec.load_test_game()
+    check_mix(spec.rivals, spec.search_settings().games)
+    for rival in spec.rivals:
+        game.check_opponent(rival.load())
+    for text in spec.seed_trees:
+        game.read_tree(text)
+    _check_tuning(spec, game, run.checkpoint)
+    _check_copies(run, generations_done=Runner(spec, run.checkpoint).generations_done)
+    for schema, value in ((HeldOut, run.held_out), (TuningReport, run.tuning), (Stopping, run.stopping)):
+        if value is not None:
+            schema.checked(value)
+    if not (isinstance(run.settings, dict) and isinstance(run.earlier_scores, list)):
+        raise TypeError
+
+
+def _check_tuning(spec: RunSpec, game: Game, checkpoint: Json) -> None:
+    """A tuner hands its sources and vectors to kernels as they are."""
+    if not (tuning := spec.tuning):
+        return
+    if len(tuning.sources) > MAX_SOURCES:
+        raise InputError(f"should be at most {MAX_SOURCES}", field="sources")
+    for source in tuning.sources:
+        if not 0 <= source.map < game.map_choices():
+            raise InputError("names a map that the run does not have", field="sources")
+        if {len(snapshot) for snapshot in source.timeline} != {len(game.features)}:
+            raise InputError("has snapshots of another game", field="sources")
+    progress = checkpoint["search"]["progress"] if checkpoint else {}
+    parameters = parameters_of(game.read_tree(tuning.tree))
+    for vector in (
+        *progress.get("vectors", ()),
+        *(progress[key] for key in ("best", "lead") if key in progress),
+    ):
+        complete_values(
+            parameters, {each.name: value for each, value in zip(parameters, vector, strict=True)}
+        )

@@ -1,0 +1,75 @@
+"""The API's lists as CSV that spreadsheets read as data. frontend/src/exports/csv.ts has the same rules."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import BaseRenderer, JSONRenderer
+from rest_framework.request import Request
+from rest_framework.utils.encoders import JSONEncoder
+
+from bt_studio.transfers import disposition
+from simulation.schema import Json
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+
+
+def to_csv(rows: Iterable[Mapping[str, Json]]) -> bytes:
+    """Nested objects become columns such as `held_out.best.mean`."""
+    flat = [dict(_cells(row)) for row in rows]
+    names = list(dict.fromkeys(name for row in flat for name in row))
+    # An object that is null in some rows has columns for its parts alone.
+    names = [name for name in names if not _only_has_parts(name, names, flat)]
+    text = io.StringIO()
+    # Text is always quoted, since some spreadsheets also split at semicolons and tabs.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(map(_cell, names))
+    writer.writerows([row.get(name) for name in names] for row in flat)
+    return text.getvalue().encode("utf-8-sig", "replace")  # Without the mark, Excel reads a local code page.
+
+
+def _only_has_parts(name: str, names: list[str], rows: list[dict[str, Json]]) -> bool:
+    return any(each.startswith(f"{name}.") for each in names) and all(row.get(name) is None for row in rows)
+
+
+def _cells(row: Mapping[str, Json], prefix: str = "") -> Iterator[tuple[str, Json]]:
+    for name, value in row.items():
+        if isinstance(value, Mapping):
+            yield from _cells(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", _cell(value)
+
+
+def _cell(value: Json) -> Json:
+    if value is None or isinstance(value, int | float):
+        return value
+    if isinstance(value, list | tuple):
+        return json.dumps(value, cls=JSONEncoder, ensure_ascii=False)
+    return f"'{value}" if _FORMULA.match(str(value)) else str(value)
+
+
+class CsvRenderer(BaseRenderer):
+    media_type = "text/csv"
+    format = "csv"
+
+    def render(self, data: Any, accepted_media_type: Any = None, renderer_context: Any = None) -> bytes:
+        response = renderer_context["response"]
+        if response.status_code >= 400 or data is None:
+            response["Content-Type"] = JSONRenderer.media_type
+            return bytes(JSONRenderer().render(data))
+        name = renderer_context["request"].path.removeprefix("/api/").replace("/", " ")
+        response["Content-Disposition"] = disposition(name, self.format)
+        return to_csv(data if isinstance(data, list) else data.get("results", [data]))
+
+
+class Negotiation(DefaultContentNegotiation):
+    """Gives CSV for `?format=csv`. Listed as a renderer, it would be in every endpoint's schema."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        if request.method == "GET" and request.query_params.get("format") == CsvRenderer.format:
+            return CsvRenderer(), CsvRenderer.media_type
+        return super().select_renderer(request, renderers, format_suffix)

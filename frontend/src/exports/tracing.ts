@@ -1,0 +1,171 @@
+/** Part of a page as vector shapes: its boxes, text, SVG and canvases, where they stand on the screen. */
+
+import { plots } from "../charts/plot-export";
+import { svg } from "../shared/dom";
+import { type Attributes, font, hex, isVisible, paint, rounded } from "./paint";
+import { plotShapes } from "./plot";
+
+const LEFT_OUT = [
+  ".get-file, .get-row, .visually-hidden, .icon, input, select",
+  ".chart-rule, .chart-readout, .heat-readout, [class*=u-cursor], .u-select",
+].join();
+const COPIED = ["stroke-width", "stroke-dasharray", "stroke-linecap", "stroke-linejoin", "vector-effect"];
+const COPIED_FOR_TEXT = ["text-anchor", "dominant-baseline", "paint-order"];
+const GRADIENT_STEPS = 64;
+/** How far down its line box a word's baseline lies. */
+const BASELINE = 0.8;
+
+function area({ x, y, width, height }: DOMRect): Attributes {
+  return { x: rounded(x), y: rounded(y), width: rounded(width), height: rounded(height) };
+}
+
+/** A copy of some SVG that needs no style sheet. */
+export function restyled(element: Element): SVGElement[] {
+  const style = getComputedStyle(element);
+  if (!(element instanceof SVGElement) || style.display === "none" || style.visibility === "hidden")
+    return [];
+  const copy = element.cloneNode() as SVGElement;
+  for (const name of copy.getAttributeNames())
+    if (/^(class|style|role|tabindex|aria-|data-)/.test(name)) copy.removeAttribute(name);
+  const isText = element instanceof SVGTextContentElement;
+  const copied =
+    isText || element instanceof SVGGeometryElement ? [...COPIED, ...(isText ? COPIED_FOR_TEXT : [])] : [];
+  const attributes: Attributes = {
+    ...Object.fromEntries(copied.map((name) => [name, style.getPropertyValue(name).replaceAll("px", "")])),
+    ...(copied.length && paint("fill", style.fill, Number(style.fillOpacity))),
+    ...(copied.length && paint("stroke", style.stroke, Number(style.strokeOpacity))),
+    ...(isText && font(style)),
+    opacity: style.opacity === "1" ? undefined : style.opacity,
+  };
+  for (const [name, value] of Object.entries(attributes))
+    if (value !== undefined) copy.setAttribute(name, `${value}`);
+  for (const child of element.childNodes)
+    copy.append(...(child instanceof Element ? restyled(child) : [child.textContent ?? ""]));
+  return [copy];
+}
+
+/** A transform from a style sheet, such as a flip, turns about the middle. */
+function nestedSvg(element: SVGSVGElement, box: DOMRect): SVGElement[] {
+  const viewBox = element.getAttribute("viewBox") ?? undefined;
+  const preserveAspectRatio = element.getAttribute("preserveAspectRatio") ?? undefined;
+  const { overflow } = getComputedStyle(element);
+  const shapes = [...element.children].flatMap(restyled);
+  const copy = svg("svg", { ...area(box), viewBox, preserveAspectRatio, overflow }, ...shapes);
+  const { a = 1, d = 1 } = element.getScreenCTM() ?? {};
+  const shift = [a < 0 ? box.left + box.right : 0, d < 0 ? box.top + box.bottom : 0];
+  return [svg("g", { transform: `translate(${shift}) scale(${a < 0 ? -1 : 1} ${d < 0 ? -1 : 1})` }, copy)];
+}
+
+/** A canvas's pixels as squares, with one path for each colour. */
+function cells(canvas: HTMLCanvasElement | OffscreenCanvas, box: DOMRect): SVGElement {
+  const { width, height } = canvas;
+  const pixels = (canvas.getContext("2d") as CanvasImageData).getImageData(0, 0, width, height).data;
+  const paths = new Map<string, string>();
+  for (let index = 0; index < width * height; index++) {
+    const colour = hex(pixels.slice(4 * index, 4 * index + 3));
+    paths.set(colour, `${paths.get(colour) ?? ""}M${index % width} ${Math.floor(index / width)}h1v1h-1z`);
+  }
+  const frame = {
+    viewBox: `0 0 ${width} ${height}`,
+    preserveAspectRatio: "none",
+    "shape-rendering": "crispEdges",
+  };
+  return svg("svg", { ...area(box), ...frame }, ...[...paths].map(([fill, d]) => svg("path", { fill, d })));
+}
+
+function canvasShapes(canvas: HTMLCanvasElement, box: DOMRect): SVGElement {
+  const plot = plots.get(canvas.closest(".uplot") ?? canvas);
+  if (plot)
+    return svg("g", { transform: `translate(${rounded(box.x)} ${rounded(box.y)})` }, ...plotShapes(plot));
+  if (canvas.closest(".heat-square")) return cells(canvas, box);
+  return svg("image", { ...area(box), href: canvas.toDataURL() });
+}
+
+/** An even gradient from left to right, as colour scales have. */
+function gradient(image: string, box: DOMRect): SVGElement[] {
+  const stops = image.startsWith("linear-gradient(90deg") ? (image.match(/rgb\([^)]*\)/g) ?? []) : [];
+  const canvas = new OffscreenCanvas(GRADIENT_STEPS, 1);
+  const context = stops.length > 1 && canvas.getContext("2d");
+  if (!context) return [];
+  const ramp = context.createLinearGradient(0, 0, GRADIENT_STEPS, 0);
+  for (const [index, colour] of stops.entries()) ramp.addColorStop(index / (stops.length - 1), colour);
+  context.fillStyle = ramp;
+  context.fillRect(0, 0, GRADIENT_STEPS, 1);
+  return [cells(canvas, box)];
+}
+
+function boxShapes(style: CSSStyleDeclaration, box: DOMRect): SVGElement[] {
+  const { left, top, right, bottom } = box;
+  const edges = {
+    top: [left, top, right, top],
+    bottom: [left, bottom, right, bottom],
+    left: [left, top, left, bottom],
+    right: [right, top, right, bottom],
+  };
+  const borders = Object.entries(edges).flatMap(([side, ends]) => {
+    const border = (part: string) => style.getPropertyValue(`border-${side}-${part}`);
+    const width = Number.parseFloat(border("width"));
+    if (!width || !isVisible(border("color"))) return [];
+    const dashes = border("style") === "solid" ? undefined : "4 3";
+    const pen = { ...paint("stroke", border("color")), "stroke-width": width, "stroke-dasharray": dashes };
+    return [svg("path", { d: `M${ends.map(rounded).join(" ")}`, ...pen })];
+  });
+  const rx = Math.min(Number.parseFloat(style.borderTopLeftRadius), box.height / 2) || undefined;
+  const ground = svg("rect", { ...area(box), rx, ...paint("fill", style.backgroundColor) });
+  return [
+    ...(isVisible(style.backgroundColor) ? [ground] : []),
+    ...gradient(style.backgroundImage, box),
+    ...borders,
+  ];
+}
+
+/** The swatch that a style sheet puts before a legend's label. It cannot be measured. */
+function swatch(element: Element, box: DOMRect): SVGElement[] {
+  const style = getComputedStyle(element, "::before");
+  if (style.content !== '""' || style.position === "absolute") return [];
+  const [width, height] = [Number.parseFloat(style.width), Number.parseFloat(style.height)];
+  const left = box.x + Number.parseFloat(getComputedStyle(element).paddingLeft);
+  return width ? boxShapes(style, new DOMRect(left, box.y + (box.height - height) / 2, width, height)) : [];
+}
+
+/** The text as the browser broke it into lines. */
+function lines(text: Text, isUpright: boolean): [string, DOMRect][] {
+  const [word, line] = [new Range(), new Range()];
+  const found: [string, DOMRect][] = [];
+  for (const { index, 0: letters } of text.data.matchAll(/\S+/g)) {
+    word.setStart(text, index);
+    word.setEnd(text, index + letters.length);
+    const sameLine =
+      found.length && (!isUpright || word.getBoundingClientRect().top === found.at(-1)?.[1].top);
+    if (sameLine) found.pop();
+    else line.setStart(text, index);
+    line.setEnd(text, index + letters.length);
+    found.push([`${line}`, line.getBoundingClientRect()]);
+  }
+  return found;
+}
+
+function textShapes(text: Text, style: CSSStyleDeclaration): SVGElement[] {
+  const isUpright = style.writingMode === "horizontal-tb";
+  return lines(text, isUpright).map(([words, box]) => {
+    const place = isUpright
+      ? { x: rounded(box.x), y: rounded(box.y + BASELINE * box.height) }
+      : {
+          transform: `translate(${rounded(box.x + BASELINE * box.width)} ${rounded(box.bottom)}) rotate(-90)`,
+        };
+    return svg("text", { ...place, ...font(style), ...paint("fill", style.color) }, words);
+  });
+}
+
+/** In the viewport's coordinates. */
+export function traced(element: Element): SVGElement[] {
+  const [style, box] = [getComputedStyle(element), element.getBoundingClientRect()];
+  if (element.matches(LEFT_OUT) || style.display === "none" || style.visibility === "hidden") return [];
+  if (element instanceof SVGSVGElement) return nestedSvg(element, box);
+  if (element instanceof HTMLCanvasElement) return [canvasShapes(element, box)];
+  const inside = [...element.childNodes].flatMap((child) =>
+    child instanceof Text ? textShapes(child, style) : child instanceof Element ? traced(child) : [],
+  );
+  const shapes = [...boxShapes(style, box), ...swatch(element, box), ...inside];
+  return style.opacity === "1" ? shapes : [svg("g", { opacity: style.opacity }, ...shapes)];
+}
