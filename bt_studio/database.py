@@ -30,7 +30,7 @@ def one_at_a_time(name: str) -> Iterator[None]:
 
 
 def keep_connections() -> None:
-    """In a server or worker: let threads that last keep their connection. A request's thread does not last."""
+    """In a server or worker: let each thread keep its connection, but for the threads of requests."""
     connection.close()
     connection.settings_dict.update(CONN_MAX_AGE=None, CONN_HEALTH_CHECKS=True)
     request_finished.connect(lambda **_: connection.close(), weak=False)

@@ -39,6 +39,7 @@ for module in (
 ):
     router.registry.extend(module.router.registry)
 
+handler500 = "bt_studio.cluster.unavailable.server_error"
 handler404 = "bt_studio.not_found.not_found"
 urlpatterns = [
     path("", include("bt_studio.projects.urls")),

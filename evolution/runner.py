@@ -1,6 +1,7 @@
 """Advancing any search, a generation at a time."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from math import isclose
 
@@ -10,6 +11,7 @@ from evolution.spec import RunSpec
 from evolution.stopping.referee import Referee, Stopping
 from evolution.tuning.report import TuningReport, tuning_report
 from simulation.evaluation import Evaluator, Summary, summarise
+from simulation.game import Game
 from simulation.schema import Json, Schema
 from simulation.trees import Tree, parse_text, to_text
 
@@ -28,13 +30,22 @@ class HeldOut(Schema):
 
 
 class Runner:
-    def __init__(self, spec: RunSpec, state: Json = None, threads: int | None = None) -> None:
-        """A new run, or with `state` one that carries on from where `state()` was called."""
+    def __init__(
+        self,
+        spec: RunSpec,
+        state: Json = None,
+        threads: int | None = None,
+        evaluator: Callable[[Game], Evaluator] | None = None,
+    ) -> None:
+        """A new run, or with `state` one that carries on from where `state()` was called.
+
+        `evaluator` makes what plays the games, in place of a pool of `threads`.
+        """
         self.spec = spec
         self.game = spec.load_game()
         self.generations_done = 0
         self._best: Tree | None = None
-        self._evaluator = Evaluator(self.game, threads)
+        self._evaluator = evaluator(self.game) if evaluator else Evaluator(self.game, threads)
         self._search = spec.new_search(self.game)
         self._referee = Referee(spec.stop, self._search.has_survivors, state and state["referee"])
         if state:

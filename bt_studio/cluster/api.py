@@ -1,3 +1,63 @@
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+from rest_framework import serializers, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.cluster.health import Health
+from bt_studio.cluster.status import Overview, Queue, Shift, overview
+from bt_studio.runs.models import Task
+
+
+class HealthSerializer(serializers.Serializer[Health]):
+    status = serializers.CharField(help_text="ok, degraded or down. The others are ok, or say what is wrong.")
+    database = serializers.CharField()
+    disk = serializers.CharField()
+    broker = serializers.CharField()
+    workers = serializers.CharField()
+
+
+class WorkerSerializer(serializers.Serializer[Shift]):
+    name = serializers.CharField(source="worker.name")
+    threads = serializers.IntegerField(source="worker.threads")
+    task = serializers.ChoiceField(Task.choices, source="worker.task")
+    run = serializers.IntegerField(source="run.pk", allow_null=True, help_text="If it is in your projects.")
+    games_per_second = serializers.FloatField(source="worker.games_per_second")
+    refusals = serializers.DictField(child=serializers.CharField(), source="worker.refusals")
+    trouble = serializers.CharField(source="worker.trouble", allow_blank=True)
+
+
+class QueueSerializer(serializers.Serializer[Queue]):
+    project = serializers.IntegerField(allow_null=True, help_text="Null for all projects but yours together.")
+    name = serializers.CharField()
+    running = serializers.IntegerField()
+    waiting = serializers.IntegerField()
+    trials_to_start = serializers.IntegerField()
+    arenas = serializers.IntegerField()
+
+
+class OverviewSerializer(serializers.Serializer[Overview]):
+    health = HealthSerializer()
+    games_per_second = serializers.FloatField()
+    workers = WorkerSerializer(many=True)
+    queue = QueueSerializer(many=True)
+
+
+class _OneObjectSchema(AutoSchema):
+    def _is_list_view(self, serializer: Any = None) -> bool:
+        return False
+
+
+class StatusViewSet(viewsets.ViewSet):
+    schema = _OneObjectSchema()
+    serializer_class = OverviewSerializer
+
+    def list(self, request: Request) -> Response:
+        """The workers, the queue and the server's health."""
+        return Response(OverviewSerializer(overview(request.user)).data)
+
+
 router = SimpleRouter()
+router.register("status", StatusViewSet, basename="status")

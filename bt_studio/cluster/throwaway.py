@@ -29,7 +29,10 @@ def isolated(environment: Mapping[str, str]) -> dict[str, str]:
         name: value
         for name, value in environment.items()
         if name not in ("DATABASE_URL", "REDIS_URL")
-        and (not name.startswith(("BT_STUDIO_", "PG")) or name.startswith(("BT_STUDIO_TEST", "BT_STUDIO_SHARED")))
+        and (
+            not name.startswith(("BT_STUDIO_", "PG"))
+            or name.startswith(("BT_STUDIO_TEST", "BT_STUDIO_SHARED"))
+        )
     }
 
 

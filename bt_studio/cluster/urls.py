@@ -1,4 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from bt_studio.cluster import views
 
 app_name = "cluster"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("status/", views.status, name="status"),
+    path("health/live/", views.live, name="live"),
+    path("health/ready/", views.ready, name="ready"),
+]

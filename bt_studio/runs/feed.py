@@ -6,9 +6,9 @@ from collections.abc import AsyncGenerator
 from typing import ClassVar
 
 from channels.db import database_sync_to_async
-from django.db import DatabaseError
 
-from bt_studio.runs.models import Run
+from bt_studio.cluster.outages import outage
+from bt_studio.runs.models import Run, Wait
 from bt_studio.runs.serializers import GenerationSerializer, RunSerializer
 from simulation.schema import Json
 
@@ -53,8 +53,14 @@ class Feed:
                 self._publish(*await database_sync_to_async(self._read)())
             except Run.DoesNotExist:
                 self._publish(self._state and self._state | _DELETED, [])
-            except DatabaseError:
+            except Exception as error:
                 logger.exception("Run %s could not be read, and will be tried again", self._run_id)
+                if self._state and (cause := outage(error)):
+                    wait = {
+                        "reason": Wait.STORAGE,
+                        "message": f"{cause}. Nothing is lost, and this page will catch up",
+                    }
+                    self._publish(self._state | {"waiting_for": wait, "seconds_left": None}, [])
             await asyncio.sleep(_POLL_SECONDS)
 
     def _read(self) -> tuple[Json, list[Json]]:

@@ -16,6 +16,7 @@ from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from bt_studio.cluster.outages import outage, outlast
 from bt_studio.runs.models import LEASE, Run, Status
 
 FREE = {"lease_holder": None, "lease_expires": None, "holder_waits_for": ""}
@@ -44,6 +45,7 @@ class Lease:
             return None
         if run.lease_holder:
             run.crashes += 1
+            logger.info("Run %s is taken over from a worker that fell silent.", run.pk)
         run.status, run.lease_holder = Status.RUNNING, uuid.uuid4()
         run.lease_expires, run.holder_waits_for = timezone.now() + LEASE, ""
         run.save(update_fields=["status", "crashes", *FREE])
@@ -67,6 +69,21 @@ class Lease:
         with suppress(LeaseLostError):
             self.update()
 
+    def deny_crash(self) -> None:
+        """Whoever took the run over believed that its holder had died of it."""
+        Run.objects.filter(pk=self.run.pk, crashes__gt=0).update(crashes=0)
+
+    @contextmanager
+    def given_back_after_outage(self, give_up: Callable[[], bool] = lambda: False) -> Iterator[None]:
+        """An outage is no fault of the run's, so it must never count towards failing it."""
+        try:
+            yield
+        except Exception as error:
+            if outage(error):
+                outlast(self.release, give_up)
+                outlast(self.deny_crash, give_up)
+            raise
+
 
 def pause_abandoned_runs() -> None:
     """Show the runs of commands that died as paused, so that they can be resumed.
@@ -81,8 +98,8 @@ def pause_abandoned_runs() -> None:
 
 
 @contextmanager
-def heartbeat(beat: Callable[[], None]) -> Iterator[None]:
-    """Call `beat` every second on another thread, however long the work inside takes."""
+def heartbeat(beat: Callable[[], None], *, wait: bool = False) -> Iterator[None]:
+    """Call `beat` every second on another thread. `wait` lets the last call end before leaving."""
     stopped = threading.Event()
 
     def keep_beating() -> None:
@@ -94,8 +111,11 @@ def heartbeat(beat: Callable[[], None]) -> Iterator[None]:
                 connection.close()
         connection.close()
 
-    threading.Thread(target=keep_beating, daemon=True).start()
+    thread = threading.Thread(target=keep_beating, daemon=True)
+    thread.start()
     try:
         yield
     finally:
         stopped.set()
+        if wait:
+            thread.join()

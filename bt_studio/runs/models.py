@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, Self
 
@@ -38,6 +39,8 @@ class Wait(models.TextChoices):
     """What stands between an active run and its next generation, or its result."""
 
     WORKER = "worker", "Waiting for a worker. If none is running, start one with: bt-studio worker"
+    RULES = "rules", "No worker has this game with the studio’s rules. The status page says which differ"
+    STORAGE = "storage", "Its generations cannot be stored. It goes on when they can; see the status page"
     TURN = "turn", "Waiting for its turn"
     COMPILATION = "compilation", "Compiling the game. The first time, this takes up to a minute"
     HELD_OUT = "held_out", "Scoring the best tree on unseen games"
@@ -46,7 +49,12 @@ class Wait(models.TextChoices):
 class RunQuerySet(models.QuerySet["Run"]):
     def light(self) -> Self:
         """Without the large columns, for lists and polling."""
-        return self.select_related("created_by", "project").defer("spec", "checkpoint")
+        return self.select_related("created_by", "project").prefetch_related("tags").defer("spec", "checkpoint")
+
+    def in_order(self, ids: Iterable[int]) -> list["Run"]:
+        wanted = list(ids)
+        found = self.in_bulk(wanted)
+        return [found[pk] for pk in wanted if pk in found]
 
     def active(self) -> Self:
         return self.filter(status__in=ACTIVE)
@@ -202,10 +210,24 @@ class Generation(models.Model):
     def __str__(self) -> str:
         return f"Generation {self.number}"
 
+    def read(self) -> "generation.Packed":
+        from evolution import generation
+
+        return generation.Packed(bytes(self.packed))
+
     def unpack(self) -> "generation.Generation":
         from evolution import generation
 
         return generation.Generation.from_bytes(bytes(self.packed))
+
+
+class Task(models.TextChoices):
+    """What a worker is doing."""
+
+    IDLE = "idle", "Idle"
+    RUN = "run", "Advancing"
+    HELPING = "helping", "Helping with"
+    ARENA = "arena", "Playing an arena"
 
 
 class Worker(models.Model):
@@ -213,10 +235,21 @@ class Worker(models.Model):
 
     id = models.UUIDField(primary_key=True)
     seen_at = models.DateTimeField()
+    name = models.CharField(max_length=100, default="", help_text="Its host and process.")
+    threads = models.PositiveIntegerField(default=1)
+    task = models.CharField(max_length=10, choices=Task, default=Task.IDLE)
+    run_id = models.BigIntegerField(null=True)
+    games_per_second = models.FloatField(default=0)
+    refusals = models.JSONField(default=dict, help_text="The games that it will not play, and why.")
+    trouble = models.CharField(max_length=100, default="", help_text="The outage that stops it, if any.")
 
     def __str__(self) -> str:
-        return str(self.id)
+        return self.name
+
+    @classmethod
+    def alive(cls) -> models.QuerySet["Worker"]:
+        return cls.objects.filter(seen_at__gt=timezone.now() - LEASE)
 
     @classmethod
     def count_alive(cls) -> int:
-        return cls.objects.filter(seen_at__gt=timezone.now() - LEASE).count()
+        return cls.alive().count()

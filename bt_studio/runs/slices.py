@@ -6,16 +6,20 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from django.db import transaction
 from django.db.models import F
 
+from bt_studio.cluster.outages import outage, outlast
 from bt_studio.kernels import warm_up
 from bt_studio.runs.leases import Lease, LeaseLostError, heartbeat
-from bt_studio.runs.models import Generation, Run, Status, Wait, run_finishing
+from bt_studio.runs.models import Generation, Run, Status, Wait, headline_score, run_finishing
 from evolution import generation
 from evolution.runner import Runner
 from simulation.errors import InputError
+from simulation.evaluation import Evaluator
+from simulation.game import Game
 from simulation.schema import Json
 
 MAX_CRASHES = 5
@@ -26,32 +30,40 @@ logger = logging.getLogger(__name__)
 def run_in_terminal(run: Run, on_generation: Callable[[Generation], None], threads: int | None = None) -> Run:
     """Advance a run started with `in_terminal` until it ends or is paused, and return it as it then is.
 
-    An interruption, such as Ctrl-C, leaves it paused, to be resumed from its page.
+    An interruption, such as Ctrl-C, leaves it paused, to be resumed from its page. An outage is waited out.
     """
     ours = Run.objects.filter(pk=run.pk, in_terminal=True)
-    while lease := Lease.claim(ours.unheld()):
-        try:
-            advance(lease, lambda: False, on_generation, threads)
-        except BaseException:
-            lease.release(status=Status.PAUSED)
-            raise
-    return Run.objects.get(pk=run.pk)
+
+    def carry_on() -> Run:
+        while lease := Lease.claim(ours.unheld()):
+            try:
+                with lease.given_back_after_outage():
+                    advance(lease, lambda: False, on_generation, partial(Evaluator, threads=threads))
+            except BaseException:
+                lease.release(status=Status.PAUSED)
+                raise
+        return Run.objects.get(pk=run.pk)
+
+    return outlast(carry_on)
 
 
 def advance(
     lease: Lease,
     should_yield: Callable[[], bool],
     on_generation: Callable[[Generation], None] = lambda _: None,
-    threads: int | None = None,
+    evaluator: Callable[[Game], Evaluator] = Evaluator,
 ) -> None:
-    """Store generations until the run ends, the lease is lost, or after one of them `should_yield()`."""
+    """Store generations until the run ends, the lease is lost, or after one of them `should_yield()`.
+
+    An outage is raised. Any other error fails the run.
+    """
     if lease.run.crashes >= MAX_CRASHES:
         cause = f"The worker died {MAX_CRASHES} times in a row on this run. It may be short of memory."
         lease.end(Status.FAILED, error=cause)
         return
     try:
         with heartbeat(lease.renew):
-            runner = _prepare(lease, threads)
+            runner = _prepare(lease, evaluator)
             while not runner.finished:
                 on_generation(_step(lease, runner))
                 if should_yield() and not runner.finished:
@@ -59,19 +71,22 @@ def advance(
                     return
             _finish(lease, runner)
     except LeaseLostError:
-        pass
+        lease.deny_crash()
     except InputError as error:
+        logger.info("Run %s failed: %s", lease.run.pk, error)
         lease.end(Status.FAILED, error=str(error))
     except Exception as error:
+        if outage(error):
+            raise
         logger.exception("Run %s failed", lease.run.pk)
         lease.end(Status.FAILED, error=f"{type(error).__name__}: {error}")
 
 
-def _prepare(lease: Lease, threads: int | None) -> Runner:
+def _prepare(lease: Lease, evaluator: Callable[[Game], Evaluator]) -> Runner:
     run = lease.run
     warm_up(run.game, on_wait=lambda: lease.update(holder_waits_for=Wait.COMPILATION))
     lease.update(holder_waits_for="")
-    return Runner(run.read_spec(), run.checkpoint, threads)
+    return Runner(run.read_spec(), run.checkpoint, evaluator=evaluator)
 
 
 def _step(lease: Lease, runner: Runner) -> Generation:
@@ -142,10 +157,12 @@ def _finish(lease: Lease, runner: Runner) -> None:
             Status.FINISHED,
             time.perf_counter() - started,
             **columns,
+            score=headline_score(**columns),
             scored_generation=runner.generations_done,
             earlier_scores=_earlier_scores(lease.run, runner.generations_done),
             stopping=runner.stopping.model_dump(mode="json"),
         )
+    logger.info("Run %s finished after %s generations.", lease.run.pk, runner.generations_done)
 
 
 def _earlier_scores(run: Run, now_scored: int) -> list[Json]:

@@ -1,11 +1,15 @@
-"""The task of runs. The database says which run is next; a message only says that there may be one."""
+"""A worker's slice of a run."""
 
+import logging
 import threading
 import time
+from functools import partial
 
-from bt_studio.celery import app, empty_queue
-from bt_studio.runs.leases import Lease
-from bt_studio.runs.models import Run
+from bt_studio.celery import wake_workers
+from bt_studio.cluster.duty import duty
+from bt_studio.cluster.fairness import charge, claim_fairly
+from bt_studio.cluster.spreading import SpreadingEvaluator
+from bt_studio.runs.models import Run, Task
 from bt_studio.runs.slices import advance
 
 SLICE_SECONDS = 3.0
@@ -14,20 +18,27 @@ stopping = threading.Event()
 """Set to end the slice after its current generation."""
 working = threading.Lock()
 """Held during a slice."""
+logger = logging.getLogger(__name__)
 
 
-@app.task(name="advance_next_run")
-def advance_next_run() -> None:
-    with working:
-        if lease := Lease.claim(Run.objects.waiting_for_worker()):
-            deadline = time.monotonic() + SLICE_SECONDS
-            advance(lease, lambda: stopping.is_set() or time.monotonic() > deadline)
-            if not Run.objects.active().exists():
-                empty_queue()
-            wake_worker()
+def advance_next_run() -> bool:
+    """False if no run waits."""
+    lease = claim_fairly(Run.objects.waiting_for_worker().exclude(game__in=duty.refusals))
+    if lease is None:
+        return False
+    run, started = lease.run, time.monotonic()
+    logger.debug("Run %s goes on after generation %s.", run.pk, run.generations_done)
+    with lease.given_back_after_outage(stopping.is_set):
+        duty.turn_to(Task.RUN, run.pk)
+        advance(
+            lease,
+            lambda: stopping.is_set() or time.monotonic() > started + SLICE_SECONDS,
+            evaluator=partial(SpreadingEvaluator, run, threads=duty.threads),
+        )
+    charge(run.project_id, time.monotonic() - started)
+    return True
 
 
 def wake_worker() -> None:
-    """Send word if a run is waiting. Should the word be lost, an idle worker's sweep makes up for it."""
     if Run.objects.waiting_for_worker().exists():
-        advance_next_run.delay()
+        wake_workers()

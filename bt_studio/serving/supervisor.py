@@ -1,13 +1,13 @@
-"""Keeping one worker process alive for as long as the server is."""
+"""Keeping workers and further web processes alive for as long as the server is."""
 
 import logging
 import subprocess
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
-from bt_studio.celery import empty_queue
 from bt_studio.serving.lifeline import start_child
 
 _CHECK_SECONDS = 0.2
@@ -16,34 +16,42 @@ _SHORTEST_RESTART_INTERVAL = 3
 logger = logging.getLogger(__name__)
 
 
+class Child(NamedTuple):
+    noun: str
+    arguments: Sequence[str]
+    """Of `bt-studio`."""
+    pass_fds: Sequence[int] = ()
+
+
 @contextmanager
-def supervised_worker() -> Iterator[None]:
-    empty_queue()  # Also creates the broker's tables, which two processes would race to do.
+def supervised(children: Sequence[Child]) -> Iterator[None]:
     stopped = threading.Event()
-    supervisor = threading.Thread(target=_supervise, args=[stopped])
-    supervisor.start()
+    supervisors = [threading.Thread(target=_supervise, args=[child, stopped]) for child in children]
+    for supervisor in supervisors:
+        supervisor.start()
     try:
         yield
     finally:
         stopped.set()
-        supervisor.join()
+        for supervisor in supervisors:
+            supervisor.join()
 
 
-def _supervise(stopped: threading.Event) -> None:
+def _supervise(child: Child, stopped: threading.Event) -> None:
     while not stopped.is_set():
         started = time.monotonic()
-        with start_child("bt_studio", "worker", "--supervised") as worker:
-            while worker.poll() is None:
+        with start_child("bt_studio", *child.arguments, pass_fds=child.pass_fds) as process:
+            while process.poll() is None:
                 if stopped.wait(_CHECK_SECONDS):
-                    _stop(worker)
+                    _stop(process)
                     return
-        logger.warning("The worker ended with code %s. Starting another.", worker.returncode)
+        logger.warning("A %s ended with code %s. Starting another.", child.noun, process.returncode)
         stopped.wait(started + _SHORTEST_RESTART_INTERVAL - time.monotonic())
 
 
-def _stop(worker: subprocess.Popen[bytes]) -> None:
-    """Let the worker finish its generation if that is quick. Otherwise it is redone on the next start."""
-    worker.terminate()
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    """Let a worker finish its generation if that is quick. Otherwise it is redone on the next start."""
+    process.terminate()
     with suppress(subprocess.TimeoutExpired):
-        worker.wait(_GRACE_SECONDS)
-    worker.kill()
+        process.wait(_GRACE_SECONDS)
+    process.kill()

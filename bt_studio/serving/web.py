@@ -41,7 +41,8 @@ def allow_address(host: str, listener: socket.socket) -> str:
     """Accept requests addressed to `host`, and return the URL to browse to."""
     bound, port = listener.getsockname()[:2]
     if ip_address(bound).is_unspecified:
-        settings.ALLOWED_HOSTS.append("*")
+        if not settings.PUBLIC_URL:
+            settings.ALLOWED_HOSTS.append("*")
         return f"http://localhost:{port}"
     name = f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(name)

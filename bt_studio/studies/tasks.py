@@ -1,27 +1,30 @@
 """The task of studies. It lets trials into the queue a few at a time, so that other runs keep their turns."""
 
-from bt_studio.celery import app
+from collections.abc import Collection
+
+from bt_studio.celery import wake_workers
+from bt_studio.cluster.duty import duty
 from bt_studio.runs.models import ACTIVE, Run, Status, Worker
-from bt_studio.runs.tasks import working
 from bt_studio.studies.models import Study, TrialQuerySet
 from bt_studio.studies.trials import measure_trial, start_trial
 
 
-@app.task(name="advance_studies")
-def advance_studies() -> None:
-    with working:
-        for study in filter(_needs_a_worker, Study.objects.for_workers()):
-            design = study.read_design()
-            for trial in _startable(study):
-                start_trial(study, design, trial)
-            for trial in _measurable(study):
-                measure_trial(design, trial, Run.objects.get(trial=trial))
+def advance_studies(refused: Collection[str] = ()) -> bool:
+    """But for those of the `refused` games. False if there was nothing to do."""
+    studies = list(filter(_needs_a_worker, Study.objects.for_workers().exclude(game__in=refused)))
+    for study in studies:
+        design = study.read_design()
+        for trial in _startable(study):
+            start_trial(study, design, trial)
+        for trial in _measurable(study):
+            measure_trial(design, trial, Run.objects.get(trial=trial), duty.threads)
+    return bool(studies)
 
 
 def wake_for_studies() -> None:
     """Should the word be lost, an idle worker's sweep makes up for it."""
     if any(map(_needs_a_worker, Study.objects.for_workers().only("pk"))):
-        advance_studies.delay()
+        wake_workers()
 
 
 def _needs_a_worker(study: Study) -> bool:

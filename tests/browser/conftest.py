@@ -1,5 +1,4 @@
 import shutil
-import uuid
 
 import pytest
 from celery.contrib.testing.worker import start_worker
@@ -10,8 +9,7 @@ from bt_studio.kernels import warm_up_all
 from bt_studio.projects.models import SignInLink
 from bt_studio.projects.services import local_project, local_user
 from bt_studio.runs import tasks
-from bt_studio.runs.leases import heartbeat
-from bt_studio.runs.worker import sweep
+from bt_studio.runs.worker import on_duty
 from tests.studio_server import studio_url  # noqa: F401
 
 QUIET_FLAGS = [
@@ -40,11 +38,8 @@ def worker(transactional_db):
     """A Celery worker on the real broker, in a thread. Its kernels are compiled before the test begins."""
     warm_up_all()
     empty_queue()
-    identity = uuid.uuid4()
-    sweep(identity)
-    with start_worker(app, perform_ping_check=False), heartbeat(lambda: sweep(identity)):
+    with start_worker(app, perform_ping_check=False), on_duty():
         yield
-        tasks.stopping.set()
     tasks.stopping.clear()
 
 

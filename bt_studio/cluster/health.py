@@ -1,0 +1,48 @@
+"""Whether this web process can reach what it needs."""
+
+from typing import NamedTuple
+
+from bt_studio.celery import broker_answers
+from bt_studio.cluster.outages import DISK_FULL, disk_is_full, outage
+from bt_studio.runs.models import Worker
+
+OK = "ok"
+
+
+class Health(NamedTuple):
+    database: str
+    disk: str
+    broker: str
+    workers: str
+
+    @property
+    def status(self) -> str:
+        """When degraded, pages work but runs may wait."""
+        if {self.database, self.disk} != {OK}:
+            return "down"
+        return OK if set(self) == {OK} else "degraded"
+
+
+def check_health() -> Health:
+    try:
+        database, workers = OK, _state_of(list(Worker.alive()))
+    except Exception as error:
+        if not (cause := outage(error)):
+            raise
+        database, workers = cause, "Not known"
+    return Health(
+        database=database,
+        disk=DISK_FULL if disk_is_full() else OK,
+        broker=OK
+        if broker_answers()
+        else "The broker cannot be reached, so work starts up to a second later",
+        workers=workers,
+    )
+
+
+def _state_of(workers: list[Worker]) -> str:
+    if not workers:
+        return "No worker is up"
+    if trouble := next((worker.trouble for worker in workers if worker.trouble), None):
+        return f"{trouble} for a worker"
+    return "A worker refuses some games" if any(worker.refusals for worker in workers) else OK

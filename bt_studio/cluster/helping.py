@@ -1,0 +1,78 @@
+"""A worker with nothing else to do plays shares of other workers' generations."""
+
+import logging
+import time
+
+import numpy as np
+from django.utils import timezone
+
+from bt_studio.cluster.duty import duty
+from bt_studio.cluster.models import Share
+from bt_studio.cluster.outages import outage
+from bt_studio.kernels import warm_up
+from bt_studio.runs.models import Run, Task
+from evolution.sharing import unpack
+from simulation.evaluation import Evaluator
+
+_SLICE_SECONDS = 0.5
+_LINGER_SECONDS = 1
+"""The next generation's shares come after a little breeding, sooner than a message would."""
+_POLL_SECONDS = 0.004
+_FIRST_FEW = 8
+logger = logging.getLogger(__name__)
+
+
+class Helper:
+    def __init__(self) -> None:
+        self._evaluators: dict[int, Evaluator] = {}
+        self._expects_more_until = 0.0
+
+    def help_out(self) -> bool:
+        """Play shares for a moment. False if there are none, and none is expected."""
+        deadline = time.monotonic() + _SLICE_SECONDS
+        while time.monotonic() < deadline:
+            if self.play_a_share():
+                self._expects_more_until = time.monotonic() + _LINGER_SECONDS
+            elif time.monotonic() < self._expects_more_until:
+                time.sleep(_POLL_SECONDS)
+            else:
+                self._evaluators.clear()
+                return False
+        return True
+
+    def play_a_share(self) -> bool:
+        offered = Share.objects.filter(is_taken=False).exclude(game__in=duty.refusals)
+        for share in offered.only("run_id", "game")[:_FIRST_FEW]:
+            duty.turn_to(Task.HELPING, share.run_id)
+            warm_up(share.game)  # Before taking it, since compiling is slow.
+            if share.take():
+                self._play(share)
+                return True
+        return False
+
+    def _play(self, share: Share) -> None:
+        try:
+            evaluator = self._evaluator(share.run_id)
+            outcomes = np.concatenate(evaluator._play(unpack(bytes(share.parcel), evaluator.game)))
+        except (Share.DoesNotExist, Run.DoesNotExist):
+            return
+        except Exception as error:
+            if outage(error):
+                raise
+            logger.exception("A share of run %s failed. Its holder will play it.", share.run_id)
+            return
+        Share.objects.filter(pk=share.pk).update(outcomes=outcomes.tobytes())
+        duty.count(len(outcomes))
+
+    def _evaluator(self, run_id: int) -> Evaluator:
+        if run_id not in self._evaluators:
+            spec = Run.objects.only("spec").get(pk=run_id).read_spec()
+            self._evaluators[run_id] = Evaluator(spec.load_game(), duty.threads)
+        return self._evaluators[run_id]
+
+
+def drop_abandoned_shares() -> None:
+    held = Run.objects.active().filter(lease_expires__gt=timezone.now(), lease_holder__isnull=False)
+    abandoned = Share.objects.exclude(lease__in=held.values("lease_holder"))
+    if abandoned.exists():
+        abandoned.delete()

@@ -1,0 +1,56 @@
+"""Making sure that every worker plays by the studio's rules, since any may take up any run."""
+
+import hashlib
+import sys
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import evolution
+import simulation
+from bt_studio.cluster.models import Rules
+from bt_studio.database import one_at_a_time
+from simulation.errors import InputError
+from simulation.games import game_class, game_names
+
+MISSING = "is not installed"
+DIFFERENT = "has other rules"
+_SOURCES = (".py", ".bt")
+
+
+@cache
+def digest(game: str) -> str:
+    """Of the code that decides a run's history, as it was when first asked. Empty without the game."""
+    try:
+        module = sys.modules[game_class(game).__module__]
+    except InputError:
+        return ""
+    file = Path(module.__file__ or "")
+    places = [Path(package.__path__[0]) for package in (simulation, evolution)]
+    places.append(file.parent if module.__package__ else file)
+    return hashlib.sha256(b"".join(map(_sources_digest, places))).hexdigest()
+
+
+@cache
+def _sources_digest(place: Path) -> bytes:
+    files = sorted(each for each in place.rglob("*") if each.suffix in _SOURCES) or [place]
+    return hashlib.sha256(b"\0".join(each.read_bytes() for each in files)).digest()
+
+
+def declare_rules(*, overrule: bool) -> None:
+    """Make this process's rules the studio's: for every game, or else for those that have none yet."""
+    ours = [Rules(game, digest(game)) for game in game_names()]
+    with one_at_a_time("rules"):
+        if overrule:
+            Rules.objects.all().delete()
+        Rules.objects.bulk_create(ours, ignore_conflicts=True)
+
+
+def refusals(wanted: Iterable[str] = ()) -> dict[str, str]:
+    """Of the studio's games and those `wanted`, the ones that this process must not play, and why."""
+    declared = {game: digest(game) for game in wanted} | dict(Rules.objects.values_list("game", "digest"))
+    return {
+        game: DIFFERENT if digest(game) else MISSING
+        for game, theirs in sorted(declared.items())
+        if not digest(game) or digest(game) != theirs
+    }

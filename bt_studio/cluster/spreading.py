@@ -1,0 +1,99 @@
+"""A run's holder offers its games to idle workers, and plays whatever they leave or fail to bring back.
+
+A game's outcome does not depend on who plays it. So a share needs no lease: one that is late is played again.
+"""
+
+import time
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+
+from bt_studio.celery import wake_workers
+from bt_studio.cluster.duty import duty
+from bt_studio.cluster.models import Share
+from bt_studio.runs.models import Run, Task, Worker
+from evolution.sharing import Piece, Work, can_travel, cut, pack, part_of, share_sizes
+from simulation.evaluation import Evaluator
+from simulation.game import OUTCOME, Game, Outcomes
+
+WORTH_SPREADING_SECONDS = 0.1
+SHORTEST_SHARE_SECONDS = 0.02
+LATENESS_SECONDS = 0.1
+"""How much longer than the holder would take a helper may take over a share."""
+
+_LONGEST_SHARE_SECONDS = 2
+_FIRST_GUESS_SECONDS_A_GAME = 0.001
+_POLL_SECONDS = 0.002
+
+
+class SpreadingEvaluator(Evaluator):
+    def __init__(self, run: Run, game: Game, threads: int | None) -> None:
+        super().__init__(game, threads)
+        self._run = run
+        self._here = Evaluator(game, threads)
+        self._games_here, self._seconds_here = 0, 0.0
+
+    def _play(self, work: Work) -> list[Outcomes]:
+        games = sum(len(scenarios) for _, scenarios, _ in work)
+        is_heavy = games * self._seconds_a_game() >= WORTH_SPREADING_SECONDS
+        helpers = self._wake_helpers() if is_heavy and can_travel(work) else 0
+        outcomes = self._spread(work, games, helpers) if helpers else self._play_here(work)
+        self.games_played += games
+        self.ticks_played += sum(int(each["ticks"].sum()) for each in outcomes)
+        return outcomes
+
+    def _seconds_a_game(self) -> float:
+        if self._games_here:
+            return self._seconds_here / self._games_here
+        return self._run.seconds / self._run.games if self._run.games else _FIRST_GUESS_SECONDS_A_GAME
+
+    def _play_here(self, work: Work) -> list[Outcomes]:
+        started = time.perf_counter()
+        outcomes = self._here._play(work)
+        games = sum(map(len, outcomes))
+        self._games_here += games
+        self._seconds_here += time.perf_counter() - started
+        duty.count(games)
+        return outcomes
+
+    def _wake_helpers(self) -> int:
+        spare = Worker.alive().filter(task__in=(Task.IDLE, Task.HELPING)).exclude(pk=duty.identity)
+        able = [worker for worker in spare if self._run.game not in worker.refusals]
+        wake_workers(sum(worker.task == Task.IDLE for worker in able))
+        return len(able)
+
+    def _spread(self, work: Work, games: int, helpers: int) -> list[Outcomes]:
+        each = self._seconds_a_game()
+        smallest, largest = ceil(SHORTEST_SHARE_SECONDS / each), ceil(_LONGEST_SHARE_SECONDS / each)
+        shares = self._offer(work, cut(work, share_sizes(games, helpers + 1, smallest, largest)))
+        played = {share: self._play_share(work, pieces) for share, pieces in shares.items() if share.take()}
+        played |= self._collect(work, {share: shares[share] for share in shares if share not in played})
+        Share.objects.filter(lease=self._run.lease_holder).delete()
+        in_order = np.concatenate([played[share] for share in shares])
+        return np.split(in_order, np.cumsum([len(scenarios) for _, scenarios, _ in work])[:-1])
+
+    def _offer(self, work: Work, shares: Sequence[list[Piece]]) -> dict[Share, list[Piece]]:
+        run = self._run
+        columns = {"run_id": run.pk, "lease": run.lease_holder, "game": run.game}
+        rows = Share.objects.bulk_create(Share(**columns, parcel=pack(work, pieces)) for pieces in shares)
+        return dict(zip(rows, shares, strict=True))
+
+    def _play_share(self, work: Work, pieces: Sequence[Piece]) -> Outcomes:
+        return np.concatenate(self._play_here(part_of(work, pieces)))
+
+    def _collect(self, work: Work, away: dict[Share, list[Piece]]) -> dict[Share, Outcomes]:
+        began = time.monotonic()
+        back: dict[Share, Outcomes] = {}
+        while missing := [share for share in away if share not in back]:
+            arrived = Share.objects.filter(pk__in=[share.pk for share in missing]).exclude(outcomes=None)
+            if rows := list(arrived.only("outcomes")):
+                back |= {row: np.frombuffer(row.outcomes or b"", OUTCOME) for row in rows}
+            elif time.monotonic() - began > self._patience(away[missing[0]]):
+                back[missing[0]] = self._play_share(work, away[missing[0]])
+            else:
+                time.sleep(_POLL_SECONDS)
+        return back
+
+    def _patience(self, pieces: Sequence[Piece]) -> float:
+        return LATENESS_SECONDS + self._seconds_a_game() * sum(stop - start for _, start, stop in pieces)

@@ -1,0 +1,26 @@
+"""The answer to a request that an error stopped. It reads nothing from the database."""
+
+import sys
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.views import defaults
+
+from bt_studio.cluster.outages import outage
+
+_RETRY_SECONDS = 5
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    cause = outage(sys.exception())
+    if cause is None:
+        return defaults.server_error(request)
+    is_reading = request.method in ("GET", "HEAD")
+    headers = {"Retry-After": str(_RETRY_SECONDS), "Cache-Control": "no-store"}
+    if request.path.startswith("/api/"):
+        detail = f"{cause}. What was saved before is safe. Try again in a moment."
+        return JsonResponse({"detail": detail}, status=503, headers=headers)
+    if is_reading:
+        headers["Refresh"] = str(_RETRY_SECONDS)
+    page = render_to_string("cluster/unavailable.html", {"cause": cause, "is_reading": is_reading})
+    return HttpResponse(page, status=503, headers=headers)

@@ -1,0 +1,33 @@
+import "../cluster/status.css";
+import { getPage } from "../shared/api";
+import { find, replaceItems } from "../shared/dom";
+
+const POLL_MS = 2000;
+
+async function refresh(): Promise<void> {
+  const [status, unreachable] = [find("#status"), find("#unreachable")];
+  try {
+    const fresh = find("#status", await getPage(location.pathname));
+    replaceItems(status, [...fresh.children]);
+    status.dataset.health = fresh.dataset.health;
+    unreachable.hidden = true;
+  } catch {
+    unreachable.textContent = `${await outage()}. The figures below are the last that were seen.`;
+    unreachable.hidden = false;
+  }
+}
+
+async function outage(): Promise<string> {
+  const health = await fetch("/health/ready/")
+    .then((response) => response.json())
+    .catch(() => null);
+  if (!health) return "The studio cannot be reached";
+  return health.database === "ok" ? "This page could not be refreshed" : health.database;
+}
+
+async function keepFresh(): Promise<void> {
+  if (!document.hidden) await refresh();
+  setTimeout(keepFresh, POLL_MS);
+}
+
+setTimeout(keepFresh, POLL_MS);
