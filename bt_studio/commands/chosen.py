@@ -1,5 +1,6 @@
 """Reading and checking the options that commands share."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -15,7 +16,7 @@ from simulation.game import Game
 from simulation.games import find_maps, game_class
 from simulation.recording import Seed
 from simulation.schema import Schema
-from simulation.trees import Tree
+from simulation.trees import Tree, to_json, to_text
 
 Options = Mapping[str, Any]
 
@@ -104,6 +105,11 @@ def _inputs(options: Options) -> Iterator[Path]:
     names += [name for option in ("seed_tree", "files", "hold_out") for name in options.get(option, ())]
     for path in (Path(name) for name in names if name and os.access(name, os.F_OK)):
         yield from filter(Path.is_file, path.iterdir()) if path.is_dir() else [path]
+
+
+def write_tree(path: Path, tree: Tree) -> None:
+    is_json = path.suffix.casefold() == ".json"
+    write_output(path, (json.dumps(to_json(tree), indent=2) + "\n" if is_json else to_text(tree)).encode())
 
 
 def write_output(path: Path, data: bytes) -> None:

@@ -1,6 +1,5 @@
 """A run like any other, advanced by a command's own process rather than by a worker."""
 
-import json
 import sys
 import time
 from collections.abc import Sequence
@@ -22,7 +21,7 @@ from evolution import similarity
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay
 from simulation.errors import InputError
-from simulation.trees import Tree, to_json, to_text
+from simulation.trees import Tree
 
 
 class Ended(NamedTuple):
@@ -55,7 +54,7 @@ def run_here(
 def _keep_best(run: Run, out: Path | None) -> Tree:
     best = run.generations.latest("number").unpack().best.tree
     if out:
-        chosen.write_output(out, _tree_file(best, out))
+        chosen.write_tree(out, best)
     return best
 
 
@@ -88,8 +87,3 @@ def _finished(run: Run, threads: int | None, out: Path | None) -> Run:
     if run.status != Status.FINISHED:
         raise CommandError(f"run {run.pk} was taken over from its page, and is now {run.status}")
     return run
-
-
-def _tree_file(tree: Tree, path: Path) -> bytes:
-    is_json = path.suffix.casefold() == ".json"
-    return (json.dumps(to_json(tree), indent=2) + "\n" if is_json else to_text(tree)).encode()

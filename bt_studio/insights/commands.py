@@ -1,8 +1,6 @@
 """`bt-studio simplify` and `bt-studio analyse`."""
 
-import json
 import time
-from pathlib import Path
 
 from pydantic import Field
 
@@ -21,7 +19,7 @@ from evolution.insights.worth import Worth
 from simulation.errors import InputError
 from simulation.recording import Seed
 from simulation.schema import Schema
-from simulation.trees import Tree, parse_text, to_json, to_text
+from simulation.trees import parse_text, to_text
 
 _SET_BY_A_RUN = ("game", "opponent", "maps", "map_range", "set")
 
@@ -43,7 +41,7 @@ def simplify_tree(options: chosen.Options) -> Report:
     simpler = simplify(game, tree)
     seconds, text = time.perf_counter() - started, to_text(simpler)
     if out:
-        _write(out, simpler)
+        chosen.write_tree(out, simpler)
     data = {"text": text, "size": simpler.size, "original_size": tree.size, "seconds": seconds}
     return Report(data, f"Wrote {out}: {simpler.size:,} nodes, from {tree.size:,}" if out else text)
 
@@ -66,7 +64,7 @@ def analyse(options: chosen.Options) -> Report:
     lines = [*_worth_lines(worth), "", *_front_lines(front)]
     if out and numbers.pick:
         picked = _picked(front, numbers.pick)
-        _write(out, parse_text(picked.text))
+        chosen.write_tree(out, parse_text(picked.text))
         lines += ["", f"Wrote the tree of {picked.size:,} nodes to {out}"]
     data = {"branches": worth.model_dump(), "front": front.model_dump(), "seconds": seconds}
     return Report(data, "\n".join(lines))
@@ -95,11 +93,6 @@ def _picked(front: Front, most_nodes: int) -> Point:
     if not fitting:
         raise InputError(f"the smallest tree found has {front.points[0].size:,} nodes", field="--pick")
     return fitting[-1]
-
-
-def _write(path: Path, tree: Tree) -> None:
-    text = json.dumps(to_json(tree), indent=2) + "\n" if path.suffix.casefold() == ".json" else to_text(tree)
-    chosen.write_output(path, text.encode())
 
 
 def _estimate_text(estimate: Estimate) -> str:

@@ -47,7 +47,7 @@ def of_run(run: Run, tree: Tree | None = None, seed: int | None = None) -> Subje
     if not run.generations_done:
         raise InputError("the run has not finished a generation yet", field="run")
     spec = run.read_spec()
-    tree = tree or run.generations.get(number=run.generations_done).unpack().best.tree
+    tree = tree or run.generations.get(number=run.generations_done).read().best.tree
     training = spec.fixtures(spec.load_game()) if spec.test_maps else None
     return Subject(
         tree, spec.fixtures(spec.load_test_game()), run.seed if seed is None else seed, run, training

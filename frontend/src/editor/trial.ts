@@ -1,5 +1,6 @@
 /** "Try it": the draft beside another tree, on the same games. */
 
+import { signed } from "../insights/figures";
 import { send } from "../shared/api";
 import { find, html } from "../shared/dom";
 import { counted, number } from "../shared/format";
@@ -22,10 +23,6 @@ interface Result {
   interval: [number, number] | null;
   differing_games: number;
   shortened_to: number | null;
-}
-
-function signed(value: number): string {
-  return `${value < 0 ? "−" : value > 0 ? "+" : ""}${number(Math.abs(value))}`;
 }
 
 function verdict({ interval, differing_games }: Result): [text: string, tone: string] {

@@ -5,6 +5,7 @@ import "../editor/text.css";
 import { connectExports } from "../editor/exporting";
 import { Saving } from "../editor/saving";
 import { Session } from "../editor/session";
+import { connectSimplifying } from "../editor/simplifying";
 import { Trial } from "../editor/trial";
 import type { EditorPage } from "../editor/types";
 import { Workspace } from "../editor/workspace";
@@ -21,7 +22,10 @@ const page = pageData<EditorPage>("editor-page");
 const session = new Session(find("#text"), page);
 new Workspace(session);
 const saving = new Saving(session);
-if (page.game) new Trial(session, saving);
+if (page.game) {
+  new Trial(session, saving);
+  connectSimplifying(session);
+}
 connectExports(session);
 
 if (page.id) {

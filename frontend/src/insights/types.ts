@@ -1,0 +1,54 @@
+import type { NodeKind, TreeDocument } from "../tree";
+
+export interface Estimate {
+  mean: number;
+  interval: [number, number] | null;
+}
+
+export interface Point {
+  text: string;
+  tree: TreeDocument;
+  size: number;
+  origin: "original" | "simplified" | "pruned" | "individual";
+  generation: number | null;
+  score: Estimate;
+  wins: number | null;
+  change: Estimate;
+  on_front: boolean;
+}
+
+export interface Front {
+  games: number;
+  points: Point[];
+  left_out: number;
+}
+
+export interface BranchWorth {
+  number: number;
+  depth: number;
+  title: string;
+  size: number;
+  loss: Estimate;
+  games_changed: number;
+  moot: boolean;
+}
+
+export interface Worth {
+  tree: TreeDocument;
+  games: number;
+  score: Estimate;
+  branches: BranchWorth[];
+  left_out: number;
+}
+
+/** The fields of a request that name a tree and what it plays. */
+export type Subject = Record<string, string | number>;
+
+/** What differs between the pages that show insights. */
+export interface Host {
+  vocabulary: readonly NodeKind[];
+  /** Begins the names of files and recordings. */
+  name: string;
+  subject(): Promise<Subject>;
+  take(point: Point): void;
+}
