@@ -2,21 +2,24 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property, lru_cache
 from statistics import fmean
 from typing import NamedTuple, Self
 
 from evolution.mining.forest import Forest, pattern_of
 from evolution.mining.maximal import Subtree
-from evolution.packing import pack_trees, unpack_trees
+from evolution.packing import PackedTrees, pack_trees
+from simulation.schema import Json
 from simulation.trees import Tree, parse_text, to_text
 from simulation.trees.model import Scalar
 from simulation.trees.parameters import defaults_of, with_checked_defaults
 
-__all__ = ["Generation", "Individual", "Subtree", "ranked"]
+__all__ = ["Generation", "Individual", "Packed", "Subtree", "ranked"]
 
 _FORMAT_VERSION = 1
+_REMEMBERED_TEMPLATES = 16
 
 
 class Individual(NamedTuple):
@@ -34,7 +37,11 @@ class Individual(NamedTuple):
 
 def ranked(individuals: Sequence[Individual]) -> list[int]:
     """Positions from the fittest down. Of equals, the earlier comes first."""
-    return sorted(range(len(individuals)), key=lambda position: -individuals[position].fitness)
+    return _ranking([each.fitness for each in individuals])
+
+
+def _ranking(fitnesses: Sequence[float]) -> list[int]:
+    return sorted(range(len(fitnesses)), key=lambda position: -fitnesses[position])
 
 
 @dataclass(frozen=True)
@@ -71,14 +78,6 @@ class Generation:
     def mean_size(self) -> float:
         return fmean(each.tree.size for each in self.individuals)
 
-    def supports(self, patterns: Iterable[Tree]) -> list[float]:
-        """The support here of any patterns, whether or not they are frequent or shown."""
-        if not self.mined_from:
-            return [0.0 for _ in patterns]
-        fittest = ranked(self.individuals)[: self.mined_from]
-        forest = Forest([self.individuals[position].tree for position in fittest])
-        return [forest.count(pattern_of(pattern.root)) / self.mined_from for pattern in patterns]
-
     def to_bytes(self) -> bytes:
         trees = [each.tree for each in self.individuals] + [each.tree for each in self.subtrees]
         document = {field.name: getattr(self, field.name) for field in fields(self)} | {
@@ -94,21 +93,74 @@ class Generation:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
+        packed = Packed(data)
+        individuals = tuple(map(packed.individual, range(len(packed))))
+        return cls(
+            individuals=individuals, subtrees=packed.subtrees, template=packed.template, **packed.facts
+        )
+
+
+class Packed:
+    """A stored generation. Building trees is most of the work of reading one, so it is done on demand."""
+
+    def __init__(self, data: bytes) -> None:
         document = json.loads(zlib.decompress(data))
         del document["version"]
-        template = document["template"] = document["template"] and parse_text(document["template"])
-        packed = document.pop("trees")
-        trees = _bound(template, packed) if template else iter(unpack_trees(packed))
-        individuals = tuple(
-            Individual(next(trees), fitness, score, tuple(parents), origin, age)
-            for fitness, score, parents, origin, age in document.pop("individuals")
-        )
-        subtrees = tuple(
-            Subtree(next(trees), support, tuple(nodes)) for support, nodes in document.pop("subtrees")
-        )
-        return cls(individuals=individuals, subtrees=subtrees, **document)
+        self.records: list[list[Json]] = document.pop("individuals")
+        """Each individual's fields after its tree."""
+        template = document.pop("template")
+        self.template = _parsed_template(template) if template else None
+        trees = document.pop("trees")
+        self._trees = _BoundTrees(self.template, trees) if self.template else PackedTrees(trees)
+        self._subtrees = document.pop("subtrees")
+        self.facts: dict[str, Json] = document
+        """The Generation's other fields."""
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def tree(self, position: int) -> Tree:
+        return self._trees.tree(position)
+
+    def sizes(self) -> list[int]:
+        return self._trees.sizes()[: len(self)]
+
+    def individual(self, position: int) -> Individual:
+        fitness, score, parents, origin, age = self.records[position]
+        return Individual(self.tree(position), fitness, score, tuple(parents), origin, age)
+
+    @cached_property
+    def ranking(self) -> list[int]:
+        return _ranking([fitness for fitness, *_ in self.records])
+
+    @property
+    def best(self) -> Individual:
+        return self.individual(self.ranking[0])
+
+    @property
+    def subtrees(self) -> tuple[Subtree, ...]:
+        placed = enumerate(self._subtrees, start=len(self))
+        return tuple(Subtree(self.tree(place), support, tuple(nodes)) for place, (support, nodes) in placed)
+
+    def supports(self, patterns: Iterable[Tree]) -> list[float]:
+        """The support here of any patterns, whether or not they are frequent or shown."""
+        mined = self.ranking[: self.facts["mined_from"]]
+        if not mined:
+            return [0.0 for _ in patterns]
+        forest = Forest(list(map(self.tree, mined)))
+        return [forest.count(pattern_of(pattern.root)) / len(mined) for pattern in patterns]
 
 
-def _bound(template: Tree, vectors: list[list[Scalar]]) -> Iterator[Tree]:
-    names = list(defaults_of(template))
-    return (with_checked_defaults(template, dict(zip(names, vector, strict=True))) for vector in vectors)
+class _BoundTrees(NamedTuple):
+    template: Tree
+    vectors: list[list[Scalar]]
+
+    def tree(self, position: int) -> Tree:
+        values = dict(zip(defaults_of(self.template), self.vectors[position], strict=True))
+        return with_checked_defaults(self.template, values)
+
+    def sizes(self) -> list[int]:
+        return [self.template.size] * len(self.vectors)
+
+
+_parsed_template = lru_cache(_REMEMBERED_TEMPLATES)(parse_text)

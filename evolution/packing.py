@@ -1,9 +1,14 @@
 """Many related trees as compact plain data. A subtree that they share is written, and read, once."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
+from simulation.errors import InputError
 from simulation.schema import Json
 from simulation.trees import Node, Tree, node_label, parse_text
+from simulation.trees.model import MAX_NODES
+
+_REMEMBERED_LABELS = 20_000
 
 
 def pack_trees(trees: Iterable[Tree]) -> Json:
@@ -25,10 +30,38 @@ def pack_trees(trees: Iterable[Tree]) -> Json:
     return {"labels": list(labels), "nodes": [list(row) for row in rows], "tops": tops}
 
 
+class PackedTrees:
+    """Reads what `pack_trees` wrote. Only the trees that are asked for are built."""
+
+    def __init__(self, packed: Json) -> None:
+        self._labels, self._rows, self._tops = packed["labels"], packed["nodes"], packed["tops"]
+        self._nodes: dict[int, Node] = {}
+
+    def tree(self, position: int) -> Tree:
+        root, *definitions = map(self._node, self._tops[position])
+        return Tree(root, tuple(definitions))
+
+    def sizes(self) -> list[int]:
+        by_row: list[int] = []
+        for _, *children in self._rows:
+            by_row.append(1 + sum([by_row[child] for child in children]))
+        return [sum(by_row[row] for row in tops) for tops in self._tops]
+
+    def _node(self, row: int) -> Node:
+        if (node := self._nodes.get(row)) is None:
+            label, *children = self._rows[row]
+            head = _head(self._labels[label])
+            node = self._nodes[row] = Node(head.name, tuple(map(self._node, children)), head.args)
+            if node.size > MAX_NODES:  # A few shared rows can describe an enormous tree.
+                raise InputError(f"a stored tree has more than {MAX_NODES:,} nodes")
+        return node
+
+
 def unpack_trees(packed: Json) -> list[Tree]:
+    return list(map(PackedTrees(packed).tree, range(len(packed["tops"]))))
+
+
+@lru_cache(_REMEMBERED_LABELS)
+def _head(label: str) -> Node:
     # Under a parent, because a definition alone is not a tree.
-    heads = [parse_text(f"parent\n {label}").root.children[0] for label in packed["labels"]]
-    nodes: list[Node] = []
-    for label, *children in packed["nodes"]:
-        nodes.append(Node(heads[label].name, tuple(nodes[row] for row in children), heads[label].args))
-    return [Tree(nodes[root], tuple(nodes[row] for row in others)) for root, *others in packed["tops"]]
+    return parse_text(f"parent\n {label}").root.children[0]

@@ -19,6 +19,7 @@ from bt_studio.arena.serializers import (
 )
 from bt_studio.arena.services import create_arena, find_player
 from bt_studio.arena.tasks import wake_for_arenas
+from bt_studio.history.rest import BinsOnDestroy
 from bt_studio.maps.services import find_map_set
 from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
 from bt_studio.recordings.files import download_response
@@ -43,7 +44,7 @@ class ArenaViewSet(
     mixins.ListModelMixin,
     mixins.RetrieveModelMixin,
     mixins.UpdateModelMixin,
-    mixins.DestroyModelMixin,
+    BinsOnDestroy,
     ProjectViewSet[Arena],
 ):
     """Round robins of trees and built-in opponents."""

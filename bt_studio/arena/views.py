@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from bt_studio.arena.games import WORDS, Games, Selection
 from bt_studio.arena.models import Arena
+from bt_studio.history.pointing import points_to_bin
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.access import can_write, default_project, get_visible, projects_of, visible
 from bt_studio.projects.models import Project
@@ -52,6 +53,7 @@ def new_arena(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@points_to_bin(Arena)
 def arena_detail(request: HttpRequest, pk: int) -> HttpResponse:
     arena = get_visible(Arena.objects.defer("results"), request.user, pk)
     spec = arena.read_spec()

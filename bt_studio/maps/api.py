@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.history.rest import BinsOnDestroy
 from bt_studio.maps.archives import zipped
 from bt_studio.maps.models import MapSet
 from bt_studio.maps.services import game_on, read_uploaded_maps, store_map_set
@@ -50,9 +51,7 @@ class MapSetFilter(ProjectFilter):
         fields = ["project", "game"]
 
 
-class MapSetViewSet(
-    mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ProjectViewSet[MapSet]
-):
+class MapSetViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, BinsOnDestroy, ProjectViewSet[MapSet]):
     """A project's own maps, in named sets."""
 
     queryset = MapSet.objects.all()

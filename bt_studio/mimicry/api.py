@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.history.rest import ListsRuns
 from bt_studio.mimicry.bots import Bot, mimic_runs, source_number, tuning_runs
 from bt_studio.mimicry.serializers import (
     NewMimicSerializer,
@@ -18,7 +19,6 @@ from bt_studio.mimicry.serializers import (
 )
 from bt_studio.mimicry.starting import start_mimicking, start_tuning
 from bt_studio.projects.rest import ProjectViewSet
-from bt_studio.runs.api import RunFilter
 from bt_studio.runs.models import Run
 from bt_studio.transfers import upload_text
 from evolution.similarity.timeline_csv import is_timeline, read_timeline, write_timeline
@@ -32,9 +32,8 @@ _AXES = [OpenApiParameter(axis, str, description="A parameter's name.") for axis
 _landscape_turn = BoundedSemaphore()
 
 
-class _TunersViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet[Run]):
+class _TunersViewSet(ListsRuns, mixins.RetrieveModelMixin, ProjectViewSet[Run]):
     serializer_class = StartedSerializer
-    filterset_class = RunFilter
 
     @extend_schema(parameters=[_GENERATION], responses=OpenApiTypes.OBJECT)
     @action(detail=True)

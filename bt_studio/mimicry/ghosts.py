@@ -29,7 +29,7 @@ def start_named_run(project: Project, spec: RunSpec, ghost: str | None, name: st
         return start_run(project, spec, name=name, **options)
     ghost = _checked_name(project, spec.game, ghost.strip())
     run = start_run(project, spec, name=name or f"Ghost player {ghost}", **options)
-    Ghost.objects.create(run=run, name=ghost)
+    Ghost.objects.create(project=project, run=run, name=ghost)
     return run
 
 
@@ -40,10 +40,10 @@ def takes_tempo(game: Game, gameplays: Sequence[Gameplay], ghost: str | None) ->
 
 def ghost_data(run: Run) -> Json:
     ghost = Ghost.objects.select_related("version__named_tree").filter(run=run).first()
-    if ghost is None or ghost.version is None:
+    if ghost is None or ghost.kept_version is None:
         return ghost and {"name": ghost.name, "tree": None, "version": None}
-    named = ghost.version.named_tree
-    return {"name": named.name, "tree": named.pk, "version": ghost.version.pk}
+    named = ghost.kept_version.named_tree
+    return {"name": named.name, "tree": named.pk, "version": ghost.version_id}
 
 
 def _checked_name(project: Project, game: str, name: str) -> str:
@@ -56,13 +56,12 @@ def _checked_name(project: Project, game: str, name: str) -> str:
     return name
 
 
-def save_ghost(ghost: Ghost) -> None:
+def save_ghost(ghost: Ghost, run: Run) -> None:
     """Make its run's best tree the next version, unless the ghost has that tree already."""
-    run = ghost.run
     if ghost.version and ghost.generation == run.generations_done:
         return
-    tree = run.generations.get(number=run.generations_done).unpack().best.tree
-    named = ghost.version.named_tree if ghost.version else _library_entry(run, ghost.name)
+    tree = run.generations.get(number=run.generations_done).read().best.tree
+    named = ghost.kept_version.named_tree if ghost.kept_version else _library_entry(run, ghost.name)
     note = f"Ghost player, from generation {run.generations_done} of run {run.pk}"
     ghost.version, ghost.generation = add_version(named, tree, run.created_by, note), run.generations_done
     ghost.save()

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Any
 from django.db import models
 from django.dispatch import receiver
 
-from bt_studio.runs.models import run_finishing
+from bt_studio.runs.models import Run, run_finishing
 
 # The library takes a while to import, so methods import it, sparing commands that never need it.
 if TYPE_CHECKING:
+    from bt_studio.trees.models import TreeVersion
     from simulation.recording import Recording as Document
 
 
@@ -32,9 +33,10 @@ class SourceGame(models.Model):
 
 
 class Ghost(models.Model):
-    """The name under which a run's result goes into the library."""
+    """The name under which a run's result goes into the library. It outlives the run."""
 
-    run = models.OneToOneField("runs.Run", models.CASCADE, related_name="ghost")
+    project = models.ForeignKey("projects.Project", models.CASCADE, related_name="ghosts")
+    run = models.OneToOneField("runs.Run", models.SET_NULL, null=True, related_name="ghost")
     name = models.CharField(max_length=100)
     version = models.ForeignKey("trees.TreeVersion", models.SET_NULL, null=True, related_name="ghosts")
     generation = models.PositiveIntegerField(null=True, help_text="The one that was saved last.")
@@ -42,10 +44,15 @@ class Ghost(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def kept_version(self) -> "TreeVersion | None":
+        """Unless its tree is in the bin."""
+        return self.version if self.version and not self.version.named_tree.binned_at else None
+
 
 @receiver(run_finishing)
 def _save_ghost(run_id: int, **_: Any) -> None:
     from bt_studio.mimicry.ghosts import save_ghost
 
     for ghost in Ghost.objects.filter(run=run_id):
-        save_ghost(ghost)
+        save_ghost(ghost, Run.objects.get(pk=run_id))

@@ -14,7 +14,7 @@ from evolution.learning.judge import observer_of
 from evolution.learning.report import learning_report
 from evolution.spec import RunSpec
 from simulation.game import Game
-from simulation.games import game_class
+from simulation.games import game_class, game_names
 from simulation.tempo import Delay, Tempo
 
 _WIDTH, _HEIGHT = 300, 40
@@ -45,11 +45,16 @@ def is_playable(game: Game | type[Game]) -> bool:
     return game.has_winner and game.Controls is not None
 
 
-def ghost_cards(runs: QuerySet[Run]) -> list[GhostCard]:
-    """The newest of each ghost that these runs have put in the library."""
-    saved = Ghost.objects.filter(run__in=runs, version__isnull=False).select_related("version__named_tree")
+def ghost_cards(ghosts: QuerySet[Ghost]) -> list[GhostCard]:
+    """The newest of each of these that is in the library."""
+    saved = ghosts.filter(version__isnull=False, version__named_tree__binned_at=None).select_related(
+        "version__named_tree"
+    )
     newest = {each.version.named_tree: each for each in saved.order_by("version_id") if each.version}
-    cards = [GhostCard(each, is_playable(game_class(tree.game))) for tree, each in newest.items()]
+    cards = [
+        GhostCard(each, tree.game in game_names() and is_playable(game_class(tree.game)))
+        for tree, each in newest.items()
+    ]
     return cards[::-1][:_GHOSTS_SHOWN]
 
 
@@ -62,7 +67,7 @@ def agreement_panel(run: Run, spec: RunSpec) -> dict[str, object]:
         "report": latest and learning_report(game, spec.learning, latest.unpack().best.tree),
         "generation": latest and latest.number,
         "real_choices": observer_of(game).real_choices,
-        "player_score": fmean(spec.learning.player_scores),
+        "player_score": fmean(scores) if (scores := spec.learning.player_scores) else None,
     }
 
 

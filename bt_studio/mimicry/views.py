@@ -5,11 +5,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from bt_studio.history.listing import list_context
+from bt_studio.history.pointing import points_to_bin
 from bt_studio.mimicry.bots import mimic_runs, tuning_runs
 from bt_studio.mimicry.forms import MimicForm, TuningForm
 from bt_studio.mimicry.models import Ghost
 from bt_studio.mimicry.panels import agreement_panel, ghost_cards, is_playable, tempo_panel
-from bt_studio.projects.access import can_write, default_project, get_visible, require_write, visible
+from bt_studio.projects.access import can_write, default_project, get_visible, listed, require_write
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.played_on import offers
@@ -18,7 +20,7 @@ from bt_studio.recordings.watch_form import opponent_options
 from bt_studio.recordings.watching import project_for, versions_in
 from bt_studio.runs.models import Run
 from bt_studio.runs.serializers import RunSerializer
-from bt_studio.runs.views import detail_context, list_context, run_facts
+from bt_studio.runs.views import detail_context, run_facts
 from evolution.spec import RunSpec
 from simulation.errors import InputError
 from simulation.files import MAX_FILE_BYTES
@@ -35,8 +37,9 @@ class _Origin(Asked):
 
 @require_safe
 def mimic_list(request: HttpRequest) -> HttpResponse:
-    ghosts = ghost_cards(visible(Run.objects.all(), request.user))
-    return render(request, "mimicry/list.html", list_context(request, mimic_runs()) | {"ghosts": ghosts})
+    ghosts = ghost_cards(listed(Ghost.objects.all(), request.user))
+    context = list_context(request, mimic_runs(), mimics="true") | {"ghosts": ghosts}
+    return render(request, "mimicry/list.html", context)
 
 
 @require_safe
@@ -67,11 +70,13 @@ def new_tuning(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@points_to_bin(Run)
 def mimic_detail(request: HttpRequest, pk: int) -> HttpResponse:
     return _run_page(request, mimic_runs(), pk, "mimicry/mimic.html")
 
 
 @require_safe
+@points_to_bin(Run)
 def tuning_detail(request: HttpRequest, pk: int) -> HttpResponse:
     return _run_page(request, tuning_runs(), pk, "mimicry/tuned.html")
 

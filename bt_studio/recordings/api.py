@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.history.rest import BinsOnDestroy
 from bt_studio.projects.access import require_write
 from bt_studio.projects.models import Project
 from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
@@ -41,7 +42,7 @@ class RecordingViewSet(
     mixins.ListModelMixin,
     mixins.RetrieveModelMixin,
     mixins.UpdateModelMixin,
-    mixins.DestroyModelMixin,
+    BinsOnDestroy,
     ProjectViewSet[Recording],
 ):
     """Stored games. Each has been replayed and found exact."""

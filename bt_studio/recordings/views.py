@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from bt_studio.history.pointing import points_to_bin
 from bt_studio.projects.access import can_write, get_visible, projects_of, visible
 from bt_studio.recordings.examples import listed_examples
 from bt_studio.recordings.files import actions_csv, download_response
@@ -41,6 +42,7 @@ def recording_list(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@points_to_bin(Recording)
 def recording_detail(request: HttpRequest, pk: int) -> HttpResponse:
     recording = get_visible(Recording.objects.all(), request.user, pk)
     context = {
@@ -56,6 +58,7 @@ def recording_detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_safe
+@points_to_bin(Run)
 def watch(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_visible(Run.objects.all(), request.user, pk)
     try:

@@ -82,9 +82,8 @@ def choose_individual(run: Run, given: Query) -> IndividualShowing:
     if not run.generations_done:
         raise InputError("the run has not finished one yet", field="generation")
     generation = at_most(run.generations_done, choice.generation or run.generations_done, "generation")
-    unpacked = run.generations.get(number=generation).unpack()
-    population = unpacked.individuals
-    fittest = unpacked.best_index + 1
+    population = run.generations.get(number=generation).read()
+    fittest = population.ranking[0] + 1
     number = at_most(len(population), choice.individual or fittest, "individual")
     spec = run.read_spec()
     training, test = spec.load_game(), spec.load_test_game() if spec.test_maps else None
@@ -97,14 +96,14 @@ def choose_individual(run: Run, given: Query) -> IndividualShowing:
     return IndividualShowing(
         project_id=run.project_id,
         game=game,
-        tree=population[number - 1].tree,
+        tree=population.tree(number - 1),
         opponent=rivals[rival].load(),
         start=Start.within(game, given),
         player_name=f"individual {number} of generation {generation}",
         title=f"{run.name}, generation {generation}, individual {number}",
         source={"generation": generation, "individual": number}
         | ({"opponent": rival} if len(rivals) > 1 else {}),
-        individual=population[number - 1],
+        individual=population.individual(number - 1),
         is_fittest=number == fittest,
         population=len(population),
         rivals=list(rivals),
@@ -157,7 +156,8 @@ def choose_tree(project: Project, given: Query) -> TreeShowing:
 
 
 def versions_in(project: Project | int) -> QuerySet[TreeVersion]:
-    return TreeVersion.objects.filter(named_tree__project=project).select_related("named_tree")
+    versions = TreeVersion.objects.filter(named_tree__project=project, named_tree__binned_at=None)
+    return versions.select_related("named_tree")
 
 
 def latest_versions(project: Project | int, game: str) -> QuerySet[TreeVersion]:

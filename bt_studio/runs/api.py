@@ -1,34 +1,31 @@
 from collections.abc import Callable
+from typing import cast
 
-from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from django.db import transaction
+from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.history.repeating import changed_spec, start_child
+from bt_studio.history.rest import BinsOnDestroy, ListsRuns
+from bt_studio.history.serializers import AgainSerializer
+from bt_studio.history.tags import set_tags
 from bt_studio.maps.services import find_map_set
-from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
 from bt_studio.runs import serializers, services
+from bt_studio.runs.generations_api import GenerationsViewSet
 from bt_studio.runs.models import Run
-from bt_studio.runs.subtrees import support_history
 from bt_studio.trees.seeding import find_trees, seed_texts
 from evolution.spec import RunSpec
 
 
-class RunFilter(ProjectFilter):
-    class Meta:
-        model = Run
-        fields = ["project", "game", "method", "opponent", "status"]
-
-
-class RunsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet[Run]):
+class RunsViewSet(ListsRuns, mixins.RetrieveModelMixin, BinsOnDestroy, GenerationsViewSet):
     """The runs of your projects, newest first."""
 
     queryset = Run.objects.light()
     serializer_class = serializers.RunSerializer
-    filterset_class = RunFilter
 
     @extend_schema(request=serializers.NewRunSerializer, responses={201: serializers.RunSerializer})
     def create(self, request: Request) -> Response:
@@ -41,18 +38,24 @@ class RunsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewS
         run = services.start_run(project, spec, user=self.user, name=name, map_set=map_set)
         return Response(self.get_serializer(run).data, status.HTTP_201_CREATED)
 
-    @extend_schema(request=serializers.RenamingSerializer)
+    @extend_schema(request=serializers.RunLabelsSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Rename a run."""
-        run = self.get_object()
-        run.name = self.read(serializers.RenamingSerializer)["name"]
-        run.save(update_fields=["name"])
-        return Response(self.get_serializer(run).data)
+        """Change a run's name, notes, tags or star."""
+        run, labels = self.get_object(), self.read(serializers.RunLabelsSerializer)
+        with transaction.atomic():
+            if "tags" in labels:
+                set_tags(run, labels.pop("tags"))
+            Run.objects.filter(pk=run.pk).update(**labels)
+        return Response(self.get_serializer(self.get_object()).data)
 
-    def destroy(self, request: Request, pk: str) -> Response:
-        """Delete a run that is not under way. Trees and recordings that were saved from it stay."""
-        services.delete(self.get_object())
-        return Response(status=status.HTTP_204_NO_CONTENT)
+    @extend_schema(request=AgainSerializer, responses={201: serializers.RunSerializer})
+    @action(detail=True, methods=["post"])
+    def again(self, request: Request, pk: str) -> Response:
+        """Start a run like this one, with any changes. With `generation`, it is a fork."""
+        parent, changes = self.get_object(), self.read(AgainSerializer)
+        name = changes.pop("name")
+        run = start_child(parent, changed_spec(parent, **changes), self.user, name, changes["generation"])
+        return Response(self.get_serializer(run).data, status.HTTP_201_CREATED)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
@@ -81,43 +84,14 @@ class RunsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewS
     @extend_schema(request=serializers.ExtensionSerializer)
     @action(detail=True, methods=["post"])
     def extend(self, request: Request, pk: str) -> Response:
-        """Plan more generations. A run that a rule or a limit stopped plays exactly that many more."""
-        return self._apply(lambda run: services.extend(run, **self.read(serializers.ExtensionSerializer)))
-
-    @extend_schema(responses=serializers.GenerationSerializer(many=True), filters=False)
-    @action(detail=True)
-    def generations(self, request: Request, pk: str) -> Response:
-        """The summary of each generation."""
-        return self.page_of(self.get_object().generations.defer("packed"), serializers.GenerationSerializer)
-
-    @extend_schema(
-        parameters=[OpenApiParameter("number", int, OpenApiParameter.PATH)],
-        responses=serializers.GenerationDetailSerializer,
-    )
-    @action(detail=True, url_path=r"generations/(?P<number>\d{1,9})")
-    def generation(self, request: Request, pk: str, number: str) -> Response:
-        """One generation's population and mined subtrees."""
-        row = get_object_or_404(self.get_object().generations, number=number)
-        return Response(serializers.GenerationDetailSerializer(row).data)
-
-    @extend_schema(
-        parameters=[serializers.SubtreeQuerySerializer], responses=serializers.SubtreeHistorySerializer
-    )
-    @action(detail=True)
-    def subtrees(self, request: Request, pk: str) -> Response:
-        """The support, over the whole run, of the subtrees mined in one generation."""
+        """Give a run more generations, time or games. One that was stopped early gets exactly that much."""
         run = self.get_object()
-        query = serializers.SubtreeQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        number = query.validated_data.get("generation", run.generations_done)
-        mined = get_object_or_404(run.generations, number=number).unpack().subtrees if number else ()
-        numbers, series = support_history(run, [subtree.tree for subtree in mined], number)
-        subtrees = [
-            {"tree": each.tree, "supports": supports} for each, supports in zip(mined, series, strict=True)
-        ]
-        return Response(
-            serializers.SubtreeHistorySerializer({"generations": numbers, "subtrees": subtrees}).data
-        )
+        [(limit, more)] = self.read(serializers.ExtensionSerializer).items()
+        if limit == "generations":
+            services.extend(run, more)
+        else:
+            services.extend_budget(run, cast(services.Budget, limit), more)
+        return Response(self.get_serializer(run).data)
 
     def _apply(self, change: Callable[[Run], None]) -> Response:
         run = self.get_object()

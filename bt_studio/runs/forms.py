@@ -21,7 +21,7 @@ from simulation.games import game_class, game_names
 from simulation.schema import Json
 from simulation.trees.parameters import parameters_of
 
-_RANDOM_SEEDS = 1_000_000  # Short enough to read out and type again.
+RANDOM_SEEDS = 1_000_000  # Short enough to read out and type again.
 
 
 class _WholeField(forms.IntegerField):
@@ -161,12 +161,7 @@ class NewRunForm(forms.Form):
             with seed_texts(self.cleaned_data["seed_trees"]) as seeds:
                 self.spec = self._build_spec(seeds)
         except InputError as error:
-            if error.field in self.fields:
-                self.add_error(
-                    error.field, str(InputError(error.cause, source=error.source, line=error.line))
-                )
-            else:
-                self.add_error(None, str(error))
+            add_input_error(self, error)
 
     def _build_spec(self, seeds: list[str]) -> RunSpec:
         given = self.cleaned_data
@@ -175,7 +170,7 @@ class NewRunForm(forms.Form):
             game=given["game"],
             method=self._method,
             opponent=",".join([given["opponent"], *given["more_opponents"]]),
-            seed=secrets.randbelow(_RANDOM_SEEDS) if given["seed"] is None else given["seed"],
+            seed=secrets.randbelow(RANDOM_SEEDS) if given["seed"] is None else given["seed"],
             settings={**self.chosen_preset.settings, **entered},
             maps=given["map_set"].maps if given["map_set"] else (),
             map_range=given["map_range"],
@@ -196,6 +191,14 @@ class NewRunForm(forms.Form):
         chosen = str(asked) if asked in labels else default
         self.initial[name] = chosen
         return chosen
+
+
+def add_input_error(form: forms.Form, error: InputError) -> None:
+    """Beside the field that it is about, if the form has that."""
+    if error.field in form.fields:
+        form.add_error(error.field, str(InputError(error.cause, source=error.source, line=error.line)))
+    else:
+        form.add_error(None, str(error))
 
 
 def setting_field(schema: Json, default: object) -> forms.Field:

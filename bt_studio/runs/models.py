@@ -49,7 +49,9 @@ class Wait(models.TextChoices):
 class RunQuerySet(models.QuerySet["Run"]):
     def light(self) -> Self:
         """Without the large columns, for lists and polling."""
-        return self.select_related("created_by", "project").prefetch_related("tags").defer("spec", "checkpoint")
+        return (
+            self.select_related("created_by", "project").prefetch_related("tags").defer("spec", "checkpoint")
+        )
 
     def in_order(self, ids: Iterable[int]) -> list["Run"]:
         wanted = list(ids)

@@ -6,12 +6,13 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from bt_studio.history.tags import LONGEST_TAG, MAX_TAGS, tag_names
 from bt_studio.projects.rest import ProjectField
 from bt_studio.runs.models import Generation, Run, Wait
-from bt_studio.runs.progress import Outlook
+from bt_studio.runs.progress import Outlook, progress_of
 from bt_studio.runs.services import possible_actions
 from bt_studio.trees.serializers import TreeField, TreeTextField
-from evolution.generation import Individual
+from evolution.generation import Individual, Packed
 from evolution.mining.forest import pattern_of
 from evolution.spec import ungrouped
 from simulation.chance import MAX_SEED
@@ -39,10 +40,18 @@ class WaitSerializer(serializers.Serializer[Wait]):
     message = serializers.CharField(source="label")
 
 
+class ProgressSerializer(serializers.Serializer[Any]):
+    share = serializers.FloatField(help_text="Of the nearest limit.")
+    limit = serializers.CharField(help_text="Which that is: generations, minutes or max_games.")
+    last_generation = serializers.IntegerField(help_text="As expected at the run's present pace.")
+
+
 class RunSerializer(serializers.ModelSerializer[Run]):
     created_by: Any = serializers.StringRelatedField(allow_null=True)
     held_out = HeldOutSerializer(allow_null=True)
     waiting_for = serializers.SerializerMethodField()
+    tags = serializers.SerializerMethodField()
+    progress = serializers.SerializerMethodField()
     seconds_left = serializers.SerializerMethodField()
     actions = serializers.SerializerMethodField(help_text="What the run's status allows a writer to do.")
 
@@ -50,10 +59,11 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         model = Run
         fields = [
             *("id", "project", "name", "created_by", "created_at", "ended_at"),
+            *("notes", "tags", "starred", "is_trial", "parent", "forked_at"),
             *("game", "method", "opponent", "seed", "settings", "map_set", "maps", "in_terminal"),
             *("status", "waiting_for", "error", "actions"),
-            *("generations_done", "generations_planned", "seconds", "seconds_left"),
-            *("games", "ticks", "best_fitness", "held_out", "mimics", "tuning"),
+            *("generations_done", "generations_planned", "progress", "seconds", "seconds_left"),
+            *("games", "ticks", "best_fitness", "score", "held_out", "mimics", "tuning"),
             *("scored_generation", "earlier_scores", "stopping"),
         ]
 
@@ -65,6 +75,13 @@ class RunSerializer(serializers.ModelSerializer[Run]):
     def get_waiting_for(self, run: Run) -> Json:
         wait = self._outlook.waiting_for(run)
         return WaitSerializer(wait).data if wait else None
+
+    def get_tags(self, run: Run) -> list[str]:
+        return [tag.name for tag in run.tags.all()]
+
+    @extend_schema_field(ProgressSerializer)
+    def get_progress(self, run: Run) -> Json:
+        return progress_of(run)._asdict()
 
     def get_seconds_left(self, run: Run) -> float | None:
         return self._outlook.seconds_left(run)
@@ -92,8 +109,24 @@ class NewRunSerializer(serializers.Serializer[Run]):
     )
 
 
-class RenamingSerializer(serializers.Serializer[Run]):
-    name = serializers.CharField(max_length=100)
+class RunLabelsSerializer(serializers.Serializer[Run]):
+    name = serializers.CharField(max_length=100, required=False)
+    notes = serializers.CharField(max_length=10_000, allow_blank=True, required=False)
+    starred = serializers.BooleanField(required=False)
+    tags = serializers.ListField(
+        child=serializers.CharField(allow_blank=True, max_length=1_000),
+        max_length=MAX_TAGS,
+        required=False,
+        help_text="In place of those that it has.",
+    )
+
+    def validate_tags(self, given: list[str]) -> list[str]:
+        names = tag_names(given)
+        if len(names) > MAX_TAGS or any(len(name) > LONGEST_TAG for name in names):
+            raise serializers.ValidationError(
+                f"a run can have {MAX_TAGS} tags of up to {LONGEST_TAG} characters"
+            )
+        return names
 
 
 class TypedCountField(serializers.IntegerField):
@@ -102,7 +135,23 @@ class TypedCountField(serializers.IntegerField):
 
 
 class ExtensionSerializer(serializers.Serializer[Run]):
-    generations = TypedCountField(min_value=1, help_text="How many more.")
+    generations = TypedCountField(min_value=1, required=False, help_text="How many more.")
+    minutes = serializers.FloatField(
+        min_value=0.001, required=False, help_text="For a run with a time limit."
+    )
+    max_games = TypedCountField(min_value=1, required=False, help_text="For a run with a limit on games.")
+
+    def validate(self, attrs: dict[str, float]) -> dict[str, float]:
+        if len(attrs) != 1:
+            raise serializers.ValidationError(
+                {"generations": "give one of generations, minutes and max_games"}
+            )
+        return attrs
+
+
+class GenerationRangeSerializer(serializers.Serializer[Any]):
+    first = serializers.IntegerField(source="number__gte", required=False, help_text="The first to list.")
+    last = serializers.IntegerField(source="number__lte", required=False, help_text="The last to list.")
 
 
 class GenerationSerializer(serializers.ModelSerializer[Generation]):
@@ -114,14 +163,17 @@ class GenerationSerializer(serializers.ModelSerializer[Generation]):
         ]
 
 
-class IndividualSerializer(serializers.Serializer[Any]):
+class MemberSerializer(serializers.Serializer[Any]):
     number = serializers.IntegerField(help_text="Its place in the population, from 1.")
     fitness = serializers.FloatField()
     score = serializers.FloatField()
-    size = serializers.IntegerField(source="tree.size")
+    size = serializers.IntegerField()
     origin = serializers.CharField()
     age = serializers.IntegerField(help_text="0 in a method without survivors.")
     parents = serializers.ListField(child=serializers.IntegerField(), help_text="In the generation before.")
+
+
+class IndividualSerializer(MemberSerializer):
     tree = TreeField()
     text = TreeTextField(source="tree")
 
@@ -144,7 +196,7 @@ class SubtreeSerializer(PatternSerializer):
 
 class GenerationDetailSerializer(GenerationSerializer):
     best = IndividualSerializer(source="contents.best")
-    population = IndividualSerializer(source="contents.population", many=True)
+    population = MemberSerializer(source="contents.population", many=True)
     subtrees = SubtreeSerializer(source="contents.subtrees", many=True)
     subtrees_cut = serializers.BooleanField(source="contents.subtrees_cut", help_text="If there were more.")
     mined_from = serializers.IntegerField(
@@ -162,16 +214,29 @@ class GenerationDetailSerializer(GenerationSerializer):
         ]
 
     def to_representation(self, instance: Generation) -> dict[str, Any]:
-        unpacked = instance.unpack()
-        population = [_numbered(position, each) for position, each in enumerate(unpacked.individuals)]
-        contents = vars(unpacked) | {"population": population, "best": population[unpacked.best_index]}
+        packed = instance.read()
+        contents = packed.facts | {
+            "population": [_member(packed, position, size) for position, size in enumerate(packed.sizes())],
+            "best": with_tree(packed, packed.ranking[0]),
+            "subtrees": packed.subtrees,
+        }
         row: Any = vars(instance) | {"contents": contents}
         return super().to_representation(row)
 
 
-def _numbered(position: int, individual: Individual) -> dict[str, Any]:
-    parents = [parent + 1 for parent in individual.parents]
-    return individual._asdict() | {"number": position + 1, "parents": parents}
+def with_tree(packed: Packed, position: int) -> dict[str, Any]:
+    """As IndividualSerializer reads it."""
+    tree = packed.tree(position)
+    return _member(packed, position, tree.size) | {"tree": tree}
+
+
+def _member(packed: Packed, position: int, size: int) -> dict[str, Any]:
+    record = dict(zip(Individual._fields[1:], packed.records[position], strict=True))
+    return record | {
+        "number": position + 1,
+        "size": size,
+        "parents": [each + 1 for each in record["parents"]],
+    }
 
 
 class SubtreeQuerySerializer(serializers.Serializer[Any]):

@@ -1,32 +1,41 @@
 """Starting runs and changing their course. Callers check access; faults are InputErrors."""
 
 from itertools import chain, count
-from typing import Any
+from typing import Any, Literal
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Sum
 from django.utils import timezone
 from django.utils.text import Truncator
 
 from bt_studio.maps.models import MapSet
+from bt_studio.projects.limits import require_room_in_queue
 from bt_studio.projects.models import Project
 from bt_studio.runs.leases import FREE
 from bt_studio.runs.models import ACTIVE, Run, Status
 from bt_studio.runs.tasks import wake_worker
 from evolution.spec import RunSpec
 from evolution.stopping.referee import EARLY_REASONS, Stopping
+from evolution.stopping.settings import StopSettings
 from simulation.errors import InputError
 from simulation.games import game_class
 
-_LONGEST_NAME = 90  # It leaves room for a number.
+LONGEST_NAME = 90  # It leaves room for a number.
 _LONGEST_MAP_NAME = 40
+_LIFTED: dict[str | None, dict[str, Any]] = {
+    "rules": {"stop_when": "never"},
+    "minutes": {"minutes": None},
+    "max_games": {"max_games": None},
+}
+"""By the reason that a run ended, the settings that let it go on."""
+Budget = Literal["minutes", "max_games"]
 ALLOWED_FROM = {
     "pause": ACTIVE,
     "resume": (Status.PAUSED, Status.FAILED),
     "extend": (*ACTIVE, Status.PAUSED, Status.FINISHED),
     "finish": (*ACTIVE, Status.PAUSED, Status.CANCELLED),
     "cancel": (*ACTIVE, Status.PAUSED),
-    "delete": (Status.PAUSED, Status.FINISHED, Status.CANCELLED, Status.FAILED),
 }
 """The statuses in which each action is possible."""
 
@@ -42,10 +51,12 @@ def start_run(
     is_trial: bool = False,
 ) -> Run:
     """Queue a run. `map_set` names the source of the spec's maps. Workers leave `in_terminal` runs alone."""
+    if not in_terminal:
+        require_room_in_queue(project)
     run = Run.objects.create(
         project=project,
         created_by=user,
-        name=name or _unused_name(project, _default_name(spec)),
+        name=name or unused_name(project, _default_name(spec)),
         maps=_maps_text(spec, map_set),
         map_set=map_set,
         in_terminal=in_terminal,
@@ -82,6 +93,32 @@ def extend(run: Run, generations: int) -> None:
     _lock(run, "extend")
     stopped_early = run.stopping and run.stopping["reason"] in EARLY_REASONS
     spec = run.read_spec().extended(generations, run.generations_done if stopped_early else None)
+    _carry_on(run, spec)
+
+
+@transaction.atomic
+def extend_budget(run: Run, limit: Budget, more: float) -> None:
+    """Raise a limit that the run has. Whatever else has ended the run is lifted."""
+    _lock(run, "extend")
+    spec = run.read_spec()
+    if (allowed := getattr(spec.stop, limit)) is None:
+        raise InputError("this run has no such limit; extend it by generations", field=limit)
+    spent = run.generations.aggregate(
+        minutes=Sum("seconds", default=0) / 60, max_games=Sum("games", default=0)
+    )
+    start = spent[limit] if run.status == Status.FINISHED else max(allowed, spent[limit])
+    lifted = _LIFTED.get(run.stopping and run.stopping["reason"], {})
+    stop = StopSettings.checked(spec.stop.model_dump() | lifted | {limit: round(start + more, 4)})
+    generations = spec.generations
+    if run.generations_done >= generations:
+        generations = spec.search_settings().with_most_generations().generations
+    if run.generations_done >= generations:
+        raise InputError("the run has as many generations as a run of its size can have", field=limit)
+    settings = spec.method_settings | {"generations": generations}
+    _carry_on(run, spec.model_copy(update={"stop": stop, "method_settings": settings, "finish_at": None}))
+
+
+def _carry_on(run: Run, spec: RunSpec) -> None:
     stopping = run.stopping and Stopping.checked(run.stopping).withdrawn().model_dump(mode="json")
     restart = _requeued() if run.status == Status.FINISHED else {}
     _change(run, **_spec_columns(spec), **restart, stopping=stopping)
@@ -97,18 +134,13 @@ def finish(run: Run) -> None:
     _change(run, **_spec_columns(spec), **({} if run.is_active else _requeued()))
 
 
-@transaction.atomic
-def delete(run: Run) -> None:
-    _lock(run, "delete")
-    run.delete()
-
-
 def possible_actions(run: Run) -> list[str]:
     allowed = [action for action, statuses in ALLOWED_FROM.items() if run.status in statuses]
+    allowed += [] if run.is_active or run.is_trial else ["delete"]
     return [action for action in allowed if action != "finish" or run.generations_done]
 
 
-def _unused_name(project: Project, name: str) -> str:
+def unused_name(project: Project, name: str) -> str:
     taken = set(project.runs.filter(name__startswith=name).values_list("name", flat=True))
     numbered = chain([name], (f"{name} ({number})" for number in count(2)))
     return next(each for each in numbered if each not in taken)
@@ -130,7 +162,7 @@ def _default_name(spec: RunSpec) -> str:
         what = f"learning from {spec.learning.title}"
     elif spec.tuning:
         what = f"{spec.tuning.tree_name} tuned by {what}"
-    return Truncator(f"{game_class(spec.game).title}, {what}").chars(_LONGEST_NAME)
+    return Truncator(f"{game_class(spec.game).title}, {what}").chars(LONGEST_NAME)
 
 
 def _lock(run: Run, action: str) -> None:

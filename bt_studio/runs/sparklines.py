@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from django.db.models import Q
 
 from bt_studio.runs.models import Generation, Run
+from bt_studio.runs.progress import progress_of
 
 WIDTH, HEIGHT = 120, 28
 _SAMPLES = 30
@@ -21,23 +22,19 @@ def sparklines(runs: Sequence[Run]) -> dict[int, str]:
         "run", "number", "best_fitness"
     ):
         curves[pk].append((number, fitness))
-    return {run.pk: _points(curves[run.pk], _last_generation(run)) for run in runs}
-
-
-def _last_generation(run: Run) -> int:
-    return run.generations_done if run.ended_at else run.generations_planned
+    return {run.pk: _points(curves[run.pk], progress_of(run).last_generation) for run in runs}
 
 
 def _sample(generations: int) -> set[int]:
     return {1 + round(step * (generations - 1) / _SAMPLES) for step in range(_SAMPLES + 1)}
 
 
-def _points(curve: list[tuple[int, float]], planned: int) -> str:
-    if len(curve) < 2:
+def _points(curve: list[tuple[int, float]], last: int) -> str:
+    if len(curve) < 2 or last < 2:
         return ""
     low = min(fitness for _, fitness in curve)
     span = max(fitness for _, fitness in curve) - low or 1
     return " ".join(
-        f"{WIDTH * (number - 1) / (planned - 1):.1f},{HEIGHT * (1 - (fitness - low) / span):.1f}"
+        f"{WIDTH * (number - 1) / (last - 1):.1f},{HEIGHT * (1 - (fitness - low) / span):.1f}"
         for number, fitness in curve
     )

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import ceil
 
 from bt_studio.runs.models import Run
-from evolution.generation import Generation
+from evolution.generation import Packed
 from simulation.trees import Tree
 
 _MOST_POINTS = 200
@@ -33,7 +33,7 @@ class _Counter:
     """A live page asks again and again about the same generations, and mostly the same patterns."""
 
     def __init__(self, packed: bytes) -> None:
-        self._generation = Generation.from_bytes(packed)
+        self._generation = Packed(packed)
         self._known: dict[Tree, float] = {}
 
     def supports(self, patterns: Sequence[Tree]) -> list[float]:

@@ -3,42 +3,29 @@
 from typing import cast
 
 from django.contrib.auth.models import User
-from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
-from bt_studio.projects.access import can_write, default_project, get_visible, projects_of, visible
-from bt_studio.runs import sparklines
-from bt_studio.runs.forms import NewRunForm
+from bt_studio.history.listing import filter_menus, list_context
+from bt_studio.history.pointing import points_to_bin
+from bt_studio.projects.access import can_write, default_project, get_visible
+from bt_studio.runs.forms import NewRunForm, add_input_error
 from bt_studio.runs.models import Run
-from bt_studio.runs.progress import Outlook
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.services import start_run
 from evolution.methods import TUNERS, all_methods
 from evolution.stopping.settings import StopSettings
+from simulation.errors import InputError
 from simulation.game import Game
 from simulation.games import load_game
-
-RUNS_PER_PAGE = 25
 
 
 @require_safe
 def run_list(request: HttpRequest) -> HttpResponse:
-    return render(request, "runs/list.html", list_context(request, Run.objects.light()))
-
-
-def list_context(request: HttpRequest, runs: QuerySet[Run]) -> dict[str, object]:
-    page = Paginator(visible(runs, request.user), RUNS_PER_PAGE).get_page(request.GET.get("page"))
-    curves, outlook = sparklines.sparklines(page), Outlook()
-    return {
-        "page": page,
-        "rows": [(run, curves[run.pk], outlook.waiting_for(run)) for run in page],
-        "sparkline_box": f"0 0 {sparklines.WIDTH} {sparklines.HEIGHT}",
-        "can_start": any(can_write(request.user, project) for project in projects_of(request.user)),
-    }
+    context = list_context(request, Run.objects.all()) | {"menus": filter_menus(request)}
+    return render(request, "runs/list.html", context)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -46,13 +33,17 @@ def new_run(request: HttpRequest) -> HttpResponse:
     project = default_project(request.user)
     initial = request.GET.dict() | {"seed_trees": request.GET.getlist("seed_trees")}
     form = NewRunForm(project, request.POST if request.method == "POST" else None, initial)
-    if not form.is_valid():
-        return render(request, "runs/new.html", {"form": form})
-    name, map_set = form.cleaned_data["name"], form.cleaned_data["map_set"]
-    return redirect(start_run(project, form.spec, user=cast(User, request.user), name=name, map_set=map_set))
+    if form.is_valid():
+        named = {name: form.cleaned_data[name] for name in ("name", "map_set")}
+        try:
+            return redirect(start_run(project, form.spec, user=cast(User, request.user), **named))
+        except InputError as error:
+            add_input_error(form, error)
+    return render(request, "runs/new.html", {"form": form})
 
 
 @require_safe
+@points_to_bin(Run)
 def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_visible(Run.objects.defer("checkpoint"), request.user, pk)
     if run.mimics or run.method in TUNERS:

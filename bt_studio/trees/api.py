@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.history.rest import BinsOnDestroy
 from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
 from bt_studio.trees import serializers, services
 from bt_studio.trees.differences import compare
@@ -24,7 +25,7 @@ class TreeFilter(ProjectFilter):
 
 
 class TreesViewSet(
-    mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ProjectViewSet[NamedTree]
+    mixins.ListModelMixin, mixins.RetrieveModelMixin, BinsOnDestroy, ProjectViewSet[NamedTree]
 ):
     """The named trees of your projects. Each has versions, which never change."""
 

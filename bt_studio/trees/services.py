@@ -59,6 +59,6 @@ def add_version(named: NamedTree, tree: Tree, user: User | None, note: str = "")
         tree = vocabulary_of(named.game).check(tree)
     text = to_text(tree)
     parse_text(text)  # Written out in full, it must still be within the limits.
-    NamedTree.objects.select_for_update().get(pk=named.pk)
+    NamedTree.with_binned.select_for_update().get(pk=named.pk)
     number = named.versions.count() + 1
     return named.versions.create(number=number, text=text, size=tree.size, note=note, created_by=user)

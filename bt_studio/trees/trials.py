@@ -3,13 +3,12 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bt_studio.kernels import warm_up
 from evolution.draws import unseen_seeds
+from evolution.intervals import mean_interval
 from simulation.errors import InputError
 from simulation.evaluation import Evaluator, Job, Summary, summarise
 from simulation.files import MapFile
@@ -19,7 +18,6 @@ from simulation.trees import Program, Tree, compile_tree
 
 MAX_GAMES = 1_000
 SECONDS = 1.5
-FEWEST_FOR_AN_INTERVAL = 30
 MAX_STEPS_A_GAME = 50_000_000
 """A game cannot be interrupted, so its ticks times its tree's rows are held to this."""
 _FIRST_ROUND = 2  # One from each side.
@@ -55,16 +53,6 @@ def run_trial(
         differing_games=int(np.count_nonzero(differences)),
         shortened_to=shortened_to,
     )
-
-
-def mean_interval(values: NDArray[np.float64]) -> tuple[float, float] | None:
-    """Student's 95% interval. Scores are skewed, so a small sample gets none."""
-    if len(values) < FEWEST_FOR_AN_INTERVAL:
-        return None
-    z = NormalDist().inv_cdf(0.975)
-    t = z + (z**3 + z) / (4 * (len(values) - 1))  # Fisher's expansion.
-    margin = t * values.std(ddof=1) / len(values) ** 0.5
-    return float(values.mean() - margin), float(values.mean() + margin)
 
 
 def _compiled(game: Game, tree: Tree, field: str) -> Program:

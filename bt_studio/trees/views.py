@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from bt_studio.history.pointing import points_to_bin
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.access import can_write, get_visible, projects_of, visible
 from bt_studio.projects.models import Project
@@ -57,6 +58,7 @@ def new_tree(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@points_to_bin(NamedTree)
 def tree_detail(request: HttpRequest, pk: int) -> HttpResponse:
     named = get_visible(NamedTree.objects.all(), request.user, pk)
     versions = list(named.versions.select_related("created_by").defer("text"))

@@ -6,7 +6,7 @@ import pytest
 
 from evolution.draws import Draws, unseen_seeds
 from evolution.ebt.search import Ebt
-from evolution.generation import Generation
+from evolution.generation import Generation, Packed
 from evolution.methods import METHODS
 from evolution.packing import pack_trees
 from evolution.runner import Runner
@@ -91,9 +91,9 @@ def test_a_generation_is_scored_packed_and_can_give_any_support(small_spec):
     assert generation.subtrees
     best_nodes = list(generation.best.tree.walk())
     for tree, support, numbers in generation.subtrees:
-        assert generation.supports([tree]) == [support]
+        assert Packed(generation.to_bytes()).supports([tree]) == [support]
         assert [best_nodes[n].name for n in numbers] in ([], [node.name for node in tree.walk()])
-    assert generation.supports([generation.best.tree])[0] >= 1 / 15
+    assert Packed(generation.to_bytes()).supports([generation.best.tree])[0] >= 1 / 15
 
 
 def test_evolution_improves_and_is_tested_beside_the_baseline(small_spec):

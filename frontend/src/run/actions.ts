@@ -5,11 +5,13 @@ import { onDialogSubmit } from "../library/dialogs";
 import { send } from "../shared/api";
 import { find } from "../shared/dom";
 import { toastError } from "../shared/toast";
+import { connectLabels, showLabels } from "./labels";
 import { stoppedEarly } from "./stopping";
-import type { Run, RunAction } from "./types";
+import type { Limit, Run, RunAction } from "./types";
 
 /** In the order in which they take over the focus from a button that has gone. */
 const ACTIONS: RunAction[] = ["pause", "resume", "extend", "finish", "cancel", "delete"];
+const UNITS: Record<Limit, string> = { generations: "generations", minutes: "minutes", max_games: "games" };
 
 function dialogOf(action: string): HTMLDialogElement {
   const dialog = find<HTMLDialogElement>(`#${action}-dialog`);
@@ -27,7 +29,7 @@ export function connectActions(runUrl: string): void {
   const cancelling = dialogOf("cancel");
   cancelling.addEventListener("close", () => cancelling.returnValue && request(cancelling.returnValue));
   onDialogSubmit(dialogOf("extend"), (fields) => send("POST", `${runUrl}extend/`, fields));
-  onDialogSubmit(dialogOf("rename"), (fields) => send("PATCH", runUrl, fields));
+  connectLabels(runUrl);
   bindDeleteButtons(() => location.assign("/"));
 }
 
@@ -41,5 +43,19 @@ export function showActions(run: Run): void {
   if (buttons.some((button) => button === focused && button.hidden))
     buttons.find((button) => !button.hidden)?.focus();
   find("#finish-instead").hidden = !run.actions.includes("finish");
-  find("#extend-lifts").hidden = !stoppedEarly(run);
+  showLabels(run);
+  offerExtension(run);
+}
+
+/** In the unit of the limit that ends the run. */
+function offerExtension(run: Run): void {
+  const { limit } = run.progress;
+  const amount = find<HTMLInputElement>("#extension");
+  if (find<HTMLDialogElement>("#extend-dialog").open) return;
+  find("#extend-lifts").hidden = limit !== "generations" || !stoppedEarly(run);
+  if (amount.name === limit) return;
+  amount.name = limit;
+  amount.value = `${run.settings[limit]}`;
+  find("[for=extension]").textContent = `More ${UNITS[limit]}`;
+  find("#extend-dialog [type=submit]").textContent = `Add ${UNITS[limit]}`;
 }

@@ -48,7 +48,7 @@ export class Explorer {
     this.run = page.run;
     this.best = new TreePanel(find("#best"), page);
     this.subtrees = new SubtreeList(page, (nodes, place) => this.focus(nodes, place));
-    this.population = new Population(page, this.pick);
+    this.population = new Population(page, runUrl, this.pick);
     document.addEventListener("visibilitychange", this.follow);
   }
 

@@ -19,6 +19,12 @@ function timing(run: Run): string {
   return `${run.status === "finished" ? "Took" : "Worked for"} ${duration(run.seconds)}`;
 }
 
+function limitText({ progress: { limit }, settings, generations_planned: planned }: Run): string {
+  if (limit === "generations") return `of ${number(planned)}`;
+  const amount = Number(settings[limit]);
+  return `in a budget of ${limit === "minutes" ? `${number(amount)} min` : counted(amount, "game")}`;
+}
+
 export function showProgress(run: Run): void {
   if (find("h1").textContent !== run.name)
     document.title = document.title.replace(find("h1").textContent ?? "", () => run.name);
@@ -26,8 +32,8 @@ export function showProgress(run: Run): void {
   find("#status").dataset.status = run.status;
   write("#status", run.status.charAt(0).toUpperCase() + run.status.slice(1));
   write("#done", number(run.generations_done));
-  write("#planned", `of ${number(run.generations_planned)}`);
-  find<HTMLProgressElement>("#progress").value = run.generations_done / run.generations_planned;
+  write("#planned", limitText(run));
+  find<HTMLProgressElement>("#progress").value = run.progress.share;
   find("#waiting").hidden = !run.waiting_for;
   write("#timing", timing(run));
   write("#games", run.games ? number(run.games) : "–");

@@ -49,6 +49,7 @@ export class Scrubber {
     this.previous.disabled = current <= 1;
     this.next.disabled = current >= newest;
     this.follow.setAttribute("aria-pressed", `${this.picked === null}`);
+    find<HTMLAnchorElement>("#fork").search = `?generation=${current}`;
     find("#generation-number").textContent = number(current);
   }
 }

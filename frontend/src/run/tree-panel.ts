@@ -5,9 +5,9 @@ import { counted, number } from "../shared/format";
 import { copy } from "../shared/toast";
 import { TreeDiagram } from "../tree";
 import { offerToKeep } from "./keeping";
-import type { Individual, RunPageData } from "./types";
+import type { Individual, Member, RunPageData } from "./types";
 
-export function watchUrl(page: RunPageData, generation: number, individual: Individual): string {
+export function watchUrl(page: RunPageData, generation: number, individual: Member): string {
   return `${page.watch_url}?generation=${generation}&individual=${individual.number}`;
 }
 

@@ -29,17 +29,24 @@ export interface StopMark {
 
 export type RunAction = "pause" | "resume" | "extend" | "finish" | "cancel" | "delete";
 
+export type Limit = "generations" | "minutes" | "max_games";
+
 export interface Run {
   id: number;
   project: number;
   name: string;
+  notes: string;
+  tags: string[];
+  starred: boolean;
   game: string;
+  settings: Record<string, unknown>;
   status: "queued" | "running" | "paused" | "finished" | "cancelled" | "failed" | "deleted";
   waiting_for: { message: string } | null;
   error: string;
   actions: RunAction[];
   generations_done: number;
   generations_planned: number;
+  progress: { share: number; limit: Limit; last_generation: number };
   seconds: number;
   seconds_left: number | null;
   games: number;
@@ -59,13 +66,16 @@ export interface GenerationSummary {
   diversity: number;
 }
 
-export interface Individual {
+export interface Member {
   number: number;
   fitness: number;
   score: number;
   size: number;
   origin: string;
   age: number;
+}
+
+export interface Individual extends Member {
   tree: TreeDocument;
   text: string;
 }
@@ -82,7 +92,7 @@ export interface Subtree {
 
 export interface Generation extends GenerationSummary {
   best: Individual;
-  population: Individual[];
+  population: Member[];
   subtrees: Subtree[];
   subtrees_cut: boolean;
   mined_from: number;
@@ -111,7 +121,7 @@ export function hasEnded(run: Run): boolean {
 
 /** Where its charts end. */
 export function lastGeneration(run: Run): number {
-  return hasEnded(run) ? run.generations_done : run.generations_planned;
+  return run.progress.last_generation;
 }
 
 export function isActive(run: Run): boolean {

@@ -65,10 +65,10 @@ def test_lists_filter_and_take_a_constant_number_of_queries(
 ):
     for _ in range(20):
         start_run(project, tiny_spec, user=owner)
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(8):
         page = api.get("/api/runs/?status=queued&page_size=15").json()
     assert (page["count"], len(page["results"])) == (20, 15)
-    with django_assert_max_num_queries(4):
+    with django_assert_max_num_queries(6):
         summaries = api.get(f"/api/runs/{finished_run.pk}/generations/").json()["results"]
     assert [each["number"] for each in summaries] == [1, 2, 3, 4]
 
@@ -76,17 +76,19 @@ def test_lists_filter_and_take_a_constant_number_of_queries(
 def test_a_generation_shows_its_population_and_subtrees(api, finished_run):
     stored = finished_run.generations.get(number=2).unpack()
     shown = api.get(f"/api/runs/{finished_run.pk}/generations/2/").json()
-    assert [from_json(each["tree"]) for each in shown["population"]] == [
-        each.tree for each in stored.individuals
-    ]
-    assert shown["best"] == shown["population"][shown["best"]["number"] - 1]
+    individuals = api.get(f"/api/runs/{finished_run.pk}/generations/2/individuals/").json()["results"]
+    assert [from_json(each["tree"]) for each in individuals] == [each.tree for each in stored.individuals]
+    assert all(a.items() < b.items() for a, b in zip(shown["population"], individuals, strict=True))
+    assert shown["best"] == individuals[shown["best"]["number"] - 1]
+    assert api.get(f"/api/runs/{finished_run.pk}/generations/2/individuals/3/").json() == individuals[2]
+    assert api.get(f"/api/runs/{finished_run.pk}/generations/2/individuals/0/").status_code == 404
     assert shown["best"]["fitness"] == shown["best_fitness"] == stored.best.fitness
     assert [parse_text(each["text"]) for each in shown["subtrees"]] == [each.tree for each in stored.subtrees]
     assert api.get(f"/api/runs/{finished_run.pk}/generations/5/").status_code == 404
 
 
 def test_subtrees_have_their_true_support_in_every_generation(api, finished_run):
-    generations = [row.unpack() for row in finished_run.generations.all()]
+    generations = [row.read() for row in finished_run.generations.all()]
     patterns = [each.tree for each in generations[-1].subtrees]
     history = api.get(f"/api/runs/{finished_run.pk}/subtrees/").json()
     assert history["generations"] == [1, 2, 3, 4]

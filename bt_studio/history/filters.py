@@ -1,0 +1,132 @@
+"""Searching, filtering and sorting runs, alike for the list page and the API."""
+
+import re
+from datetime import date, datetime, time
+from typing import Any
+
+import django_filters as filters
+from django import forms
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.fields.json import KeyTransform
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from bt_studio.history.conditions import ConditionsField, meeting
+from bt_studio.history.tags import TagsField
+from bt_studio.projects.rest import ProjectFilter
+from bt_studio.runs.models import Run, Status, Tag
+
+Runs = QuerySet[Run]
+
+ORDERINGS = {
+    "created": "id",
+    "name": "name",
+    "game": "game",
+    "method": "method",
+    "status": "status",
+    "owner": "created_by__username",
+    "tag": "first_tag",
+    "score": "score",
+    "fitness": "best_fitness",
+    "generations": "generations_done",
+    "games": "games",
+    "seconds": "seconds",
+}
+_SETTING_ORDER = re.compile(r"setting\.([a-z][a-z0-9_]{0,60})")
+_MOST_WORDS = 10
+
+
+class _IdFilter(filters.NumberFilter):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, min_value=0, max_value=2**53, decimal_places=0, **options)
+
+
+class _TagsFilter(filters.CharFilter):
+    field_class = TagsField
+
+
+class _ConditionsFilter(filters.CharFilter):
+    field_class = ConditionsField
+
+
+def _check_ordering(value: str) -> None:
+    key = value.removeprefix("-")
+    if key not in ORDERINGS and not _SETTING_ORDER.fullmatch(key):
+        raise forms.ValidationError(f"should be one of {', '.join(ORDERINGS)} or setting.NAME")
+
+
+class RunFilter(ProjectFilter):
+    q = filters.CharFilter(
+        label="Search",
+        method="_search",
+        max_length=200,
+        help_text="Words in the name, notes or tags, or an id.",
+    )
+    status = filters.ChoiceFilter(choices=Status.choices)
+    owner = filters.CharFilter("created_by__username", label="Owner", help_text="The name of who started it.")
+    tag = _TagsFilter(label="Tag", method="_tagged", help_text="With commas between several: all of them.")
+    since = filters.DateFilter(label="From", method="_since", help_text="Started on this day or later.")
+    until = filters.DateFilter(label="To", method="_until", help_text="Started on this day or earlier.")
+    setting = _ConditionsFilter(
+        label="Settings", method="_set", help_text="Such as: population >= 100, vocabulary = paper"
+    )
+    min_score = filters.NumberFilter("score", "gte", label="Score from")
+    max_score = filters.NumberFilter("score", "lte", label="Score to")
+    trials = filters.ChoiceFilter(
+        label="Study trials",
+        method="_with_trials",
+        choices=[("with", "Include trials"), ("only", "Only trials")],
+        help_text="The runs of studies are left out, unless this or `study` is given.",
+    )
+    study = _IdFilter("trial__study", label="Study")
+    parent = _IdFilter(label="Parent", help_text="The forks and repeats of this run.")
+    ordering = filters.CharFilter(
+        label="Order",
+        method="_ordered",
+        validators=[_check_ordering],
+        help_text=f"One of {', '.join(ORDERINGS)} or setting.NAME. A leading - puts the largest first.",
+    )
+
+    class Meta:
+        model = Run
+        fields = ["project", "game", "method", "opponent", "starred", "mimics"]
+
+    def filter_queryset(self, queryset: Runs) -> Runs:
+        asked = self.form.cleaned_data
+        shows_trials = asked.get("trials") or asked.get("study") is not None
+        found: Runs = super().filter_queryset(queryset if shows_trials else queryset.filter(is_trial=False))
+        return found
+
+    def _search(self, runs: Runs, _: str, text: str) -> Runs:
+        for word in text.split()[:_MOST_WORDS]:
+            tagged = Tag.objects.filter(name__icontains=word).values("run")
+            found = Q(name__icontains=word) | Q(notes__icontains=word) | Q(pk__in=tagged)
+            if number := re.fullmatch(r"#?([0-9]{1,15})", word):
+                found |= Q(pk=number[1])
+            runs = runs.filter(found)
+        return runs
+
+    def _tagged(self, runs: Runs, _: str, tags: list[str]) -> Runs:
+        return runs.filter(*(Exists(Tag.objects.filter(run=OuterRef("pk"), name=tag)) for tag in tags))
+
+    def _since(self, runs: Runs, _: str, day: date) -> Runs:
+        return runs.filter(created_at__gte=timezone.make_aware(datetime.combine(day, time.min)))
+
+    def _until(self, runs: Runs, _: str, day: date) -> Runs:
+        return runs.filter(created_at__lte=timezone.make_aware(datetime.combine(day, time.max)))
+
+    def _set(self, runs: Runs, _: str, conditions: Any) -> Runs:
+        return meeting(runs, conditions)
+
+    def _with_trials(self, runs: Runs, _: str, choice: str) -> Runs:
+        return runs.filter(is_trial=True) if choice == "only" else runs
+
+    def _ordered(self, runs: Runs, _: str, ordering: str) -> Runs:
+        """Runs without a value come last either way, and equals newest first."""
+        key = ordering.removeprefix("-")
+        setting = _SETTING_ORDER.fullmatch(key)
+        first_tag = Tag.objects.filter(run=OuterRef("pk")).values("name")[:1]
+        value = KeyTransform(setting[1], "settings") if setting else F(ORDERINGS[key])
+        value = Lower(value) if key == "name" else value
+        order = value.desc(nulls_last=True) if ordering.startswith("-") else value.asc(nulls_last=True)
+        return runs.alias(first_tag=first_tag).order_by(order, "-id")

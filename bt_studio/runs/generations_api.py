@@ -1,0 +1,95 @@
+"""The endpoints below a run: its generations, their individuals and their subtrees."""
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from bt_studio.history.ancestry import Place, ancestry
+from bt_studio.history.serializers import AncestrySerializer
+from bt_studio.projects.rest import ProjectViewSet
+from bt_studio.runs import serializers
+from bt_studio.runs.models import Run
+from bt_studio.runs.subtrees import support_history
+from evolution.generation import Packed
+
+_GENERATION = r"generations/(?P<number>\d{1,9})"
+_INDIVIDUAL = rf"{_GENERATION}/individuals/(?P<individual>\d{{1,9}})"
+_NUMBER = OpenApiParameter("number", int, OpenApiParameter.PATH)
+_PLACE = [_NUMBER, OpenApiParameter("individual", int, OpenApiParameter.PATH)]
+
+
+class GenerationsViewSet(ProjectViewSet[Run]):
+    @extend_schema(
+        parameters=[serializers.GenerationRangeSerializer],
+        responses=serializers.GenerationSerializer(many=True),
+        filters=False,
+    )
+    @action(detail=True)
+    def generations(self, request: Request, pk: str) -> Response:
+        """The summary of each generation."""
+        query = serializers.GenerationRangeSerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        rows = self.get_object().generations.defer("packed").filter(**query.validated_data)
+        return self.page_of(rows, serializers.GenerationSerializer)
+
+    @extend_schema(parameters=[_NUMBER], responses=serializers.GenerationDetailSerializer)
+    @action(detail=True, url_path=_GENERATION)
+    def generation(self, request: Request, pk: str, number: str) -> Response:
+        """One generation's population, without their trees, and its best tree and mined subtrees."""
+        row = get_object_or_404(self.get_object().generations, number=number)
+        return Response(serializers.GenerationDetailSerializer(row).data)
+
+    @extend_schema(parameters=[_NUMBER], responses=serializers.IndividualSerializer(many=True), filters=False)
+    @action(detail=True, url_path=f"{_GENERATION}/individuals")
+    def individuals(self, request: Request, pk: str, number: str) -> Response:
+        """One generation's individuals, with their trees."""
+        packed = _read(self.get_object(), number)
+        positions = self.paginate_queryset(range(len(packed))) or []  # type: ignore[arg-type]
+        shown = [serializers.with_tree(packed, position) for position in positions]
+        return self.get_paginated_response(serializers.IndividualSerializer(shown, many=True).data)
+
+    @extend_schema(parameters=_PLACE, responses=serializers.IndividualSerializer)
+    @action(detail=True, url_path=_INDIVIDUAL)
+    def individual(self, request: Request, pk: str, number: str, individual: str) -> Response:
+        """One individual, with its tree."""
+        packed = _read(self.get_object(), number, int(individual))
+        shown = serializers.with_tree(packed, int(individual) - 1)
+        return Response(serializers.IndividualSerializer(shown).data)
+
+    @extend_schema(parameters=_PLACE, responses=AncestrySerializer)
+    @action(detail=True, url_path=f"{_INDIVIDUAL}/ancestry")
+    def ancestry(self, request: Request, pk: str, number: str, individual: str) -> Response:
+        """How an individual's tree came to be, along its line of first parents."""
+        run = self.get_object()
+        _read(run, number, int(individual))
+        return Response(AncestrySerializer(ancestry(run, Place(int(number), int(individual)))).data)
+
+    @extend_schema(
+        parameters=[serializers.SubtreeQuerySerializer], responses=serializers.SubtreeHistorySerializer
+    )
+    @action(detail=True)
+    def subtrees(self, request: Request, pk: str) -> Response:
+        """The support, over the whole run, of the subtrees mined in one generation."""
+        run = self.get_object()
+        query = serializers.SubtreeQuerySerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        number = query.validated_data.get("generation", run.generations_done)
+        mined = _read(run, number).subtrees if number else ()
+        numbers, series = support_history(run, [subtree.tree for subtree in mined], number)
+        subtrees = [
+            {"tree": each.tree, "supports": supports} for each, supports in zip(mined, series, strict=True)
+        ]
+        return Response(
+            serializers.SubtreeHistorySerializer({"generations": numbers, "subtrees": subtrees}).data
+        )
+
+
+def _read(run: Run, number: int | str, individual: int = 1) -> Packed:
+    """A generation that holds this individual."""
+    packed = get_object_or_404(run.generations, number=number).read()
+    if not 1 <= individual <= len(packed):
+        raise Http404(f"The generation's individuals are 1 to {len(packed)}.")
+    return packed

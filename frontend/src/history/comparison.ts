@@ -1,0 +1,33 @@
+/** What the API says about runs side by side, and how each is told from the others. */
+
+import { chartKey, type Line } from "../charts/line-chart";
+import type { NodeKind, TreeDocument } from "../tree";
+import type { DiffLine } from "./diff";
+
+const COLOURS = [1, 2, 3, 4, 6, 5];
+
+export interface Compared {
+  id: number;
+  name: string;
+  game: string;
+  comparable: boolean;
+  curve: Record<string, number[]>;
+  text: string | null;
+  changes: DiffLine[] | null;
+}
+
+export interface Comparison {
+  runs: Compared[];
+  shared_subtrees: { tree: TreeDocument; runs: number[] }[];
+  vocabularies: Record<string, NodeKind[]>;
+}
+
+export function lineOf({ runs }: Comparison, id: number): Line {
+  const place = runs.findIndex((each) => each.id === id);
+  const colour = COLOURS[place % COLOURS.length] ?? 1;
+  return { label: `#${id}`, colour, dashed: place >= COLOURS.length };
+}
+
+export function keyOf(comparison: Comparison, id: number): HTMLElement {
+  return chartKey(lineOf(comparison, id));
+}

@@ -1,0 +1,100 @@
+/** Each run's scores on the same seeds: histograms on one scale, and its gap to the reference. */
+
+import { offerRows } from "../charts/plot-export";
+import type { Scores } from "../run/types";
+import { get } from "../shared/api";
+import { coalesced } from "../shared/coalesced";
+import { find, html, svg } from "../shared/dom";
+import { number, percent } from "../shared/format";
+import { type Comparison, keyOf, lineOf } from "./comparison";
+
+const BINS = 40;
+const HEIGHT = 44;
+
+interface Distribution {
+  run: number;
+  summary: Scores;
+  scores: number[];
+  gap: { mean: number; low: number; high: number } | null;
+}
+
+type Scale = (score: number) => number;
+
+function counts(scores: number[], share: Scale): number[] {
+  const bins = scores.map((score) => Math.min(Math.floor(share(score) * BINS), BINS - 1));
+  return Array.from({ length: BINS }, (_, bin) => bins.filter((each) => each === bin).length);
+}
+
+function histogram({ scores, summary }: Distribution, share: Scale): SVGElement {
+  const heights = counts(scores, share);
+  const tallest = Math.max(...heights);
+  const bars = heights.map((count, bin) => {
+    const height = (HEIGHT * count) / tallest;
+    return svg("rect", { x: `${(100 * bin) / BINS}%`, y: HEIGHT - height, width: `${90 / BINS}%`, height });
+  });
+  const x = `${100 * share(summary.mean)}%`;
+  const label = `Scores from ${number(Math.min(...scores))} to ${number(Math.max(...scores))}`;
+  const mean = svg("line", { x1: x, x2: x, y1: 0, y2: HEIGHT });
+  return svg("svg", { height: HEIGHT, role: "img", "aria-label": label }, ...bars, mean);
+}
+
+function signed(value: number): string {
+  return `${value < 0 ? "−" : "+"}${number(Math.abs(value))}`;
+}
+
+function verdict({ run, gap }: Distribution, { runs }: Comparison): HTMLElement | null {
+  if (runs.some((each) => each.id === run && !each.comparable))
+    return html("span", { class: "badge warning" }, "Not comparable");
+  if (!gap) return null;
+  const [tone, word] =
+    gap.low > 0 ? ["success", "Higher"] : gap.high < 0 ? ["error", "Lower"] : ["", "No clear gap"];
+  const text = `${word}: ${signed(gap.mean)} (${signed(gap.low)} to ${signed(gap.high)})`;
+  return html("span", { class: `badge ${tone}` }, text);
+}
+
+function row(each: Distribution, comparison: Comparison, share: Scale): HTMLElement {
+  const { mean, sd, wins, games } = each.summary;
+  const facts = `± ${number(sd)} sd${wins === null ? "" : ` · ${percent(wins / games)} won`}`;
+  const head = html(
+    "div",
+    { class: "row" },
+    keyOf(comparison, each.run),
+    html("b", {}, number(mean)),
+    html("span", { class: "muted small" }, facts),
+    verdict(each, comparison),
+  );
+  const element = html("div", { class: "distribution" }, head, histogram(each, share));
+  element.style.setProperty("--series", `var(--series-${lineOf(comparison, each.run).colour})`);
+  return element;
+}
+
+function drawing(played: Distribution[], comparison: Comparison): HTMLElement[] {
+  if (!played.length) return [html("p", { class: "muted" }, "No run has finished a generation yet.")];
+  const scores = played.flatMap((each) => each.scores);
+  const low = Math.min(...scores);
+  const span = Math.max(...scores) - low || 1;
+  const ticks = [0, 0.25, 0.5, 0.75, 1].map((part) => html("span", {}, number(low + part * span)));
+  const rows = played.map((each) => row(each, comparison, (score) => (score - low) / span));
+  return [...rows, html("div", { class: "distribution-axis muted small" }, ...ticks)];
+}
+
+export function showDistributions(comparison: Comparison): void {
+  const games = find<HTMLSelectElement>("#score-games");
+  const body = find("#distributions");
+  const url = `/api/comparison/scores/?runs=${comparison.runs.map((run) => run.id).join(",")}`;
+  const load = coalesced(async () => {
+    find("#scores").setAttribute("aria-busy", "true");
+    body.replaceChildren(html("p", { class: "row muted" }, html("span", { class: "spinner" }), "Playing…"));
+    try {
+      const { runs } = await get<{ runs: Distribution[] }>(`${url}&games=${games.value}`);
+      body.replaceChildren(...drawing(runs, comparison));
+      const rows = runs.flatMap(({ run, scores }) => scores.map((score, game) => [run, game + 1, score]));
+      offerRows(body, () => [["run", "game", "score"], ...rows]);
+    } catch (error) {
+      body.replaceChildren(html("p", { class: "notice error", role: "alert" }, (error as Error).message));
+    }
+    find("#scores").removeAttribute("aria-busy");
+  });
+  games.addEventListener("change", load);
+  void load();
+}
