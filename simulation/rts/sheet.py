@@ -41,17 +41,18 @@ class Sheet:
     stop: int | None = None
 
 
-class _Layout(NamedTuple):
-    titles: Sequence[str]
+class _Layout:
+    def __init__(self, titles: Sequence[str]) -> None:
+        self._columns = [titles.index(title) for title in HEADER[:3]]
+        self._first_argument = next(n for n, title in enumerate(titles) if title.startswith("arg"))
+        self._others = {n for n, title in enumerate(titles) if title[:3] not in ("", "arg")}
 
     def cells(self, row: list[str]) -> tuple[str, str, str, list[str]]:
         """The round, the player, the action, and the cells that hold arguments."""
-        cells = [cell.strip() for cell in row] + [""] * (len(self.titles) - len(row))
-        tick, player, action = (cells[self.titles.index(title)] for title in HEADER[:3])
-        start = next(n for n, title in enumerate(self.titles) if title.startswith("arg"))
-        titles = [*self.titles, *[""] * len(cells)]
-        rest = zip(cells[start:], titles[start:], strict=False)
-        return tick, player, action, [cell for cell, title in rest if cell and title[:3] in ("", "arg")]
+        filled = {n: text for n, cell in enumerate(row) if (text := cell.strip())}
+        tick, player, action = (filled.get(n, "") for n in self._columns)
+        rest = [cell for n, cell in filled.items() if n >= self._first_argument and n not in self._others]
+        return tick, player, action, rest
 
 
 def read_sheet(text: str) -> Sheet | None:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
+from random import Random
 
 from evolution.similarity.timeline_csv import write_timeline
 from simulation.errors import InputError
@@ -15,6 +16,7 @@ from simulation.pacman.drawn_maze import read_drawn_maze
 from simulation.pacman.match import team_number
 from simulation.planetwars.maps import read_map
 from simulation.replay import Replay, record
+from simulation.trees import compile_tree
 from simulation.trees.interop import export
 
 MAZE = "#########\n#...G..o#\n#.#####.#\n=.#LLL#.=\n#.#####.#\n#...P...#\n#########\n"
@@ -45,6 +47,12 @@ def game_on(name, text):
     """A short game on one map."""
     settings = {"turn_limit": 30} if name == "planetwars" else {"tick_limit": 700}
     return load_game(name, settings, [MapFile.checked({"name": "map.txt", "text": text})])
+
+
+@cache
+def programs(name):
+    game = small_game(name)
+    return [compile_tree(tree, game.vocabulary) for tree in game.built_in_trees().values()]
 
 
 def short_recording(game, tree, ticks):
@@ -80,6 +88,24 @@ def competition_maze(drawing):
     for n, node in enumerate(maze.nodes):
         pills = (each.index(n) if n in each else -1 for each in (maze.pills, maze.power_pills))
         rows.append((n, node.x, node.y, *node.neighbours, *pills))
+    return _tabbed(rows)
+
+
+def tangled_maze(seed):
+    """A graph that no drawing gives and few edits would, with loops, double edges and any coordinates."""
+    random = Random(seed)
+    lair = random.randint(3, 9)
+    links = [[-1, (n + 1) % lair, -1, (n - 1) % lair] for n in range(lair)] + [[-1] * 4]
+    ups, downs = (random.sample(range(lair), lair) for _ in range(2))
+    for up, down in list(zip(ups, downs, strict=True))[: random.randint(0, lair)]:
+        links[up][2], links[down][0] = down, up
+    rows = [("tangle", 0, lair, random.randrange(lair), lair + 1, 1, 1, 0)]
+    for n, neighbours in enumerate(links):
+        rows.append((n, *random.choices((0, 1, 1000), k=2), *neighbours, (n == 1) - 1, (n == 2) - 1))
+    return _tabbed(rows)
+
+
+def _tabbed(rows):
     return "".join("\t".join(map(str, row)) + "\n" for row in rows)
 
 

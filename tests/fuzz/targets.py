@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import cycle
 from typing import NamedTuple
 
 from evolution.similarity import compare
@@ -74,8 +75,7 @@ def map_of(game):
 
 def use_game(game):
     json.dumps(game.scene(), allow_nan=False)
-    program = compile_tree(game.built_in_trees()[game.baseline], game.vocabulary)
-    for opponent in game.opponents:
+    for program, opponent in zip(samples.programs(game.name), cycle(game.opponents)):
         game.play(program, game.scenarios([1, 2], opponent))
     use_recording(samples.baseline_recording(game, _TICKS))
 
@@ -114,7 +114,12 @@ TARGETS = {
     "authors_text": Target(lambda: samples.AUTHORS, read_any_tree, use_tree, samples.node_words),
     "drawn_maze": Target(lambda: [samples.MAZE, samples.LOOP, samples.GRID], map_of("pacman"), use_game),
     "competition_maze": Target(
-        lambda: [*map(samples.competition_maze, (samples.LOOP, samples.MAZE))], map_of("pacman"), use_game
+        lambda: [
+            *map(samples.competition_maze, (samples.LOOP, samples.MAZE)),
+            *map(samples.tangled_maze, range(20)),
+        ],
+        map_of("pacman"),
+        use_game,
     ),
     "competition_replay": Target(
         lambda: [*map(samples.competition_replay, (5, 60, 150))],

@@ -1,9 +1,12 @@
 """What fuzzing, and files saved in other ways, have found."""
 
+import tracemalloc
+
 import pytest
 
 from evolution.similarity.timeline_csv import is_timeline
 from simulation.errors import InputError
+from simulation.rts.sheet import HEADER, _Layout
 from simulation.trees import from_json, parse_text, to_json
 from tests.fuzz import samples
 
@@ -21,3 +24,13 @@ def test_a_name_in_json_cannot_end_in_a_line_break():
 @pytest.mark.parametrize("title", ["Tuesday's game", "Tuesday's game" + "," * 34, "sep=,"])
 def test_a_replay_under_a_title_is_not_taken_for_a_timeline(title):
     assert not is_timeline(f"{title}\n{samples.competition_replay(3)}")
+
+
+def test_a_short_row_under_a_wide_header_is_not_padded_to_its_width():
+    layout = _Layout([*HEADER, *["note"] * 20_000])
+    tracemalloc.start()
+    cells = layout.cells(["0", "red", "repair", "1"])
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert cells == ("0", "red", "repair", ["1"])
+    assert peak < 100_000
