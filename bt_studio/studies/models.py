@@ -1,12 +1,13 @@
 from typing import TYPE_CHECKING, Any, Self
 
 from django.conf import settings
-from django.db import models, transaction
-from django.dispatch import receiver
+from django.db import models
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 from django.urls import reverse
 
 from bt_studio.history.binning import Binnable, UnbinnedManager
-from bt_studio.runs.models import Run, Status, run_finishing
+from bt_studio.runs.models import Run, Status
 
 # The library takes a while to import, so methods import it, sparing commands that never need it.
 if TYPE_CHECKING:
@@ -15,14 +16,18 @@ if TYPE_CHECKING:
 _RUN_LOST = (Status.FAILED, Status.CANCELLED)
 
 
+def _count(rows: models.QuerySet[Any]) -> models.Subquery:
+    """As a subquery, only the studies of one page are counted."""
+    total = models.Func("pk", function="COUNT", output_field=models.IntegerField())
+    return models.Subquery(rows.order_by().annotate(total=total).values("total"))
+
+
 class StudyQuerySet(models.QuerySet["Study"]):
     def counted(self) -> Self:
         """Without the large column, and with `done` and `failed` trials."""
-        failed = models.Q(trials__in=Trial.objects.failed())
-        return self.defer("design").annotate(
-            done=models.Count("trials", filter=models.Q(trials__measures__isnull=False)),
-            failed=models.Count("trials", filter=failed),
-        )
+        own = Trial.objects.filter(study=models.OuterRef("pk"))
+        done, failed = _count(own.filter(measures__isnull=False)), _count(own.failed())
+        return self.defer("design").annotate(done=done, failed=failed)
 
     def for_workers(self) -> Self:
         return self.filter(paused=False, in_terminal=False, pk__in=Trial.objects.pending().values("study"))
@@ -84,6 +89,13 @@ class Study(Binnable):
 
 
 class TrialQuerySet(models.QuerySet["Trial"]):
+    def brief(self) -> Self:
+        """With just the `score` of the measures, and what `status` needs of the run."""
+        of_run = ("status", "error", "mimics", "generations_done", "generations_planned")
+        columns = ("study", "cell", "number", "error", *(f"run__{name}" for name in of_run))
+        score = Cast(KT("measures__score"), models.FloatField())
+        return self.select_related("run").only(*columns).annotate(score=score)
+
     def pending(self) -> Self:
         return self.filter(measures__isnull=True, error="").exclude(run__status__in=_RUN_LOST)
 
@@ -102,6 +114,7 @@ class Trial(models.Model):
     error = models.TextField(blank=True, help_text="Why it could not be started or measured.")
 
     objects = TrialQuerySet.as_manager()
+    score: float | None
 
     class Meta:
         ordering = ["number", "cell"]  # Every cell has its first result before any has its second.
@@ -112,23 +125,16 @@ class Trial(models.Model):
 
     @property
     def fault(self) -> str:
-        """Why it failed, if it did."""
-        if self.measures is None and self.run and self.run.status in _RUN_LOST:
+        """Why a `brief` trial failed, if it did."""
+        if self.score is None and self.run and self.run.status in _RUN_LOST:
             return self.run.error or "Its run was cancelled."
         return self.error
 
     @property
     def status(self) -> str:
-        if self.measures is not None:
+        """Of a `brief` trial."""
+        if self.score is not None:
             return "finished"
         if self.fault or not self.run:
             return "failed" if self.fault else "waiting"
         return "paused" if self.run.status == Status.PAUSED else "running"
-
-
-@receiver(run_finishing)
-def _wake_for_the_next_trial(run_id: int, **_: Any) -> None:
-    if Trial.objects.filter(run=run_id, study__in_terminal=False).exists():
-        from bt_studio.studies.tasks import wake_for_studies
-
-        transaction.on_commit(wake_for_studies, robust=True)

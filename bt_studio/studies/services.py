@@ -5,12 +5,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.text import Truncator
 
+from bt_studio.celery import wake_workers
 from bt_studio.projects.models import Project
 from bt_studio.runs import services as runs
 from bt_studio.runs.leases import FREE
 from bt_studio.runs.models import ACTIVE, Run, Status
 from bt_studio.studies.models import Study, Trial
-from bt_studio.studies.tasks import wake_for_studies
 from evolution.studies.catalogue import experiment
 from evolution.studies.design import Design
 from simulation.errors import InputError
@@ -41,7 +41,7 @@ def start_study(
         for number in range(1, design.trials + 1)
         for cell in range(len(design.cells))
     )
-    transaction.on_commit(wake_for_studies, robust=True)
+    transaction.on_commit(wake_workers)
     return study
 
 
@@ -92,7 +92,7 @@ def _unmeasured_runs(study: Study, *statuses: Status) -> QuerySet[Run]:
 def _change(study: Study, **columns: bool) -> None:
     Study.objects.filter(pk=study.pk).update(**columns)
     study.refresh_from_db(fields=list(columns))
-    transaction.on_commit(wake_for_studies, robust=True)
+    transaction.on_commit(wake_workers)
 
 
 def _default_name(design: Design) -> str:

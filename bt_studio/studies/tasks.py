@@ -1,8 +1,7 @@
-"""The task of studies. It lets trials into the queue a few at a time, so that other runs keep their turns."""
+"""A worker's part in studies. Trials join the queue a few at a time, so that other runs keep their turns."""
 
 from collections.abc import Collection
 
-from bt_studio.celery import wake_workers
 from bt_studio.cluster.duty import duty
 from bt_studio.runs.models import ACTIVE, Run, Status, Worker
 from bt_studio.studies.models import Study, TrialQuerySet
@@ -19,12 +18,6 @@ def advance_studies(refused: Collection[str] = ()) -> bool:
         for trial in _measurable(study):
             measure_trial(design, trial, Run.objects.get(trial=trial), duty.threads)
     return bool(studies)
-
-
-def wake_for_studies() -> None:
-    """Should the word be lost, an idle worker's sweep makes up for it."""
-    if any(map(_needs_a_worker, Study.objects.for_workers().only("pk"))):
-        wake_workers()
 
 
 def _needs_a_worker(study: Study) -> bool:

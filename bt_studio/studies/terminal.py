@@ -23,9 +23,9 @@ def study_in_terminal(study: Study, on_generation: Callable[[Trial, int], None],
                 measure_trial(design, trial, run, threads)
             elif not _played(trial, run, on_generation, threads):
                 return
-    except KeyboardInterrupt:
-        services.pause(study)
-        raise
+    finally:
+        if ours.pending().exists():
+            services.pause(study)
 
 
 def _played(trial: Trial, run: Run, on_generation: Callable[[Trial, int], None], threads: int | None) -> bool:

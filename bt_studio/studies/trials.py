@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils.text import Truncator
 
+from bt_studio.cluster.outages import outage
 from bt_studio.kernels import warm_up
 from bt_studio.mimicry.sources import keep_sources
 from bt_studio.runs.models import Run
@@ -17,14 +18,13 @@ from evolution.studies.design import Design
 from evolution.studies.measures import Measures
 from simulation.errors import InputError
 
-_LONGEST_PART = 40
+_LONGEST_LABEL = 80
 logger = logging.getLogger(__name__)
 
 
 def start_trial(study: Study, design: Design, trial: Trial) -> None:
     cell = design.cells[trial.cell]
-    parts = (Truncator(part).chars(_LONGEST_PART) for part in (study.name, cell.label))
-    name = f"{': '.join(parts)}, trial {trial.number}"
+    name = f"{Truncator(cell.label).chars(_LONGEST_LABEL)}, trial {trial.number}"
     with _failing(trial):
         warm_up(design.game)
         spec, gameplays = experiment(design.kind).trial(design, cell, trial.number)
@@ -80,5 +80,7 @@ def _failing(trial: Trial) -> Iterator[None]:
     except InputError as error:
         Trial.objects.filter(pk=trial.pk).update(error=str(error))
     except Exception as error:
+        if outage(error):
+            raise
         logger.exception("Trial %s failed", trial.pk)
         Trial.objects.filter(pk=trial.pk).update(error=f"{type(error).__name__}: {error}")

@@ -1,7 +1,7 @@
 """All that decides a study's results."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import prod
 
 from pydantic import Field
@@ -33,11 +33,6 @@ class Cell(Schema):
     @property
     def label(self) -> str:
         return f"{self.column}, {self.row}" if self.row else self.column
-
-    @property
-    def planned_games(self) -> int:
-        """A measure of one run's work. Trees that play alike, and stop rules, make it less."""
-        return prod(int(self.settings.get(name, 1)) for name in ("population", "generations", "games"))
 
 
 class Design(Schema):
@@ -71,6 +66,11 @@ class Design(Schema):
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
 
 
+def planned_games(settings: Mapping[str, Json]) -> int:
+    """A measure of one run's work. Trees that play alike, and stop rules, make it less."""
+    return prod(int(settings.get(name, 1)) for name in ("population", "generations", "games"))
+
+
 def check_count(cells: int, trials: int) -> None:
     if cells > MAX_CELLS:
         raise InputError(f"the grid has {cells:,} cells, over the limit of {MAX_CELLS}", field="vary")
@@ -82,7 +82,7 @@ def check_count(cells: int, trials: int) -> None:
 
 
 def check_work(cells: Sequence[Cell], trials: int) -> None:
-    games = trials * sum(cell.planned_games for cell in cells)
+    games = trials * sum(planned_games(cell.settings) for cell in cells)
     if games > MAX_STUDY_GAMES:
         cause = f"the study plans {games:,} games, over the limit of {MAX_STUDY_GAMES:,}"
         raise InputError(cause, field="trials")

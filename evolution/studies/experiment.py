@@ -9,7 +9,9 @@ from pydantic import Field
 from evolution.generation import Generation
 from evolution.rivals import Rival, rival
 from evolution.spec import RunSpec
-from evolution.studies.design import Cell, Design, check_count, check_work
+from evolution.studies.design import MAX_RUNS, Cell, Design, check_count, check_work
+from evolution.studies.measures import Results
+from evolution.studies.report import Report
 from evolution.tuning.mimicry import Gameplay
 from simulation.errors import InputError, known_name, reading
 from simulation.files import MapFile
@@ -21,7 +23,6 @@ from simulation.schema import Json, Schema
 class Order(Schema):
     """A study as a user asks for it."""
 
-    kind: str
     settings: dict[str, Json] = {}
     """`trials`, a preset's `size` and other options, and any setting of the runs."""
     rivals: tuple[Rival, ...] = ()
@@ -35,7 +36,7 @@ class Order(Schema):
 
 
 class Trials(Schema):
-    trials: int = Field(ge=1)
+    trials: int = Field(ge=1, le=MAX_RUNS)
 
 
 class Experiment(ABC):
@@ -46,6 +47,18 @@ class Experiment(ABC):
     @abstractmethod
     def design(self, order: Order) -> Design:
         """Check everything, and fill in every default."""
+
+    @abstractmethod
+    def report(self, design: Design, results: Sequence[Results]) -> Report:
+        """From each cell's finished trials, however few."""
+
+    def caveats(self, design: Design) -> str:
+        return ""
+
+    def game_for(self, asked: str) -> str:
+        if not asked:
+            raise InputError("a grid needs a game", field="game")
+        return asked
 
     def trial(self, design: Design, cell: Cell, number: int) -> tuple[RunSpec, Sequence[Gameplay]]:
         """One run, with the gameplays that it mimics."""
@@ -85,11 +98,15 @@ class Experiment(ABC):
 class Size(NamedTuple):
     help: str
     settings: Mapping[str, Json]
+    seconds: float
+    """Roughly what one run takes on one core, for an estimate where no run has yet been timed."""
 
 
 class Preset(Experiment):
     """A paper's experiment."""
 
+    caveat: ClassVar[str]
+    """How far our figures can be compared with the published ones."""
     game: ClassVar[str]
     opponent: ClassVar[str]
     sizes: ClassVar[Mapping[str, Size]]
@@ -100,11 +117,20 @@ class Preset(Experiment):
     @abstractmethod
     def cells(self, settings: Mapping[str, Json], chosen: Mapping[str, str]) -> list[Cell]: ...
 
+    def game_for(self, asked: str) -> str:
+        return self.game
+
+    def caveats(self, design: Design) -> str:
+        small = " This is the quick size, far smaller than the paper’s, so it settles little."
+        return self.caveat + small * (design.size == "quick")
+
     def training_range(self, maps: Sequence[MapFile]) -> str | None:
         return None
 
     def design(self, order: Order) -> Design:
-        for name in ("game", "methods", "vary", "map_range", "test_map_range"):
+        if order.game.casefold() not in ("", self.game):
+            raise InputError(f"{self.name} is played in {self.game}", field="game")
+        for name in ("methods", "vary", "map_range", "test_map_range"):
             if getattr(order, name):
                 raise InputError(f"is for a grid of your own; {self.name} decides it", field=name)
         given = {name.casefold(): value for name, value in order.settings.items()}

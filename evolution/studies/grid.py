@@ -1,20 +1,26 @@
-"""A user's own study: settings × methods × trials."""
+"""A user's own study: a grid of settings, methods and trials."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, product
+from itertools import combinations, groupby, product
 from math import prod
 
 from evolution.methods import DEFAULT_METHOD, METHODS
 from evolution.rivals import rival
 from evolution.studies.design import Cell, Design, check_count
 from evolution.studies.experiment import Experiment, Order, Trials
+from evolution.studies.figures import box, curves, mean_entry, report_of
+from evolution.studies.measures import Results
+from evolution.studies.report import Boxes, Curves, Entry, Report, Table
+from evolution.studies.statistics import Contrast, compare
 from simulation.errors import InputError, known_name, quoted
 from simulation.games import load_game
 from simulation.schema import Json
 
+MAX_AXES = 10
 USUAL_TRIALS = 5
 USUAL_SIZE = {"population": 30, "generations": 15, "games": 10}
+_MOST_CURVES = 6
 
 
 class Grid(Experiment):
@@ -23,9 +29,7 @@ class Grid(Experiment):
     help = "Every combination of the methods and values that you choose, several times each."
 
     def design(self, order: Order) -> Design:
-        if not order.game:
-            raise InputError("a grid needs a game", field="game")
-        game = load_game(order.game, maps=order.maps)
+        game = load_game(self.game_for(order.game), maps=order.maps)
         settings = {name.casefold(): value for name, value in order.settings.items()}
         trials = Trials.checked({"trials": settings.pop("trials", USUAL_TRIALS)}).trials
         methods = [known_name("method", each, METHODS, field="methods") for each in order.methods]
@@ -49,6 +53,16 @@ class Grid(Experiment):
         _check_distinct(design.cells)
         return design
 
+    def report(self, design: Design, results: Sequence[Results]) -> Report:
+        rows = [list(row) for _, row in groupby(results, lambda each: each.cell.row)]
+        boxes = [box(each.cell.label, each.cell.column, each.scores) for each in results if each.scores]
+        figures = (
+            _table(rows, design.trials),
+            *_curves(rows),
+            Boxes(title="Score on unseen games", boxes=boxes),
+        )
+        return report_of(results, figures, compare(list(_contrasts(rows))))
+
 
 def parse_axes(texts: Iterable[str]) -> dict[str, list[Json]]:
     """From texts such as `crossover=0.6,0.9`. Commas, semicolons or spaces separate the values."""
@@ -62,6 +76,8 @@ def parse_axes(texts: Iterable[str]) -> dict[str, list[Json]]:
 
 
 def _checked_axes(vary: Mapping[str, list[Json]], settings: Mapping[str, Json]) -> dict[str, list[Json]]:
+    if len(vary) > MAX_AXES:
+        raise InputError(f"can vary {MAX_AXES} settings at once, not {len(vary):,}", field="vary")
     axes: dict[str, list[Json]] = {}
     for given, values in vary.items():
         name = given.casefold()
@@ -88,3 +104,43 @@ def _check_distinct(cells: Sequence[Cell]) -> None:
         if (first.method, first.settings) == (second.method, second.settings):
             field = "methods" if first.row == second.row else "vary"
             raise InputError(f"'{second.label}' is in the grid twice", field=field)
+
+
+def _table(rows: Sequence[Sequence[Results]], trials: int) -> Table:
+    def baseline(row: Sequence[Results]) -> Entry:
+        by_trial = {number: trial.baseline for each in row for number, trial in each.trials.items()}
+        return mean_entry(list(by_trial.values()))
+
+    return Table(
+        title="Results",
+        note="The best tree’s score on 1,000 unseen games: mean ± sd over the trials.",
+        head=["Setting", *(each.cell.column for each in rows[0]), "The baseline"],
+        rows=[
+            [
+                Entry(text=row[0].cell.row or "all"),
+                *(mean_entry(each.scores, trials) for each in row),
+                baseline(row),
+            ]
+            for row in rows
+        ],
+    )
+
+
+def _curves(rows: Sequence[Sequence[Results]]) -> Iterator[Curves]:
+    """As few charts as the colours allow."""
+    cells = [each for row in rows for each in row]
+    if len(rows[0]) > 1 and len(cells) > _MOST_CURVES:
+        yield from (
+            curves(f"Learning: {row[0].cell.row}", {each.cell.column: each for each in row}) for row in rows
+        )
+    else:
+        for start in range(0, len(cells), _MOST_CURVES):
+            yield curves("Learning", {each.cell.label: each for each in cells[start : start + _MOST_CURVES]})
+
+
+def _contrasts(rows: Sequence[Sequence[Results]]) -> Iterator[Contrast]:
+    """Methods against each other within a row, and each method against itself in the first row."""
+    pairs = [pair for row in rows for pair in combinations(row, 2)]
+    pairs += [pair for row in rows[1:] for pair in zip(rows[0], row, strict=True)]
+    for earlier, later in pairs:
+        yield Contrast("score on unseen games", later.sample(), earlier.sample())

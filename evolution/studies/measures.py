@@ -1,5 +1,10 @@
-"""What a study keeps of a finished trial."""
+"""What a study keeps of its finished trials."""
 
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from evolution.studies.design import Cell
+from evolution.studies.statistics import Sample
 from simulation.schema import Json, Schema
 
 
@@ -15,3 +20,18 @@ class Measures(Schema):
     seconds: float
     extra: Json = None
     """From `Experiment.measure`."""
+
+
+class Results(NamedTuple):
+    """One cell's."""
+
+    cell: Cell
+    trials: Mapping[int, Measures]
+    """By number. One that failed or has not ended is not here."""
+
+    def sample(self, value: Callable[[Measures], float] = lambda each: each.score) -> Sample:
+        return Sample(self.cell.label, {number: value(each) for number, each in self.trials.items()})
+
+    @property
+    def scores(self) -> list[float]:
+        return [each.score for each in self.trials.values()]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 AREAS = ("games", "trees", "evolution", "mining", "recordings", "mimic_pages", "playing", "arena")
-EXPERIMENTS = ("similarity", "mimic_paper", "mimic_methods", "mimic_styles", "learning", "tempo", "ablation")
+EXPERIMENTS = ("similarity", "mimic_methods", "mimic_styles", "learning", "tempo", "ablation", "scaling", "sockets")
 """Areas that take minutes, and run only when named."""
 
 

@@ -5,8 +5,9 @@ from random import Random
 from statistics import fmean
 
 from bt_studio.commands.benchmarks import Figure
-from bt_studio.commands.benchmarks.mimicking import applies_to, gameplay, tuned
+from bt_studio.commands.benchmarks.mimicking import applies_to, tuned
 from bt_studio.commands.benchmarks.workbench import Workbench
+from evolution.studies.presets.mimicry import gameplay
 from evolution.tuning.space import Space
 from simulation.trees.parameters import with_defaults
 

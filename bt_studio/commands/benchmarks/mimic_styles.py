@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from bt_studio.commands.benchmarks import Figure
-from bt_studio.commands.benchmarks.mimicking import applies_to, gameplay, tuned
+from bt_studio.commands.benchmarks.mimicking import applies_to, tuned
 from bt_studio.commands.benchmarks.workbench import Workbench
+from evolution.studies.presets.mimicry import gameplay
 from evolution.tuning.mimicry import game_of, mimic_spec
 from evolution.tuning.report import tuning_report
 from simulation.evaluation import Evaluator

@@ -9,7 +9,6 @@ from evolution.similarity import warm_up
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
 from simulation.game import Game
-from simulation.replay import record
 from simulation.trees import Tree
 
 
@@ -24,13 +23,6 @@ class Tuned(NamedTuple):
 
 def applies_to(game: Game) -> bool:
     return {"t_a", "t_b"} <= set(game.built_in_trees())
-
-
-def gameplay(game: Game, player: Tree | str, seed: int, held_out: bool = False) -> Gameplay:
-    """A game against T_B. The seed also chooses the map."""
-    scenarios = game.scenarios([seed], "t_b")
-    scenarios.games["map"] = seed % game.map_choices()
-    return Gameplay(f"seed {seed}", record(game, player, scenarios), held_out=held_out)
 
 
 def tuned(gameplays: Sequence[Gameplay], **options: Any) -> Tuned:

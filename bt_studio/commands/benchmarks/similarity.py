@@ -7,11 +7,12 @@ from functools import partial
 import numpy as np
 
 from bt_studio.commands.benchmarks import Figure
-from bt_studio.commands.benchmarks.mimicking import applies_to, gameplay
+from bt_studio.commands.benchmarks.mimicking import applies_to
 from bt_studio.commands.benchmarks.workbench import Workbench, timed
 from evolution.runner import Runner
 from evolution.similarity import compare
 from evolution.similarity.cubic import cubic_similarity
+from evolution.studies.presets.mimicry import gameplay
 from evolution.tuning.mimicry import game_of, mimic_spec, rematch
 
 _SNAPSHOTS = 1_800

@@ -7,6 +7,9 @@ from evolution.spec import RunSpec, split_settings
 from evolution.stopping.settings import StopSettings
 from evolution.studies.design import Cell, Design
 from evolution.studies.experiment import Preset, Size
+from evolution.studies.measures import Results
+from evolution.studies.presets.mimicry_report import AXES, mimicry_report
+from evolution.studies.report import Report
 from evolution.tuning.landscape import landscape
 from evolution.tuning.memetic import MemeticSettings
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
@@ -27,19 +30,23 @@ _PLAYERS = {
     "Player 2, long": (_SOURCE, {"length_1": "4000..5000"}),
     "Player 3": ("t_b", {}),
 }
-_AXES = ("length_3", "length_1")
 
 
 class Mimicry(Preset):
     name = "mimicry"
     title = "Mimicry"
     help = "Can tuning find a player’s parameters from one RTS game, and tell other players apart?"
+    caveat = "The paper’s game is proprietary. Ours follows its description, with numbers of our own."
     game = "rts"
     opponent = "t_b"
     sizes = {
-        "quick": Size("3 runs a player, of 8 iterations", {"trials": 3, "population": 12, "generations": 8}),
+        "quick": Size(
+            "3 runs a player, of 8 iterations", {"trials": 3, "population": 12, "generations": 8}, seconds=2.5
+        ),
         "paper": Size(
-            "100 runs a player, of 20 iterations", {"trials": 100, "population": 12, "generations": 20}
+            "100 runs a player, of 20 iterations",
+            {"trials": 100, "population": 12, "generations": 20},
+            seconds=5,
         ),
     }
 
@@ -49,6 +56,9 @@ class Mimicry(Preset):
             Cell(row="", column=player, method="memetic", settings=shared, tree=tree, limits=limits)
             for player, (tree, limits) in _PLAYERS.items()
         ]
+
+    def report(self, design: Design, results: Sequence[Results]) -> Report:
+        return mimicry_report(results, design.trials)
 
     def settled(self, design: Design, cell: Cell) -> dict[str, Json]:
         """Without playing a game, which may have to wait for a compilation."""
@@ -92,7 +102,7 @@ class Mimicry(Preset):
         if not tuning or tuning.limits or tuning.tree_name != _SOURCE or spec.seed != design.trial_seed(1):
             return None
         source = spec.load_game().read_tree(tuning.tree)
-        return landscape(spec, source, *_AXES, threads=threads)._asdict()
+        return landscape(spec, source, *AXES, threads=threads)._asdict()
 
 
 def gameplay(

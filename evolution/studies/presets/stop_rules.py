@@ -11,6 +11,9 @@ from evolution.spec import RunSpec
 from evolution.stopping.rules import RULES, Standing
 from evolution.studies.design import Cell, Design
 from evolution.studies.experiment import Preset, Size
+from evolution.studies.measures import Results
+from evolution.studies.presets.stop_rules_report import VALUES, label, stop_rules_report
+from evolution.studies.report import Report
 from simulation.evaluation import Evaluator, Job
 from simulation.files import MapFile
 from simulation.game import Opponent, Outcomes
@@ -23,29 +26,26 @@ _TRAINING_MAPS = "76,69,7,11,26,64,22,6,3,28,16,44,23,1,19,39,71,42,79,8,52,66,1
 _TEST_MAPS = 80
 _RIVALS = ("genebot", "expgenebot")
 _RETESTS = 4
-_VALUES = {
-    "NG": (30, 50, 100, 200),
-    "AO": (1, 1.5, 2, 2.5),
-    "RT": (1 / 2, 1 / 4, 1 / 8, 1 / 16),
-    "FT": (20, 22, 24, 26, 28, 30),
-    "FI": (3, 7, 10, 15),
-}
-"""Each rule's values, with the strictest last."""
 
 
 class StopRules(Preset):
     name = "stop-rules"
     title = "Stop rules"
     help = "When should the evolution of a Planet Wars bot stop? Fernández-Ares et al. (2015)."
+    caveat = (
+        "The paper’s table of scores and generations was not available, so only its completion rates and "
+        "findings are beside ours. It used the contest’s maps."
+    )
     game = "planetwars"
     opponent = "expgenebot"
     sizes = {
-        "quick": Size("4 runs of 50 generations", {"trials": 4, "generations": 50}),
+        "quick": Size("4 runs of 50 generations", {"trials": 4, "generations": 50}, seconds=10),
         "paper": Size(
             "36 runs of up to 500 generations",
             # As in the paper, a run ends once the strictest value of every rule has been met.
             {"trials": 36, "generations": 500, "stop_when": "all"}
-            | {rule.setting: _VALUES[rule.code][-1] for rule in RULES},
+            | {rule.setting: VALUES[rule.code][-1] for rule in RULES},
+            seconds=100,
         ),
     }
 
@@ -58,6 +58,14 @@ class StopRules(Preset):
             "games": 30,
         }
         return [Cell(row="", column="gp", method="gp", settings={**papers, "sides": 1, **settings})]
+
+    def report(self, design: Design, results: Sequence[Results]) -> Report:
+        (only,), papers = results, self.sizes["paper"].settings
+        is_whole = (
+            len(only.trials) >= papers["trials"]
+            and only.cell.settings["generations"] >= papers["generations"]
+        )
+        return stop_rules_report(only, _other_rival(design), is_whole)
 
     def training_range(self, maps: Sequence[MapFile]) -> str | None:
         return _TRAINING_MAPS if len(maps) >= _TEST_MAPS else None
@@ -84,15 +92,11 @@ class StopRules(Preset):
         by_generation = {
             generation: judged(generation, best) for generation, best in dict(stops.values()).items()
         }
-        return {label: by_generation[generation] for label, (generation, _) in stops.items()}
-
-
-def _label(code: str, value: float) -> str:
-    return f"RT n/{1 / value:.0f}" if code == "RT" else f"{code} {value:g}"
+        return {stop: by_generation[generation] for stop, (generation, _) in stops.items()}
 
 
 def _other_rival(design: Design) -> str:
-    return next((each for each in _RIVALS if each != design.opponent))
+    return next(each for each in _RIVALS if each != design.opponent)
 
 
 def _stops(generations: Iterable[Generation]) -> dict[str, tuple[int, Individual]]:
@@ -102,9 +106,9 @@ def _stops(generations: Iterable[Generation]) -> dict[str, tuple[int, Individual
         best = generation.best
         standing = standing.after(best.fitness, [each.age for each in generation.individuals])
         for rule in RULES:
-            for value in _VALUES[rule.code]:
+            for value in VALUES[rule.code]:
                 if rule.fires(standing, value):
-                    stops.setdefault(_label(rule.code, value), (standing.generations, best))
+                    stops.setdefault(label(rule.code, value), (standing.generations, best))
     return stops
 
 

@@ -21,7 +21,7 @@ class Command(ReportingCommand):
         super().add_arguments(parser)
         parser.add_argument("--name", default="", help="the study's name")
         grid = parser.add_argument_group("for a grid")
-        grid.add_argument("--game", metavar="G", help="the game, such as pacman")
+        grid.add_argument("--game", default="", metavar="G", help="the game, such as pacman")
         grid.add_argument("--method", action="append", default=[], metavar="M,M", help="methods to compare")
         grid.add_argument(
             "--vary", action="append", default=[], metavar="KEY=A,B", help="values of a setting to compare"

@@ -1,0 +1,50 @@
+import { bindDeleteButtons } from "../library/deleting";
+import { get, getPage, send } from "../shared/api";
+import { coalesced, sleep } from "../shared/coalesced";
+import { find } from "../shared/dom";
+import { toastError } from "../shared/toast";
+import { figureCard } from "../studies/report";
+import "../studies/studies.css";
+import { roughly } from "../studies/time";
+import type { Figure } from "../studies/types";
+
+const POLL_MS = 1000;
+const state = () => find("#state").dataset;
+const report = find("#report");
+
+async function showResults(): Promise<void> {
+  const left = document.querySelector<HTMLElement>("[data-seconds]");
+  if (left) left.textContent = `Time left: ${roughly(Number(left.dataset.seconds))}.`;
+  const { done, results = "" } = state();
+  if (report.dataset.done === done) return;
+  const { figures } = await get<{ figures: Figure[] }>(results);
+  report.replaceChildren(...figures.map(figureCard));
+  report.dataset.done = done;
+  report.ariaBusy = "false";
+}
+
+/** A part that has not changed stays, and so keeps the focus. */
+const refresh = coalesced(async () => {
+  const page = await getPage(location.pathname);
+  for (const part of document.querySelectorAll("[data-live]")) {
+    const fresh = find(`#${part.id}`, page);
+    if (!fresh.isEqualNode(part)) part.replaceWith(fresh);
+  }
+  await showResults();
+});
+
+async function follow(): Promise<void> {
+  await showResults().catch(toastError);
+  for (;;) {
+    await sleep(POLL_MS);
+    const { status, done } = state();
+    if (!document.hidden && (status === "running" || report.dataset.done !== done)) await refresh();
+  }
+}
+
+addEventListener("click", ({ target }) => {
+  const address = (target as Element).closest<HTMLElement>("[data-post]")?.dataset.post;
+  if (address) send("POST", address).then(refresh, toastError);
+});
+bindDeleteButtons(() => location.assign(state().list ?? ""));
+void follow();
