@@ -1,5 +1,6 @@
 """A whole installation as one file, with its accounts and ids, for either kind of database."""
 
+import secrets
 from collections import Counter
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -32,7 +33,7 @@ def write_backup(file: IO[bytes]) -> Counts:
 
 
 def dated_name(stem: str) -> str:
-    return f"{stem}-{timezone.now():%Y-%m-%d-%H%M%S}.{EXTENSION}"
+    return f"{stem}-{timezone.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(2)}.{EXTENSION}"
 
 
 def restore_backup(file: IO[bytes], *, replace: bool = False) -> Restored:

@@ -107,7 +107,9 @@ def _replay(packed: bytes | memoryview) -> Replay:
 def _check_generation(generation: Generation) -> None:
     """Its trees are checked against a game whenever one of them is played."""
     _unpacked(generation.packed)
-    _check_copies(generation, best_size=generation.unpack().best.tree.size)
+    generation.read().sizes()  # It refuses enormous trees, even ones that no individual has.
+    stored = generation.unpack()
+    _check_copies(generation, best_size=stored.best.tree.size, subtree_count=len(stored.subtrees))
 
 
 def _check_map_set(map_set: MapSet) -> None:

@@ -33,6 +33,7 @@ NOT_ARCHIVED = NOT_BACKED_UP | {
     "projects.apitoken": "A secret",
     "projects.signinlink": "A secret",
     "projects.invitation": "A secret",
+    "insights.analysis": "A cache",
     "play.livegame": "One person's unfinished game. Its recording travels",
 }
 
