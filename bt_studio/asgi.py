@@ -20,7 +20,6 @@ from bt_studio.play import routing as play  # noqa: E402
 from bt_studio.projects.sockets import signed_in_only  # noqa: E402
 from bt_studio.recordings import routing as recordings  # noqa: E402
 from bt_studio.runs import routing as runs  # noqa: E402
-from bt_studio.studies import routing as studies  # noqa: E402
 
 socket_routes: list[Any] = [
     *runs.websocket_urlpatterns,
@@ -28,7 +27,6 @@ socket_routes: list[Any] = [
     *mimicry.websocket_urlpatterns,
     *play.websocket_urlpatterns,
     *arena.websocket_urlpatterns,
-    *studies.websocket_urlpatterns,
 ]
 _deny: Any = WebsocketDenier.as_asgi()
 _deny_the_rest: Any = re_path("", _deny)

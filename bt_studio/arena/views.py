@@ -10,7 +10,7 @@ from bt_studio.arena.games import WORDS, Games, Selection
 from bt_studio.arena.models import Arena
 from bt_studio.history.pointing import points_to_bin
 from bt_studio.maps.models import MapSet
-from bt_studio.projects.access import can_write, default_project, get_visible, projects_of, visible
+from bt_studio.projects.access import can_write, can_write_here, default_project, get_visible, listed
 from bt_studio.projects.models import Project
 from bt_studio.recordings.watching import versions_in
 from bt_studio.runs.models import Worker
@@ -26,22 +26,19 @@ _PAGE_SIZE = 50
 
 @require_safe
 def arena_list(request: HttpRequest) -> HttpResponse:
-    arenas = visible(Arena.objects.brief(), request.user)
+    arenas = listed(Arena.objects.brief(), request.user)
     page = Paginator(arenas, _PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "arena/list.html", {"page": page, "can_start": bool(_writable(request))})
+    return render(request, "arena/list.html", {"page": page, "can_start": can_write_here(request.user)})
 
 
 @require_safe
 def new_arena(request: HttpRequest) -> HttpResponse:
     duels = [game for game in map(game_class, game_names()) if game.has_winner]
     game = next((each for each in duels if each.name == request.GET.get("game")), duels[0])
-    writable = _writable(request)
-    asked = next((each for each in writable if str(each.pk) == request.GET.get("project")), None)
-    project = asked or default_project(request.user)
+    project = default_project(request.user)
     context = {
         "duels": [(each.name, each.title) for each in duels],
         "game": game.name,
-        "writable": writable,
         "project": project,
         "library": _library(project, game),
         "built_in": _built_in(game),
@@ -103,10 +100,6 @@ def game_replay(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         "can_write": can_write(request.user, arena.project_id),
     }
     return render(request, "arena/game.html", context)
-
-
-def _writable(request: HttpRequest) -> list[Project]:
-    return [project for project in projects_of(request.user) if can_write(request.user, project)]
 
 
 def _library(project: Project, game: type[Game]) -> list[list[TreeVersion]]:

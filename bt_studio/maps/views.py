@@ -3,18 +3,19 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from bt_studio.maps.models import MapSet
-from bt_studio.projects.access import can_write, projects_of, visible
+from bt_studio.projects.access import can_write_here, listed
 from simulation.games import game_class, game_names
 
 
 @require_safe
 def map_list(request: HttpRequest) -> HttpResponse:
     context = {
-        "map_sets": visible(MapSet.objects.select_related("project"), request.user),
+        "map_sets": listed(MapSet.objects.all(), request.user),
         "games": [
             {"name": game.name, "title": game.title, "built_in_maps": game.built_in_maps()}
             for game in map(game_class, game_names())
+            if game.takes_maps
         ],
-        "writable": [project for project in projects_of(request.user) if can_write(request.user, project)],
+        "writable": can_write_here(request.user),
     }
     return render(request, "maps/list.html", context)

@@ -51,7 +51,7 @@ def new_mimic(request: HttpRequest) -> HttpResponse:
     form = MimicForm(project, request.GET.dict(), recording)
     context = {
         "form": form,
-        "offers": [each._asdict() for each in offers([project])],
+        "offers": [each._asdict() for each in offers(project)],
         "max_bytes": MAX_FILE_BYTES,
     }
     return render(request, "mimicry/new_mimic.html", context)

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from bt_studio.maps.models import MapSet
 from bt_studio.play.models import LiveGame
 from bt_studio.play.saving import may_play
-from bt_studio.projects.access import can_write, get_visible
+from bt_studio.projects.access import can_write, current_project, get_visible
 from bt_studio.projects.models import Project
 from bt_studio.recordings.showing import Asked, Number
 from bt_studio.recordings.watch_form import opponent_options
@@ -40,6 +40,8 @@ class _Choices(NamedTuple):
 
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
+    if current_project(request.user) is None:
+        return render(request, "play/lobby.html", {"error": "Join or create a project to play in it."})
     query = request.GET.dict()
     try:
         project = project_for(request.user, query)

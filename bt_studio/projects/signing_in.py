@@ -10,6 +10,7 @@ from django.core.exceptions import NON_FIELD_ERRORS
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.decorators import method_decorator
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -20,9 +21,10 @@ from bt_studio.projects.models import Invitation, Membership, SignInLink
 from bt_studio.projects.throttling import THROTTLED
 from simulation.errors import InputError
 
-_FORM_METHODS = ["GET", "HEAD", "POST"]
+_form_methods = require_http_methods(["GET", "HEAD", "POST"])
 
 
+@method_decorator(_form_methods, name="dispatch")
 class SignIn(LoginView):
     template_name = "projects/sign_in.html"
     form_class = SignInForm
@@ -41,6 +43,7 @@ class SignIn(LoginView):
         return response
 
 
+@method_decorator(_form_methods, name="dispatch")
 class ResetPassword(PasswordResetConfirmView):
     template_name = "projects/reset.html"
     form_class = NewPasswordForm
@@ -57,7 +60,7 @@ class ResetPassword(PasswordResetConfirmView):
 
 @login_not_required
 @never_cache
-@require_http_methods(_FORM_METHODS)
+@_form_methods
 def use_link(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method == "POST" or _opened_by_a_person(request):
         if link := SignInLink.spend(secret):
@@ -71,7 +74,7 @@ def use_link(request: HttpRequest, secret: str) -> HttpResponse:
 
 @login_not_required
 @never_cache
-@require_http_methods(_FORM_METHODS)
+@_form_methods
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = Invitation.matching(secret).select_related("project").first()
     if invitation is None:

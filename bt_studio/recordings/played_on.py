@@ -1,6 +1,6 @@
 """The maps that an upload is given, for files that do not hold their own."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,11 +21,11 @@ class Offer(NamedTuple):
     maps: list[str]
 
 
-def offers(projects: Iterable[Project]) -> list[Offer]:
-    games = {name: game_class(name) for name in game_names()}
+def offers(project: Project | None) -> list[Offer]:
+    games = {name: game_class(name) for name in game_names() if game_class(name).takes_maps}
     own = [
         Offer(each.name, "map_set", each.pk, list(_by_stem(each.maps)))
-        for each in MapSet.objects.filter(project__in=projects)
+        for each in MapSet.objects.filter(project=project)
     ]
     return own + [
         Offer(f"Built-in maps of {game.title}", "game", name, list(_by_stem(game.built_in_maps())))

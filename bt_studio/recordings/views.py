@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from bt_studio.history.pointing import points_to_bin
-from bt_studio.projects.access import can_write, get_visible, projects_of, visible
+from bt_studio.projects.access import can_write, can_write_here, current_project, get_visible, listed
 from bt_studio.recordings.examples import listed_examples
 from bt_studio.recordings.files import actions_csv, download_response
 from bt_studio.recordings.models import Recording
@@ -23,8 +23,7 @@ _PAGE_SIZE = 50
 
 @require_safe
 def recording_list(request: HttpRequest) -> HttpResponse:
-    recordings = visible(Recording.objects.select_related("project").defer("packed"), request.user)
-    writable = [project for project in projects_of(request.user) if can_write(request.user, project)]
+    recordings = listed(Recording.objects.defer("packed"), request.user)
     game = next((name for name in game_names() if name == request.GET.get("game")), "")
     counts = dict(recordings.order_by().values_list("game").annotate(Count("pk")))
     shown = recordings.filter(game=game) if game else recordings
@@ -34,8 +33,8 @@ def recording_list(request: HttpRequest) -> HttpResponse:
         "total": sum(counts.values()),
         "examples": [each for each in listed_examples() if game in ("", each["game"])],
         "page": Paginator(shown, _PAGE_SIZE).get_page(request.GET.get("page")),
-        "writable": writable,
-        "offers": [offer._asdict() for offer in offers(writable)],
+        "writable": can_write_here(request.user),
+        "offers": [offer._asdict() for offer in offers(current_project(request.user))],
         "max_bytes": MAX_FILE_BYTES,
     }
     return render(request, "recordings/list.html", context)

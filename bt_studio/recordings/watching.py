@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from django.db.models import F, Max, QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 
 from bt_studio.maps.models import MapSet
 from bt_studio.maps.services import find_map_set
-from bt_studio.projects.access import Visitor, can_write, get_visible, projects_of
+from bt_studio.projects.access import Visitor, current_project, get_visible, projects_of, work_in
 from bt_studio.projects.models import Project
 from bt_studio.recordings.showing import Asked, Number, Query, Showing, Start, starting_maps
 from bt_studio.runs.models import Run
@@ -113,15 +112,16 @@ def choose_individual(run: Run, given: Query) -> IndividualShowing:
 
 
 def project_for(user: Visitor, given: Query) -> Project:
-    """A library tree's project. For a built-in tree, the one asked for or else where the user's things go."""
+    """A library tree's project. For a built-in tree, the one asked for or else the current one."""
     origin, projects = _Origin.from_query(given), projects_of(user)
     if origin.tree_version:
-        return get_object_or_404(projects, trees__versions=origin.tree_version)
-    if origin.project:
-        return get_object_or_404(projects, pk=origin.project)
-    if not projects:
+        project = projects.filter(trees__versions=origin.tree_version).first()
+    else:
+        project = projects.filter(pk=origin.project).first() if origin.project else current_project(user)
+    if project is None:
         raise Http404
-    return next((each for each in projects if can_write(user, each)), projects[0])
+    work_in(user, project.pk)
+    return project
 
 
 def choose_tree(project: Project, given: Query) -> TreeShowing:

@@ -67,6 +67,7 @@ MIDDLEWARE = [
     "bt_studio.projects.working.WorkingProjectMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "bt_studio.unavailable.UnavailableGame",
 ]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -10,8 +10,7 @@ from django.views.decorators.http import require_safe
 
 from bt_studio.history.pointing import points_to_bin
 from bt_studio.maps.models import MapSet
-from bt_studio.projects.access import can_write, get_visible, projects_of, visible
-from bt_studio.projects.models import Project
+from bt_studio.projects.access import can_write, can_write_here, get_visible, listed
 from bt_studio.trees.drafts import read_draft, vocabulary_of
 from bt_studio.trees.drafts_api import DraftSerializer
 from bt_studio.trees.models import NamedTree, TreeVersion
@@ -38,7 +37,7 @@ def tree_list(request: HttpRequest) -> HttpResponse:
         "games": [
             {"name": game.name, "title": game.title, "built_in": _built_in(game, search)} for game in games
         ],
-        "writable": _writable(request),
+        "writable": can_write_here(request.user),
     }
     return render(request, "trees/list.html", context)
 
@@ -51,10 +50,9 @@ def new_tree(request: HttpRequest) -> HttpResponse:
         raise Http404
     first_action = Node(vocabulary_of(name).actions[0].name)
     tree = game_class(name).built_in_trees()[copy] if copy else Tree(Node("selector", (first_action,)))
-    writable = _writable(request)
     data: Json = {"id": None, "copy": copy, "versions": [], "storage_key": f"{name}/{copy}"}
-    context = {"title": copy or "New tree", "writable": writable, "can_write": bool(writable)}
-    return _editor(request, name, to_text(tree), data, context, visible(MapSet.objects.all(), request.user))
+    context = {"title": copy or "New tree", "can_write": can_write_here(request.user)}
+    return _editor(request, name, to_text(tree), data, context, listed(MapSet.objects.all(), request.user))
 
 
 @require_safe
@@ -118,7 +116,7 @@ def _library(request: HttpRequest, search: str) -> QuerySet[Any]:
     """The user's trees, last saved first. A search looks in names, notes and the text of every version."""
     versions = TreeVersion.objects.filter(named_tree=OuterRef("pk"))
     latest = versions.order_by("-number")[:1]
-    trees = visible(NamedTree.objects.all(), request.user)
+    trees = listed(NamedTree.objects.all(), request.user)
     if search:
         mentions = versions.filter(Q(note__icontains=search) | Q(text__icontains=search))
         trees = trees.filter(Q(name__icontains=search) | Exists(mentions))
@@ -136,7 +134,3 @@ def _built_in(game: type[Game], search: str) -> list[Json]:
         for name, tree in game.built_in_trees().items()
         if search.casefold() in f"{name}\n{to_text(tree)}".casefold()
     ]
-
-
-def _writable(request: HttpRequest) -> list[Project]:
-    return [project for project in projects_of(request.user) if can_write(request.user, project)]

@@ -14,11 +14,10 @@ const refreshList = coalesced(async () => {
 function bindExample(button: HTMLButtonElement): void {
   button.addEventListener("click", async () => {
     const { url = "", game, name } = button.dataset;
-    const project = document.querySelector<HTMLSelectElement>("#project")?.value;
     button.disabled = true;
     button.replaceChildren(html("span", { class: "spinner" }), "Adding");
     try {
-      const { page } = await send<Stored>("POST", url, { game, name, project });
+      const { page } = await send<Stored>("POST", url, { game, name });
       const link = html(
         "a",
         { class: "button small primary", href: page, "aria-label": `Watch ${name}` },
