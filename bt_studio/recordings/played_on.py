@@ -1,6 +1,6 @@
 """The maps that an upload is given, for files that do not hold their own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
