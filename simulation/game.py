@@ -108,6 +108,8 @@ class Game(ABC):
         "thorough": Preset("Thorough", "A strong bot.", {"minutes": 5}),
     }
     """The first is the default."""
+    takes_maps: ClassVar[bool] = True
+    """If not, its one built-in map is a name and no more."""
     held_out_games: ClassVar[int] = 1_000
     """How many unseen games a run's result is scored on."""
     ticks_per_second: ClassVar[int]

@@ -73,7 +73,7 @@ def _loaded(name: str) -> type[Game] | str:
         return imported_game(name)
     try:
         if name.removeprefix(policy.PREFIX) not in policy.CLASSICS:
-            hosted(name, try_importing, failing=_UNLOADABLE)
+            hosted(name, try_importing, failing=_UNLOADABLE, plays=False)
         return imported_game(name)
     except GameError as error:
         return error.cause

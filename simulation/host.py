@@ -1,12 +1,12 @@
 """The process that `hosting` starts. It answers calls until its parent closes the pipe."""
 
 import os
-import pickle
 import signal
 import sys
 from contextlib import suppress
+from pkgutil import resolve_name
 
-from simulation import hosting
+from simulation import hosting, wire
 
 
 def serve() -> None:
@@ -15,18 +15,22 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    while True:
-        hosting.PATIENCE_SECONDS, work, *arguments = pickle.load(calls)
-        hosting.renew_patience()
-        try:
-            answer = None, work(*arguments)
-        except BaseException as error:
-            answer = hosting.described(error), None
-        signal.alarm(0)
-        answers.write(pickle.dumps(answer))
+    for line in calls:
+        answers.write(_answer(line))
         answers.flush()
 
 
+def _answer(line: bytes) -> bytes:
+    try:
+        hosting.PATIENCE_SECONDS, work, *arguments = wire.decoded(line)
+        hosting.renew_patience()
+        return wire.encoded([None, resolve_name(work)(*arguments)])
+    except BaseException as error:
+        return wire.encoded([hosting.described(error), None])
+    finally:
+        signal.alarm(0)
+
+
 if __name__ == "__main__":
-    with suppress(EOFError, BrokenPipeError):
+    with suppress(BrokenPipeError):
         serve()

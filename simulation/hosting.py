@@ -1,12 +1,10 @@
 """Running an installed game's code in processes of its own, so that whatever it does, the studio goes on.
 
 Each call borrows an idle host of that game, or starts one. So an Evaluator's threads become processes.
-Calls and answers are pickled, but only over the pipes between this process and its own children.
 """
 
 import atexit
 import os
-import pickle
 import signal
 import subprocess
 import sys
@@ -18,6 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from simulation import wire
 from simulation.errors import GameError, InputError
 from simulation.evaluation import available_cores
 
@@ -37,9 +36,11 @@ _MOST_IDLE = 2 * _MOST_BUSY
 
 
 class _Host:
-    def __init__(self, game: str) -> None:
-        self.game = game
-        path = os.pathsep.join(each or str(Path.cwd()) for each in sys.path)
+    def __init__(self) -> None:
+        self.game: str | None = None
+        """Once it has played a game it plays no other, so that none suffers for another's faults."""
+        self.path = list(sys.path)
+        path = os.pathsep.join(each or str(Path.cwd()) for each in self.path)
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "simulation.host"],
             stdin=subprocess.PIPE,
@@ -52,15 +53,18 @@ class _Host:
         """What went wrong, if anything, and the answer."""
         assert self.process.stdin
         assert self.process.stdout
-        try:
-            self.process.stdin.write(pickle.dumps(request))
+        line = b""
+        with suppress(BrokenPipeError):
+            self.process.stdin.write(wire.encoded(request))
             self.process.stdin.flush()
-            answer: tuple[str | None, Any] = pickle.load(self.process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            with suppress(subprocess.TimeoutExpired):
-                self.process.wait(5)
-            return _last_words(self.process.returncode or 0), None
-        return answer
+            line = self.process.stdout.readline()
+        if line.endswith(b"\n"):
+            fault, answer = wire.decoded(line)
+            return fault, answer
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(5)
+        self.process.kill()
+        return _last_words(self.process.wait()), None
 
     def end(self) -> None:
         self.process.kill()
@@ -73,33 +77,36 @@ _idle: list[_Host] = []
 _places: dict[str, threading.Semaphore] = defaultdict(lambda: threading.Semaphore(_MOST_BUSY))
 
 
-def hosted(game: str, work: Callable[..., Value], *arguments: object, failing: str = "failed") -> Value:
+def hosted(
+    game: str, work: Callable[..., Value], *arguments: object, failing: str = "failed", plays: bool = True
+) -> Value:
     """`work(game, *arguments)`, called in a host. Raises GameError if that raises, dies or hangs."""
     with _lock:
         places = _places[game]
     with places:
-        host = _borrow(game)
+        host = _borrow(game) or _borrow(None) or _Host()
+        host.game = game if plays else host.game
         try:
-            fault, answer = host.ask(PATIENCE_SECONDS, work, game, *arguments)
-            if fault is not None:
-                raise GameError(f"the game '{game}' {failing}: {fault}")
+            fault, answer = host.ask(PATIENCE_SECONDS, f"{work.__module__}:{work.__name__}", game, *arguments)
         except BaseException:
             host.end()
             raise
         _give_back(host)
+    if fault is not None:
+        raise GameError(f"the game '{game}' {failing}: {fault}")
     value: Value = answer
     return value
 
 
-def _borrow(game: str) -> _Host:
+def _borrow(game: str | None) -> _Host | None:
     """The last one used, which may be in the middle of the game that is wanted."""
     with _lock:
         while host := next((each for each in reversed(_idle) if each.game == game), None):
             _idle.remove(host)
-            if host.process.poll() is None:
+            if host.process.poll() is None and host.path == sys.path:
                 return host
             host.end()
-    return _Host(game)
+    return None
 
 
 def _give_back(host: _Host) -> None:
@@ -134,8 +141,7 @@ def described(error: BaseException) -> str:
     words = " ".join(str(error).split())[:_LONGEST_CAUSE]
     if isinstance(error, InputError):
         return words
-    ours = (str(Path(__file__).parents[1] / each) for each in ("simulation", "evolution"))
-    passed = (*ours, "<", *(str(Path(each.__file__ or "").parent) + os.sep for each in _carriers()))
+    passed = ("<", *(str(Path(each.__file__ or "").parent) + os.sep for each in _carriers()))
     frames = [
         each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith(passed)
     ]
@@ -149,4 +155,4 @@ def described(error: BaseException) -> str:
 
 def _carriers() -> list[Any]:
     """The packages through which a game's code is called."""
-    return [sys.modules[name] for name in ("importlib", "numba") if name in sys.modules]
+    return [sys.modules[name] for name in ("simulation", "importlib", "numba") if name in sys.modules]

@@ -4,12 +4,13 @@ A game that offers this tells only so many situations apart, and in each a tree 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simulation.errors import InputError
 from simulation.recording import Recording
 from simulation.schema import Json, Schema
 from simulation.trees import Program
@@ -31,7 +32,7 @@ class Choices(NamedTuple):
 
 
 class Observer(ABC):
-    """Of player 1, under one game's rules."""
+    """Under one game's rules."""
 
     idle: ClassVar[int]
     """The intent of a tree that reaches no action."""
@@ -47,7 +48,20 @@ class Observer(ABC):
 
     @abstractmethod
     def choices(self, recording: Recording) -> Choices:
-        """From the lists of actions alone: a tree stored in the recording is never read."""
+        """Player 1's, from the lists of actions alone: a tree stored in the recording is never read."""
+
+    def read(self, gameplays: Sequence[tuple[Recording, int]]) -> list[Choices]:
+        """Those of one player in each of some recordings."""
+        if any(side != 1 for _, side in gameplays):
+            raise InputError("only player 1 can be learnt from", field="side")
+        return [self.choices(recording) for recording, _ in gameplays]
+
+    def seen(self) -> Json:
+        """If the situations are the very states that `read` met, plain data to `recall` them from."""
+        return None
+
+    def recall(self, seen: Json) -> None:
+        return None
 
     @abstractmethod
     def intents(self, program: Program) -> Intents:

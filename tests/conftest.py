@@ -20,3 +20,15 @@ def shared():
     if not folder.is_dir():
         pytest.skip(f"the reference material is not at {folder}")
     return folder
+
+
+@pytest.fixture(scope="module")
+def sample_games():
+    """Installs the games of tests/plugins for one module's tests."""
+    from simulation.plugins import installed
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(Path(__file__).parent / "plugins")
+        installed.cache_clear()
+        yield
+    installed.cache_clear()

@@ -9,23 +9,27 @@ from evolution.learning.task import Evidence
 from simulation.errors import InputError
 from simulation.game import Game
 from simulation.observing import Intents, Observer
+from simulation.schema import Json
 from simulation.trees import Tree
 from simulation.trees.compiler import compile_checked
 
 _TREES_KEPT = 5_000
 
 
-def observer_of(game: Game) -> Observer:
+def observer_of(game: Game, seen: Json = None) -> Observer:
     if game.Observer is None:
         raise InputError(f"a tree cannot be learnt from observation in {game.title}", field="method")
-    return game.Observer(game.settings)
+    observer = game.Observer(game.settings)
+    if seen is not None:
+        observer.recall(seen)
+    return observer
 
 
 class Judge:
-    def __init__(self, game: Game, evidence: Evidence, parsimony: float) -> None:
+    def __init__(self, game: Game, evidence: Evidence, parsimony: float, seen: Json = None) -> None:
         """`parsimony` is the number of mistakes that a node counts as."""
         self.game, self.evidence, self.parsimony = game, evidence, parsimony
-        self.observer = observer_of(game)
+        self.observer = observer_of(game, seen)
         self.intents = lru_cache(_TREES_KEPT)(self._intents)
         self.fitness = lru_cache(_TREES_KEPT)(self._fitness)
 

@@ -53,9 +53,11 @@ def learning_spec(
     recordings = _recordings(gameplays)
     first = recordings[0]
     observer = observer_of(load_game(first.game, first.settings, first.maps))
-    sources = _split(gameplays, [observer.choices(each) for each in recordings])
+    sides = [each.side for each in gameplays]
+    sources = _split(gameplays, observer.read(list(zip(recordings, sides, strict=True))))
     title = gameplays[0].name + (f" and {len(gameplays) - 1} more" if len(gameplays) > 1 else "")
-    recorded = first.players[1].name
+    recorded = first.players[sides[0] % 2].name
+    scores = [each.result.score for each in recordings if each.result.score is not None]
     return RunSpec.build(
         game=first.game,
         method=LEARNER,
@@ -64,9 +66,7 @@ def learning_spec(
         settings={**first.settings, **(settings or {}), **observer.rules},
         maps=first.maps,
         seed_trees=[to_text(tree)] if tree else (),
-        learning=Learning(
-            title=title, sources=sources, player_scores=[each.result.score or 0 for each in recordings]
-        ),
+        learning=Learning(title=title, sources=sources, player_scores=scores, seen=observer.seen()),
     )
 
 
@@ -79,14 +79,12 @@ def _recordings(gameplays: Sequence[Gameplay]) -> list[Recording]:
     if not 0 < len(gameplays) <= MAX_SOURCES:
         raise InputError(f"should be 1 to {MAX_SOURCES}, not {len(gameplays)}", field="recordings")
     recordings: list[Recording] = []
-    for name, content, side, _ in gameplays:
+    for name, content, *_ in gameplays:
         with reading(name):
             if not isinstance(content, Recording):
                 raise InputError("a timeline holds no decisions to learn from; give recordings")
             if recordings and content.game != recordings[0].game:
                 raise InputError(f"is a recording of {content.game}, not of {recordings[0].game}")
-            if side != 1:
-                raise InputError("only player 1 can be learnt from", field="side")
             if twin := next((n for n, each in enumerate(recordings) if _same_game(each, content)), -1) + 1:
                 raise InputError(f"is the same game as {gameplays[twin - 1].name}; give each once")
             recordings.append(content)
@@ -95,7 +93,7 @@ def _recordings(gameplays: Sequence[Gameplay]) -> list[Recording]:
 
 def _same_game(one: Recording, other: Recording) -> bool:
     """Such a pair could be learnt from and tested on at once."""
-    return all(
+    return one.result == other.result and all(
         first.actions == second.actions for first, second in zip(one.players, other.players, strict=True)
     )
 

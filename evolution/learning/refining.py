@@ -5,20 +5,24 @@ their heels. Those few decisions settle the score.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from itertools import permutations
+from dataclasses import replace
+from itertools import chain, islice, permutations, product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evolution.ebt.points import Point, replaced
-from evolution.learning.judge import Judge, observer_of
-from simulation.game import Game
+from evolution.learning.judge import Judge
+from evolution.leaves import searched_arguments
 from simulation.observing import Intents
-from simulation.trees import Node, Tree, compile_tree
+from simulation.trees import Argument, Node, NodeKind, Tree, compile_tree
 from simulation.trees.language import SELECTOR, SEQUENCE
+from simulation.trees.model import Scalar
 
-_MOST_CONDITIONS = 2
+_MOST_RULES = 2_000
+_GRID = tuple(np.linspace(0, 1, 9).tolist())
+_STEPS = tuple(sign / 2**power for power in range(3, 10) for sign in (-1, 1))
+"""With the grid, the values tried for an argument, as shares of its range."""
 _RULES_TRIED = 3
 _CONTROLS = (SELECTOR.name, SEQUENCE.name)
 
@@ -26,14 +30,15 @@ _CONTROLS = (SELECTOR.name, SEQUENCE.name)
 class Refiner:
     def __init__(self, judge: Judge, allows: Callable[[Tree], bool]) -> None:
         self._judge, self._allows = judge, allows
-        self._rules, intents = _rules(judge.game)
+        self._rules, intents = _rules(judge)
         self._rule_intents = intents[:, judge.evidence.situations]
         self._fires = (self._rule_intents != judge.observer.idle).astype(np.float64)
         self._rule_sizes = np.array([rule.size for rule in self._rules])
 
     def refined(self, tree: Tree, most_edits: int) -> Tree:
         for _ in range(most_edits):
-            better = self._best_of(tree, self._with_a_rule(tree)) or self._best_of(tree, self._trimmed(tree))
+            edits = (self._retuned, self._with_a_rule, self._trimmed)
+            better = next(filter(None, (self._best_of(tree, edit(tree)) for edit in edits)), None)
             if better is None:
                 break
             tree = better
@@ -60,6 +65,13 @@ class Refiner:
                 for rule in np.argsort(-gains.round(6), kind="stable")[:_RULES_TRIED]:
                     yield _selector((*before, self._rules[rule], *after))
 
+    def _retuned(self, tree: Tree) -> Iterator[Tree]:
+        """With another value for one argument of one leaf."""
+        for number, node in enumerate(tree.root.walk()):
+            kind = self._judge.game.vocabulary.kind(node)
+            for variant in () if kind.opcode is None else _variants(node, kind, _STEPS):
+                yield replaced(tree, Point(number, (node,)), [variant])
+
     def _trimmed(self, tree: Tree) -> Iterator[Tree]:
         """Without one node, or with one child of the top selector moved."""
         for number, node in list(enumerate(tree.root.walk()))[1:]:
@@ -82,14 +94,34 @@ def _selector(children: Sequence[Node]) -> Tree:
     return Tree(Node(SELECTOR.name, tuple(children)))
 
 
-@lru_cache(maxsize=2)
-def _rules(game: Game) -> tuple[list[Node], Intents]:
-    """Every sequence of a few conditions and an action that plays in a way of its own, with its intents."""
-    observer, vocabulary = observer_of(game), game.vocabulary
+def _rules(judge: Judge) -> tuple[list[Node], Intents]:
+    """Sequences of up to two conditions and an action that each play in a way of their own, with intents."""
+    vocabulary = judge.game.vocabulary
+    conditions, actions = (
+        [each for kind in kinds for each in (Node(kind.name), *_variants(Node(kind.name), kind))]
+        for kinds in (vocabulary.conditions, vocabulary.actions)
+    )
+    most = 2 if len(conditions) ** 2 * len(actions) <= _MOST_RULES else 1
+    tests = chain.from_iterable(permutations(conditions, count) for count in range(most + 1))
     distinct: dict[bytes, Node] = {}
-    for count in range(_MOST_CONDITIONS + 1):
-        for conditions in permutations(vocabulary.conditions, count):
-            for action in vocabulary.actions:
-                rule = Node(SEQUENCE.name, tuple(Node(kind.name) for kind in (*conditions, action)))
-                distinct.setdefault(observer.intents(compile_tree(Tree(rule), vocabulary)).tobytes(), rule)
+    for steps, action in islice(product(tests, actions), _MOST_RULES):
+        rule = Node(SEQUENCE.name, (*steps, action))
+        distinct.setdefault(judge.observer.intents(compile_tree(Tree(rule), vocabulary)).tobytes(), rule)
     return list(distinct.values()), np.array([np.frombuffer(each, np.uint8) for each in distinct])
+
+
+def _variants(leaf: Node, kind: NodeKind, steps: Sequence[float] = ()) -> Iterator[Node]:
+    args = dict(leaf.args)
+    for argument in searched_arguments(kind):
+        for value in _values(argument, args.get(argument.name, argument.default), steps):
+            yield replace(leaf, args=tuple((args | {argument.name: value}).items()))
+
+
+def _values(argument: Argument, present: object, steps: Sequence[float]) -> Sequence[Scalar]:
+    if argument.type not in ("int", "real"):
+        return argument.words or (False, True)
+    low, high = argument.low, argument.high
+    near = [present + step * (high - low) for step in steps] if isinstance(present, int | float) else []
+    values = (*(low + share * (high - low) for share in _GRID), *near)
+    rounded = (round(each) if argument.type == "int" else round(each, 3) for each in values)
+    return [each for each in dict.fromkeys(rounded) if low <= each <= high]

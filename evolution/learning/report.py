@@ -30,7 +30,7 @@ class LearningReport(Schema):
 
 
 def learning_report(game: Game, learning: Learning, tree: Tree) -> LearningReport:
-    observer = observer_of(game)
+    observer = observer_of(game, learning.seen)
     intents = observer.intents(compile_tree(tree, game.vocabulary))
 
     def agreements(name: str, sources: Sequence[Observed]) -> Agreements:

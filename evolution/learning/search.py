@@ -51,7 +51,8 @@ class Learner(EbtHc):
         self, fixtures: Fixtures, settings: LearnerSettings, seed_trees: Sequence[Tree], learning: Learning
     ) -> None:
         super().__init__(fixtures, settings, seed_trees)
-        self._judge = Judge(self.game, Evidence(learning.part(held_out=False)), settings.parsimony)
+        evidence = Evidence(learning.part(held_out=False))
+        self._judge = Judge(self.game, evidence, settings.parsimony, learning.seen)
         self._refiner = Refiner(self._judge, self._allows)
         for number, tree in enumerate(seed_trees, start=1):
             with reading(f"starting tree {number}"):

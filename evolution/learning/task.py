@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from simulation.observing import Choices, Intents
-from simulation.schema import Schema
+from simulation.schema import Json, Schema
 
 _Counts = list[list[int]]
 
@@ -45,6 +45,9 @@ class Learning(Schema):
     title: str
     sources: tuple[Observed, ...]
     player_scores: list[float]
+    """Empty in a duel."""
+    seen: Json = None
+    """What the game's observer needs to know the situations again."""
 
     def part(self, *, held_out: bool) -> list[Observed]:
         return [each for each in self.sources if each.held_out == held_out]

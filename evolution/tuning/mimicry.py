@@ -109,7 +109,8 @@ def mimic_spec(
         raise InputError("every recording is held out, so there is none to tune on", field="held_out")
     if tempo and not (opponent or opponent_tree):
         opponent, opponent_tree = _live_opponent(game, gameplays)
-    replays_opponent = not (opponent or opponent_tree)
+    has_no_choice = not game.has_winner and len(game.opponents) == 1
+    replays_opponent = not (opponent or opponent_tree or has_no_choice)
     sources = tuple(_source(game, each, seed, replays_opponent) for each in gameplays)
     if tree is None:
         tree_name = default_tree_name(type(game))

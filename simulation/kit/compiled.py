@@ -20,11 +20,11 @@ import numpy as np
 from platformdirs import user_cache_path
 
 import simulation
+from simulation.kit import loop
 from simulation.kit.loop import Engine, State, narrowed
 from simulation.kit.rules import Rules
 from simulation.schema import Json
-from simulation.trees import Argument, Program
-from simulation.trees.kernel import ROW, Code
+from simulation.trees import Argument
 
 _OWN_SOURCES = ("jit.py", "chance.py", "trees/kernel.py", "kit/loop.py", "kit/compiled.py")
 _MODULE = """\
@@ -34,7 +34,6 @@ import numba
 import numpy as np
 
 from simulation.jit import kernel
-from simulation.kit import loop
 from simulation.trees.kernel import FAILURE, SUCCESS, status_of
 
 entry = numba.njit(cache=True, _nrt=False)
@@ -82,6 +81,10 @@ def choose(state, player, code, memory, now, chosen):
 @entry
 def run(state, brains, moves, now, watched, figures, chosen):
     return loop_run(choose, step, read, state, brains, moves, now, watched, figures, chosen)
+
+@entry
+def survey(states, player, code, memory, answers, chosen):
+    loop_survey(leaf, states, player, code, memory, answers, chosen)
 """
 
 
@@ -95,11 +98,11 @@ def compiled_engine(rules: Rules) -> Engine:
         module.start(states, seed, narrowed(seed))
         return states[0]
 
-    return Engine(new_state, _load, module.choose, module.read, module.run, lambda state: state.copy())
+    def gather(states: list[State]) -> Any:
+        return np.array(states, record)
 
-
-def _load(program: Program | None) -> Code:
-    return program.code.copy() if program else np.zeros(0, ROW)
+    kernels = module.choose, module.read, module.run, module.survey
+    return Engine(new_state, lambda code: code, *kernels, lambda state: state.copy(), gather)
 
 
 def _record(rules: Rules) -> np.dtype[np.void]:
@@ -112,8 +115,6 @@ def _record(rules: Rules) -> np.dtype[np.void]:
 
 
 def _module(rules: Rules) -> ModuleType:
-    from simulation.kit import loop
-
     source = _source(rules)
     name = f"bt_studio_kit_{_digest(rules, source)}"
     path = Path(numba.config.CACHE_DIR or user_cache_path("bt-studio") / "kernels") / "kit" / f"{name}.py"
@@ -132,7 +133,7 @@ def _module(rules: Rules) -> ModuleType:
     own |= {f"feature_{n}": each.function for n, each in enumerate(rules.features.values(), start=1)}
     # Said outright, since Numba otherwise takes these options from the caller.
     vars(module).update({key: numba.njit(_nrt=True, error_model="python")(each) for key, each in own.items()})
-    vars(module).update(loop_choose=loop.choose, loop_run=loop.run)
+    vars(module).update(loop_choose=loop.choose, loop_run=loop.run, loop_survey=loop.survey)
     spec.loader.exec_module(module)
     return module
 

@@ -11,6 +11,7 @@ from simulation.game import Game, Opponent, Outcomes, Scenarios, Timeline
 from simulation.hosting import hosted
 from simulation.kit import work
 from simulation.kit.match import KitMatch, cues_of
+from simulation.kit.observer import observer_for
 from simulation.kit.rules import Rules
 from simulation.kit.world import World
 from simulation.match import Match, Seat
@@ -25,13 +26,14 @@ _MOST_SNAPSHOTS = 500
 
 class KitGame(Game):
     rules: ClassVar[Rules]
+    takes_maps = False
 
     def __init__(self, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> None:
         super().__init__(settings, maps)
         if self.maps != (_ONLY_MAP,):
             raise InputError(f"{self.title} takes no maps: it lays out each game itself", field="maps")
         self.vocabulary = self.rules.vocabulary
-        self._values = self.settings.model_dump()
+        self._values = self.settings.model_dump(mode="json")
 
     def play(self, program: Program, scenarios: Scenarios) -> Outcomes:
         return self._play(program, scenarios, None, None)[0]
@@ -44,8 +46,9 @@ class KitGame(Game):
     ) -> tuple[Outcomes, list[Timeline]]:
         seats = [Seat(program=program), self.seat(scenarios.opponent)]
         cues = cues_of(self.rules, seats, self._values["tick_limit"])[:stop]
-        programs = [seat.program for seat in seats]
-        return hosted(self.name, work.play, self._values, programs, cues, scenarios.games, every)
+        brains = [work.brain_of(seat.program) for seat in seats]
+        outcomes, timelines = hosted(self.name, work.play, self._values, brains, cues, scenarios.games, every)
+        return outcomes, timelines
 
     def start(
         self, seed: int, map_index: int, seats: Sequence[Seat], chance: Sequence[Action] | None = None
@@ -71,7 +74,6 @@ class KitGame(Game):
             "size": [float(each) for each in world.size],
             "background": str(world.background),
             "images": hosted(self.name, work.images, failing="failed while drawing") if world.images else {},
-            "preview": self.start(0, 0, [Seat(), Seat()]).frame(),
         }
 
     def warm_up(self) -> None:
@@ -101,6 +103,7 @@ def game_of(name: str, world: type[World]) -> type[Game]:
         "name": name,
         "title": getattr(world, "title", world.__name__),
         "Settings": rules.Settings,
+        "Observer": observer_for(name, rules),
         "opponents": opponents,
         "default_opponent": next(iter(opponents)),
         "baseline": next(iter(rules.trees)),

@@ -1,6 +1,6 @@
-"""The one loop of every kit game. Numba inlines it for a compiled game, and a plain one runs its source."""
+"""The loops of every kit game. Numba inlines them for a compiled game, and a plain one runs their source."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 
 from simulation.jit import generic_kernel
 from simulation.schema import Json
-from simulation.trees import Program
-from simulation.trees.kernel import Code, LeafFunction, Memory, tick
+from simulation.trees.kernel import FAILURE, Code, LeafFunction, Memory, tick
 
-NO_MOVE, TREE_MOVES = -1, -2
+NO_MOVE, TREE_MOVES, FAILED = -1, -2, -3
 Moves = NDArray[np.int16]
 """A row a tick and a column a player: the index of a move, NO_MOVE, or TREE_MOVES until the tree has."""
 Figures = NDArray[np.float64]
@@ -24,12 +23,16 @@ class Engine(NamedTuple):
 
     new_state: Callable[[Mapping[str, Json], int], State]
     """From the settings and the seed."""
-    load: Callable[[Program | None], Code]
+    load: Callable[[Code], Code]
+    """A tree's rows, as the others take them."""
     choose: Callable[[State, int, Code, Memory, int, Moves], int]
     read: Callable[[State, int, int], float]
     """One of a player's figures."""
     run: Callable[[State, tuple[Brain, Brain], Moves, int, int, Figures, Moves], int]
+    survey: Callable[[Sequence[State], int, Code, Memory, Moves, Moves], None]
     copy: Callable[[State], State]
+    gather: Callable[[list[State]], Sequence[State]]
+    """Copies, as `survey` takes them."""
 
 
 def narrowed(seed: int) -> int:
@@ -78,3 +81,20 @@ def run(
         for column in range(figures.shape[1]):
             figures[index, column] = read(state, watched, column)
     return len(moves)
+
+
+@generic_kernel
+def survey(
+    leaf: LeafFunction,
+    states: Sequence[State],
+    player: int,
+    code: Code,
+    memory: Memory,
+    answers: Moves,
+    chosen: Moves,
+) -> None:
+    """What the leaf in the first row does in each state: a move, NO_MOVE, or FAILED."""
+    for index in range(len(states)):
+        chosen[0] = NO_MOVE
+        failed = leaf((states[index], player, chosen), code[0], memory) == FAILURE
+        answers[index] = FAILED if failed else chosen[0]

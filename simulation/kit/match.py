@@ -52,8 +52,8 @@ class KitMatch(Match):
         self, game: str, rules: Rules, settings: Mapping[str, Json], seed: int, seats: Sequence[Seat]
     ) -> None:
         self._game, self._rules = game, rules
-        self._programs = [seat.program for seat in seats]
-        self._memories = [work.new_memory(each, seed, player) for player, each in enumerate(self._programs)]
+        self._codes, blanks = zip(*(work.brain_of(seat.program) for seat in seats), strict=True)
+        self._memories = [work.started(each, seed, player) for player, each in enumerate(blanks)]
         self._cues = cues_of(rules, seats, settings["tick_limit"])
         self._position = Position(settings, seed, self._cues[:0].copy())
         self.advance(0)
@@ -92,14 +92,16 @@ class KitMatch(Match):
 
     def advance(self, ticks: int) -> Footage:
         cues = self._cues[self._now : self._now + ticks].copy()
-        film = hosted(self._game, work.film, self._position, self._programs, self._memories, cues)
+        brains = list(zip(self._codes, self._memories, strict=True))
+        end, figures, memories = hosted(self._game, work.film, self._position, brains, cues)
+        film = Film(Position(*end), figures, memories)
         self._position = film.end
         if len(film.figures):
             self._memories = [each[-1].copy() for each in film.memories]
         return KitFootage(self._game, self._rules, film)
 
     def consult(self, player: int, program: Program, memory: Memory) -> list[Action]:
-        move, memory[:] = hosted(self._game, work.consult, self._position, player - 1, program, memory)
+        move, memory[:] = hosted(self._game, work.consult, self._position, player - 1, (program.code, memory))
         return [] if move == NO_MOVE else [Action(self._now, self._rules.moves[move].name.lower())]
 
     def save(self) -> bytes:

@@ -16,8 +16,7 @@ from simulation.kit.leaves import Domain
 from simulation.kit.loop import Engine, Moves, State
 from simulation.kit.rules import Rules
 from simulation.schema import Json
-from simulation.trees import Program
-from simulation.trees.kernel import FAILURE, SUCCESS, Memory
+from simulation.trees.kernel import FAILURE, SUCCESS, Code, Memory
 
 
 @cache
@@ -33,7 +32,8 @@ def plain_engine(rules: Rules) -> Engine:
     game = _PlainGame(rules)
     choose = partial(uncompiled(loop.choose), game.leaf)
     run = partial(uncompiled(loop.run), choose, game.step, game.read)
-    return Engine(game.new_state, game.load, choose, game.read, run, copy.deepcopy)
+    survey = partial(uncompiled(loop.survey), game.leaf)
+    return Engine(game.new_state, game.load, choose, game.read, run, survey, copy.deepcopy, list)
 
 
 class _PlainGame:
@@ -51,12 +51,12 @@ class _PlainGame:
         state.start(seed)
         return state
 
-    def load(self, program: Program | None) -> Any:
+    def load(self, code: Code) -> Any:
         """Rows as Python objects, which are many times quicker to read here than records."""
-        if program is None:
+        if not len(code):
             return []
-        names = program.code.dtype.names or ()
-        columns = [program.code[name].tolist() for name in names]
+        names = code.dtype.names or ()
+        columns = [code[name].tolist() for name in names]
         rows = [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in zip(*columns, strict=True)]
         for row in rows:
             if 0 <= row.opcode < self._rules.first_move:

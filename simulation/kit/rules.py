@@ -54,6 +54,7 @@ class Rules:
                 leaf.help,
                 opcode,
                 arguments=arguments,
+                effect="on_success" if leaf.role == "action" else "none",
             )
 
     def _plain_moves(self) -> Iterator[NodeKind]:
@@ -61,7 +62,8 @@ class Rules:
         for opcode, move in enumerate(self.moves, start=self.first_move):
             name = move.name.lower()
             words = f"Plays the move {name}."
-            yield NodeKind(f"do_{name}" if name in taken else name, "action", words, opcode, never_fails=True)
+            name = f"do_{name}" if name in taken else name
+            yield NodeKind(name, "action", words, opcode, never_fails=True, effect="on_success")
 
     def _keys(self) -> Iterator[Key]:
         yield Key(SCORE, "real", "The player's score so far.", opcode=self.first_figure)

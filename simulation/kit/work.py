@@ -1,4 +1,7 @@
-"""What a host does for a kit game. Every call says where its game stands, so any host can take it."""
+"""What a host does for a kit game. Every call says where its game stands, so any host can take it.
+
+A Position arrives as a list.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -19,10 +22,9 @@ from simulation.kit.shapes import png_data, shape_data
 from simulation.plugins import imported_game
 from simulation.schema import Json
 from simulation.trees import Program
-from simulation.trees.kernel import Memory, start_agent
+from simulation.trees.kernel import ROW, Memory, start_agent
 
-Programs = Sequence[Program | None]
-
+NO_BRAIN: Brain = np.zeros(0, ROW), np.zeros(0)
 _FEATURES_SHOWN = 3
 _NO_FIGURES = np.zeros((0, 0))
 _CHOSEN = np.zeros(1, np.int16)
@@ -58,33 +60,36 @@ def engine_of(game: str) -> tuple[Rules, Engine]:
     return kind.rules, (plain_engine if kind.rules.world.fields is None else compiled_engine)(kind.rules)
 
 
-def new_memory(program: Program | None, seed: int, player: int) -> Memory:
-    if program is None:
-        return np.zeros(0)
-    memory = program.new_memory()
-    uncompiled(start_agent)(memory, seed, player + 1)
+def brain_of(program: Program | None) -> Brain:
+    return (program.code, program.new_memory()) if program else NO_BRAIN
+
+
+def started(blank: Memory, seed: int, player: int) -> Memory:
+    memory = blank.copy()
+    if len(memory):
+        uncompiled(start_agent)(memory, seed, player + 1)
     return memory
 
 
 def play(
     game: str,
     settings: Mapping[str, Json],
-    programs: Programs,
+    brains: Sequence[Brain],
     cues: Moves,
     starts: NDArray[np.void],
     every: int | None,
 ) -> tuple[Outcomes, list[Timeline]]:
-    """`programs` and `cues` have the tree first, then its opponent. With `every`, timelines are kept."""
+    """`brains` and `cues` have the tree first, then its opponent. With `every`, timelines are kept."""
     rules, engine = engine_of(game)
-    codes = [engine.load(each) for each in programs]
+    codes, values = [engine.load(code) for code, _ in brains], dict(rules.Settings.checked(settings))
     figures = np.zeros((len(cues), len(rules.figures))) if every else _NO_FIGURES
     outcomes, timelines = np.zeros(len(starts), OUTCOME), []
     _latest.clear()
     for index, (seed, _, side) in enumerate(starts.tolist()):
         renew_patience()
         me, seats = side - 1, (0, 1) if side == 1 else (1, 0)
-        first, second = ((codes[n], new_memory(programs[n], seed, at)) for at, n in enumerate(seats))
-        state = engine.new_state(settings, seed)
+        first, second = ((codes[n], started(brains[n][1], seed, at)) for at, n in enumerate(seats))
+        state = engine.new_state(values, seed)
         ticks = engine.run(state, (first, second), cues[:, seats].copy(), 0, me, figures, _CHOSEN)
         score = engine.read(state, me, 0) - (engine.read(state, 1 - me, 0) if rules.players == 2 else 0)
         _finite(rules, np.array([score]))
@@ -95,30 +100,33 @@ def play(
     return outcomes, timelines
 
 
-def film(game: str, start: Position, programs: Programs, memories: Sequence[Memory], cues: Moves) -> Film:
+def film(game: str, position: Position, brains: Sequence[Brain], cues: Moves) -> Film:
     rules, engine = engine_of(game)
+    start = Position(*position)
     state = state_at(game, start)
-    first, second = ((engine.load(each), memory) for each, memory in zip(programs, memories, strict=True))
+    first, second = ((engine.load(code), memory) for code, memory in brains)
     figures = np.zeros((len(cues) + 1, rules.players, len(rules.figures)))
-    seen = [np.zeros((len(cues), len(memory))) for memory in memories]
+    memories = [np.zeros((len(cues), len(memory))) for _, memory in brains]
     figures[0], now, ticks = _figures(game, state), len(start.moves), 0
     while engine.run(state, (first, second), cues[ticks : ticks + 1], now + ticks, 0, _NO_FIGURES, _CHOSEN):
-        seen[0][ticks], seen[1][ticks] = memories
+        memories[0][ticks], memories[1][ticks] = first[1], second[1]
         ticks += 1
         figures[ticks] = _figures(game, state)
     moves = np.concatenate([start.moves, cues[:ticks]])
     over = bool(state.over) or len(moves) == start.settings["tick_limit"]
     end = start._replace(moves=moves, figures=figures[ticks].copy(), over=over)
     _latest.append((end, state))
-    return Film(end, figures[1 : ticks + 1], [each[:ticks] for each in seen])
+    return Film(end, figures[1 : ticks + 1], [each[:ticks] for each in memories])
 
 
-def draw(game: str, end: Position, count: int) -> list[Json]:
-    """The last `count` frames of a game, up to that of `end`."""
+def draw(game: str, position: Position, count: int) -> list[Json]:
+    """The last `count` frames of a game, up to that of `position`."""
+    end = Position(*position)
     first = len(end.moves) + 1 - count
     state = state_at(game, Position(end.settings, end.seed, end.moves[:first]))
     frames = [_frame(game, state)]
     for now in range(first, len(end.moves)):
+        renew_patience()
         follow(game, state, end.moves[now : now + 1])
         frames.append(_frame(game, state))
     _check_repeated(game, state, end)
@@ -126,13 +134,12 @@ def draw(game: str, end: Position, count: int) -> list[Json]:
     return frames
 
 
-def consult(
-    game: str, position: Position, player: int, program: Program, memory: Memory
-) -> tuple[int, Memory]:
+def consult(game: str, position: Position, player: int, brain: Brain) -> tuple[int, Memory]:
     _, engine = engine_of(game)
-    state = state_at(game, position)
-    move = engine.choose(state, player, engine.load(program), memory, len(position.moves), _CHOSEN)
-    _latest.append((position, state))
+    here, (code, memory) = Position(*position), brain
+    state = state_at(game, here)
+    move = engine.choose(state, player, engine.load(code), memory, len(here.moves), _CHOSEN)
+    _latest.append((here, state))
     return move, memory
 
 
@@ -143,7 +150,11 @@ def images(game: str) -> dict[str, str]:
 def state_at(game: str, position: Position) -> State:
     reached, state = _latest.pop() if _latest else (None, None)
     if not (reached and _leads_to(reached, position)):
-        reached, state = None, engine_of(game)[1].new_state(position.settings, position.seed)
+        rules, engine = engine_of(game)
+        reached, state = (
+            None,
+            engine.new_state(dict(rules.Settings.checked(position.settings)), position.seed),
+        )
     follow(game, state, position.moves[len(reached.moves) if reached else 0 :])
     _check_repeated(game, state, position)
     return state
@@ -152,7 +163,7 @@ def state_at(game: str, position: Position) -> State:
 def follow(game: str, state: State, moves: Moves) -> None:
     """Play moves that are known, with no tree looking on."""
     _, engine = engine_of(game)
-    nobody: Brain = engine.load(None), np.zeros(0)
+    nobody: Brain = engine.load(NO_BRAIN[0]), NO_BRAIN[1]
     engine.run(state, (nobody, nobody), moves.copy(), 0, 0, _NO_FIGURES, _CHOSEN)
 
 
@@ -202,5 +213,5 @@ def engine_ready(game: str, settings: Mapping[str, Json]) -> None:
     """Compile all of a world, or load it from the cache."""
     _, engine = engine_of(game)
     state = state_at(game, Position(settings, 0, np.zeros((0, 2), np.int16)))
-    engine.choose(state, 0, engine.load(None), np.zeros(0), 0, _CHOSEN)
+    engine.choose(state, 0, engine.load(NO_BRAIN[0]), NO_BRAIN[1], 0, _CHOSEN)
     _figures(game, state)

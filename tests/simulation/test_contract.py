@@ -12,8 +12,9 @@ from simulation.replay import CHUNK_TICKS, Replay, read_recording, record
 from simulation.trees import compile_tree, parse_text, to_text
 
 
-@pytest.fixture(scope="module", params=game_names())
-def game(request):
+@pytest.fixture(scope="module", params=[*game_names(), "walk", "tug"])
+def game(request, sample_games):
+    """`walk` is a kit game in plain Python, and `tug` a compiled duel."""
     return load_game(request.param)
 
 

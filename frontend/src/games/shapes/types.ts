@@ -20,5 +20,4 @@ export interface Scene {
   background: string;
   /** PNG files in base 64, by name. */
   images: Record<string, string>;
-  preview: Frame;
 }
