@@ -44,7 +44,7 @@ class PackedTrees:
     def sizes(self) -> list[int]:
         by_row: list[int] = []
         for _, *children in self._rows:
-            by_row.append(1 + sum([by_row[child] for child in children]))
+            by_row.append(_checked_size(1 + sum([by_row[child] for child in children])))
         return [sum(by_row[row] for row in tops) for tops in self._tops]
 
     def _node(self, row: int) -> Node:
@@ -52,13 +52,18 @@ class PackedTrees:
             label, *children = self._rows[row]
             head = _head(self._labels[label])
             node = self._nodes[row] = Node(head.name, tuple(map(self._node, children)), head.args)
-            if node.size > MAX_NODES:  # A few shared rows can describe an enormous tree.
-                raise InputError(f"a stored tree has more than {MAX_NODES:,} nodes")
+            _checked_size(node.size)
         return node
 
 
 def unpack_trees(packed: Json) -> list[Tree]:
     return list(map(PackedTrees(packed).tree, range(len(packed["tops"]))))
+
+
+def _checked_size(size: int) -> int:
+    if size > MAX_NODES:  # A few shared rows can describe an enormous tree.
+        raise InputError(f"a stored tree has more than {MAX_NODES:,} nodes")
+    return size
 
 
 @lru_cache(_REMEMBERED_LABELS)

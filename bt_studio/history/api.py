@@ -26,7 +26,7 @@ _THING_PARAMETERS = [
 
 
 class BinFilter(ProjectFilter):
-    kind = CharFilter()
+    kind = CharFilter("binned_kind", label="Kind")
 
 
 class BinViewSet(mixins.ListModelMixin, StrictViewSet[Any]):

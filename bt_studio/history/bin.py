@@ -30,12 +30,12 @@ def kinds() -> dict[str, type[Binnable]]:
 def contents(narrow: Callable[[QuerySet[Any]], QuerySet[Any]]) -> QuerySet[Any]:
     """A row for each binned thing of any kind that `narrow` keeps, the last binned first."""
     first, *others = (
-        narrow(model.in_bin().annotate(kind=Value(kind), by=F("binned_by__username")))
+        narrow(model.in_bin().annotate(binned_kind=Value(kind), by=F("binned_by__username")))
         .order_by()
-        .values("kind", "id", "name", "project", "binned_at", "by")
+        .values("binned_kind", "id", "name", "project", "binned_at", "by")
         for kind, model in kinds().items()
     )
-    return first.union(*others, all=True).order_by("-binned_at", "kind", "id")
+    return first.union(*others, all=True).order_by("-binned_at", "binned_kind", "id")
 
 
 @transaction.atomic

@@ -22,8 +22,14 @@ class MoveColumnsLast(Operation):
         state.reload_model(app_label, self.model_name)
 
     def database_forwards(self, app_label: str, schema_editor: Any, _: Any, to_state: ProjectState) -> None:
-        if schema_editor.connection.vendor == "sqlite":
-            schema_editor._remake_table(to_state.apps.get_model(app_label, self.model_name))
+        if schema_editor.connection.vendor != "sqlite":
+            return
+        scratch = to_state.clone()
+        scratch.reload_model(app_label, self.model_name)
+        model = scratch.apps.get_model(app_label, self.model_name)
+        for name in self.fields:  # Or a key to the table itself, which is made anew, would come after them.
+            model._meta.get_field(name).creation_counter += 10**9
+        schema_editor._remake_table(model)
 
     def database_backwards(self, *_: Any) -> None:
         """The order of columns means nothing to earlier migrations."""

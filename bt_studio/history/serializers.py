@@ -10,12 +10,14 @@ from bt_studio.projects.rest import ProjectField
 from bt_studio.runs.serializers import ScoresSerializer
 from bt_studio.trees.serializers import DiffLineSerializer, TreeField, TreeTextField
 from evolution.draws import HELD_OUT_GAMES
-from evolution.intervals import FEWEST_FOR_AN_INTERVAL
+from evolution.rivals import MAX_RIVALS
 from simulation.chance import MAX_SEED
 
 
 class BinnedSerializer(serializers.Serializer[Any]):
-    kind = serializers.CharField(help_text="Such as run, tree, recording, map-set, arena or study.")
+    kind = serializers.CharField(
+        source="binned_kind", help_text="Such as run, tree, recording, map-set, arena or study."
+    )
     id = serializers.IntegerField()
     name = serializers.CharField()
     project = serializers.IntegerField()
@@ -78,9 +80,7 @@ class ComparisonQuerySerializer(serializers.Serializer[Any]):
 
 
 class ScoresQuerySerializer(ComparisonQuerySerializer):
-    games = serializers.IntegerField(
-        min_value=FEWEST_FOR_AN_INTERVAL, max_value=HELD_OUT_GAMES, default=USUAL_GAMES
-    )
+    games = serializers.IntegerField(min_value=MAX_RIVALS, max_value=HELD_OUT_GAMES, default=USUAL_GAMES)
 
 
 class ComparedRunSerializer(serializers.Serializer[Any]):

@@ -1,5 +1,7 @@
 """The endpoints below a run: its generations, their individuals and their subtrees."""
 
+from typing import Any
+
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -13,6 +15,7 @@ from bt_studio.projects.rest import ProjectViewSet
 from bt_studio.runs import serializers
 from bt_studio.runs.models import Run
 from bt_studio.runs.subtrees import support_history
+from bt_studio.trees.serializers import NumberRangeSerializer
 from evolution.generation import Packed
 
 _GENERATION = r"generations/(?P<number>\d{1,9})"
@@ -23,16 +26,15 @@ _PLACE = [_NUMBER, OpenApiParameter("individual", int, OpenApiParameter.PATH)]
 
 class GenerationsViewSet(ProjectViewSet[Run]):
     @extend_schema(
-        parameters=[serializers.GenerationRangeSerializer],
+        parameters=[NumberRangeSerializer],
         responses=serializers.GenerationSerializer(many=True),
         filters=False,
     )
     @action(detail=True)
     def generations(self, request: Request, pk: str) -> Response:
         """The summary of each generation."""
-        query = serializers.GenerationRangeSerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        rows = self.get_object().generations.defer("packed").filter(**query.validated_data)
+        span = NumberRangeSerializer.read(request.query_params)
+        rows = self.get_object().generations.defer("packed").filter(number__range=span)
         return self.page_of(rows, serializers.GenerationSerializer)
 
     @extend_schema(parameters=[_NUMBER], responses=serializers.GenerationDetailSerializer)
@@ -42,12 +44,18 @@ class GenerationsViewSet(ProjectViewSet[Run]):
         row = get_object_or_404(self.get_object().generations, number=number)
         return Response(serializers.GenerationDetailSerializer(row).data)
 
-    @extend_schema(parameters=[_NUMBER], responses=serializers.IndividualSerializer(many=True), filters=False)
+    @extend_schema(
+        parameters=[_NUMBER, NumberRangeSerializer],
+        responses=serializers.IndividualSerializer(many=True),
+        filters=False,
+    )
     @action(detail=True, url_path=f"{_GENERATION}/individuals")
     def individuals(self, request: Request, pk: str, number: str) -> Response:
         """One generation's individuals, with their trees."""
         packed = _read(self.get_object(), number)
-        positions = self.paginate_queryset(range(len(packed))) or []  # type: ignore[arg-type]
+        first, last = NumberRangeSerializer.read(request.query_params)
+        wanted: Any = range(len(packed))[first - 1 : last]
+        positions: Any = self.paginate_queryset(wanted)
         shown = [serializers.with_tree(packed, position) for position in positions]
         return self.get_paginated_response(serializers.IndividualSerializer(shown, many=True).data)
 

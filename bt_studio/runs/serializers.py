@@ -149,11 +149,6 @@ class ExtensionSerializer(serializers.Serializer[Run]):
         return attrs
 
 
-class GenerationRangeSerializer(serializers.Serializer[Any]):
-    first = serializers.IntegerField(source="number__gte", required=False, help_text="The first to list.")
-    last = serializers.IntegerField(source="number__lte", required=False, help_text="The last to list.")
-
-
 class GenerationSerializer(serializers.ModelSerializer[Generation]):
     class Meta:
         model = Generation
@@ -163,7 +158,7 @@ class GenerationSerializer(serializers.ModelSerializer[Generation]):
         ]
 
 
-class MemberSerializer(serializers.Serializer[Any]):
+class IndividualSummarySerializer(serializers.Serializer[Any]):
     number = serializers.IntegerField(help_text="Its place in the population, from 1.")
     fitness = serializers.FloatField()
     score = serializers.FloatField()
@@ -173,7 +168,7 @@ class MemberSerializer(serializers.Serializer[Any]):
     parents = serializers.ListField(child=serializers.IntegerField(), help_text="In the generation before.")
 
 
-class IndividualSerializer(MemberSerializer):
+class IndividualSerializer(IndividualSummarySerializer):
     tree = TreeField()
     text = TreeTextField(source="tree")
 
@@ -196,7 +191,7 @@ class SubtreeSerializer(PatternSerializer):
 
 class GenerationDetailSerializer(GenerationSerializer):
     best = IndividualSerializer(source="contents.best")
-    population = MemberSerializer(source="contents.population", many=True)
+    population = IndividualSummarySerializer(source="contents.population", many=True)
     subtrees = SubtreeSerializer(source="contents.subtrees", many=True)
     subtrees_cut = serializers.BooleanField(source="contents.subtrees_cut", help_text="If there were more.")
     mined_from = serializers.IntegerField(

@@ -61,12 +61,17 @@ class TreesViewSet(
         services.change_tree(named, **self.read(serializers.TreeChangeSerializer))
         return self._show(named, status.HTTP_200_OK)
 
-    @extend_schema(responses=serializers.VersionSerializer(many=True), filters=False)
+    @extend_schema(
+        parameters=[serializers.NumberRangeSerializer],
+        responses=serializers.VersionSerializer(many=True),
+        filters=False,
+    )
     @action(detail=True)
     def versions(self, request: Request, pk: str) -> Response:
         """A tree's versions, oldest first."""
         versions = self.get_object().versions.select_related("created_by").defer("text")
-        return self.page_of(versions, serializers.VersionSerializer)
+        span = serializers.NumberRangeSerializer.read(request.query_params)
+        return self.page_of(versions.filter(number__range=span), serializers.VersionSerializer)
 
     @extend_schema(
         request=serializers.NewVersionSerializer, responses={201: serializers.SavedVersionSerializer}

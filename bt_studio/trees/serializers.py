@@ -135,6 +135,21 @@ class NamedTreeDetailSerializer(NamedTreeSerializer):
         fields = [*NamedTreeSerializer.Meta.fields, "latest"]
 
 
+class NumberRangeSerializer(serializers.Serializer[Any]):
+    """Narrows a list whose rows are numbered from 1."""
+
+    first = serializers.IntegerField(min_value=1, max_value=10**9, default=1, help_text="The first to list.")
+    last = serializers.IntegerField(
+        min_value=1, max_value=10**9, default=10**9, help_text="The last to list."
+    )
+
+    @classmethod
+    def read(cls, query: Any) -> tuple[int, int]:
+        given = cls(data=query)
+        given.is_valid(raise_exception=True)
+        return given.validated_data["first"], given.validated_data["last"]
+
+
 class DiffQuerySerializer(serializers.Serializer[Any]):
     old = serializers.IntegerField(required=False, help_text="Default: the version before `new`.")
     new = serializers.IntegerField(required=False, help_text="Default: the latest version.")
