@@ -1,6 +1,6 @@
 """Score against size: smaller trees from which to pick one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 from math import inf
 from typing import Literal, NamedTuple
@@ -73,7 +73,7 @@ def size_front(
     pruned = _spread([_Candidate(each, "pruned") for each in cut], _MOST_PRUNED)
     others = filter(None, chain.from_iterable(zip_longest(pruned, individuals)))
     first = _Candidate(simplest, "simplified") if simplest.size < tree.size else _Candidate(tree, "original")
-    candidates = _distinct(game, [first, *(each._replace(tree=simplify(game, each.tree)) for each in others)])
+    candidates = _distinct(game, [first, *_simplified(game, others, deadline.share(0.2))])
     programs = [game.compiled(each.tree) for each in candidates]
     played = Table(fixtures, fixtures.unseen(seed), threads).compare(programs, games, deadline)
     scored = list(zip(candidates, played, strict=False))
@@ -121,6 +121,11 @@ def _spread(candidates: Sequence[_Candidate], most: int) -> list[_Candidate]:
     positions = np.unique(np.linspace(0, len(candidates) - 1, min(most, len(candidates))).round().astype(int))
     order = sorted(range(len(positions)), key=lambda n: -((n + 1) & -(n + 1)))
     return [candidates[positions[n]] for n in order]
+
+
+def _simplified(game: Game, candidates: Iterable[_Candidate], deadline: Deadline) -> Iterator[_Candidate]:
+    for each in candidates:
+        yield each._replace(tree=simplify(game, each.tree)) if deadline.left else each
 
 
 def _distinct(game: Game, candidates: Sequence[_Candidate]) -> list[_Candidate]:

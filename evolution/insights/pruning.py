@@ -12,7 +12,7 @@ from simulation.trees import Tree, parse_text, to_text
 
 _BRANCHES_TRIED = 40
 _TRIALS_PER_BRANCH = 3
-_FEWEST_GAMES, _MOST_GAMES = 2, 200
+_FEWEST_GAMES, _MOST_GAMES = 2, 1_000
 _CUTS_AFTER_TIME = 20
 
 

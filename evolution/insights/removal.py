@@ -38,7 +38,7 @@ def branches_of(tree: Tree) -> list[Branch]:
 
 
 def without(tree: Tree, number: int) -> Tree:
-    """The tree without one of its branches. Where children are chosen by position, `fail` takes its place."""
+    """The tree without a node that has siblings. Where their positions count, `fail` takes its place."""
     root, *definitions = (_without(top, number - first) for first, top in _numbered_tops(tree))
     return replace(tree, root=root, definitions=tuple(definitions))
 
@@ -58,6 +58,8 @@ def _without(node: Node, offset: int) -> Node:
     while offset >= children[position].size:
         offset -= children[position].size
         position += 1
+    if not offset and len(children) == 1:
+        return node
     if not offset and node.name not in _BY_POSITION:
         return keeping_children(node, [n for n in range(len(children)) if n != position])
     children[position] = _without(children[position], offset) if offset else Node("fail")

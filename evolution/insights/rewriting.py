@@ -19,6 +19,7 @@ from evolution.insights.flow import (
     placed,
     with_children,
 )
+from evolution.insights.meanings import ADDED_EXITS, SWAPPED, adds_nothing, live_children, picked_child
 from evolution.insights.removal import keeping_children
 from simulation.trees import Node, NodeKind, Tree, Vocabulary
 from simulation.trees.arguments import argument_values
@@ -26,28 +27,8 @@ from simulation.trees.expressions import parse_expression
 from simulation.trees.kernel import FAILURE, RUNNING, STATUS_NAMES, SUCCESS
 
 _GOES_ON = {"selector": FAILURE, "sequence": SUCCESS}
-_SWAPPED = {SUCCESS: FAILURE, FAILURE: SUCCESS, RUNNING: RUNNING}
 _INTERLEAVING = ("parallel", "behaviour", "random_selector", "random_sequence")
 """Any sibling may run before one of their children."""
-_ADDED_EXITS = {
-    "log": (),
-    "once": (SUCCESS, FAILURE),
-    "tag": (FAILURE,),
-    "counter": (FAILURE,),
-    "cooldown": (FAILURE,),
-    "timeout": (FAILURE,),
-    "delay": (RUNNING,),
-    "repeat": (RUNNING,),
-    "retry": (RUNNING,),
-    "time_selector": (),
-    "switch": (FAILURE,),
-    "random_selector": (FAILURE,),
-    "random_sequence": (SUCCESS,),
-    "set": (SUCCESS,),
-    "wait": (SUCCESS, RUNNING),
-    "spawngoal": (SUCCESS, FAILURE),
-}
-"""How these may end, besides as their children do. The others may end in any way."""
 
 
 def rewritten(tree: Tree, vocabulary: Vocabulary) -> Tree:
@@ -97,6 +78,9 @@ class _Rewriter:
                 return self._not(node, facts, heeded)
             case "force" if isinstance(args["status"], str):
                 return self._force(node, STATUS_NAMES.index(args["status"]), facts, heeded)
+            case "switch" if (picked := picked_child(node, args)) is not None:
+                flow = self.visit(picked, facts, heeded)
+                return flow._replace(node=hoisted(flow.node, node))
             case "counter" if args["times"] == 0:
                 return constant(FAILURE, facts, node)
             case "call" if args["subtree"] in self._subtrees:
@@ -122,14 +106,14 @@ class _Rewriter:
         child = self.visit(node.children[0], facts, heeded)
         if not heeded:
             return child._replace(node=hoisted(child.node, node))
-        exits = {_SWAPPED[status]: known for status, known in child.exits.items()}
+        exits = {SWAPPED[status]: known for status, known in child.exits.items()}
         if child.node.name == "not":
             return Flow(hoisted(hoisted(child.node.children[0], child.node), node), exits, child.idle)
         return Flow(with_children(node, [child.node]), exits, child.idle)
 
     def _force(self, node: Node, status: int, facts: Facts, heeded: bool) -> Flow:
         child = self.visit(node.children[0], facts, heeded=False)
-        if not heeded or _SWAPPED[status] not in child.exits:
+        if not heeded or SWAPPED[status] not in child.exits:
             return child._replace(node=hoisted(child.node, node))
         exits = merged((each if each == RUNNING else status, known) for each, known in child.exits.items())
         return Flow(with_children(node, [child.node]), exits, child.idle)
@@ -191,16 +175,16 @@ class _Rewriter:
         )
 
     def _other(self, node: Node, args: dict[str, Any], facts: Facts) -> Flow:
-        live = _live_children(node, args)
+        live = live_children(node, args)
         if live is not None and len(live) < len(node.children):
             node = keeping_children(node, live)
         children = self._children(node, facts)
-        if len(children) == 1 and _adds_nothing(node, args, children[0]):
+        if len(children) == 1 and adds_nothing(node, args, children[0]):
             return children[0]._replace(node=hoisted(children[0].node, node))
         node = with_children(node, [each.node for each in children])
-        if node.name not in _ADDED_EXITS:
+        if node.name not in ADDED_EXITS:
             return Flow(node, ANY_EXIT)
-        statuses = [*_ADDED_EXITS[node.name], *(status for each in children for status in each.exits)]
+        statuses = [*ADDED_EXITS[node.name], *(status for each in children for status in each.exits)]
         return Flow(node, dict.fromkeys(statuses, NOTHING))
 
     def _children(self, node: Node, facts: Facts) -> list[Flow]:
@@ -234,32 +218,3 @@ def _spliced(flow: Flow, parent: Node, memory: Any) -> Sequence[Node]:
         return [child]
     resumes_alike = dict(child.args).get("memory", False) == memory or RUNNING not in flow.exits
     return child.children if resumes_alike else [child]
-
-
-def _live_children(node: Node, args: dict[str, Any]) -> list[int] | None:
-    """For a node whose arguments rule some children out, the positions of the others."""
-    if node.name == "time_selector":
-        return [n for n, length in enumerate((*args["lengths"], 1)) if length != 0]
-    if args.get("weights"):
-        return [n for n, weight in enumerate(args["weights"]) if weight != 0] or None
-    return None
-
-
-def _adds_nothing(node: Node, args: dict[str, Any], child: Flow) -> bool:
-    """Whether a node plays exactly as its only child does."""
-    match node.name:
-        case "time_selector":
-            return True
-        case "parallel":
-            return child.node.name != "step"
-        case "guard":
-            return not node.args
-        case "delay":
-            return bool(args["ticks"] == 0)
-        case "timeout":
-            return RUNNING not in child.exits
-        case "repeat" | "retry":
-            return args["times"] == 1 or (SUCCESS if node.name == "repeat" else FAILURE) not in child.exits
-        case "until" if isinstance(args["status"], str):
-            return _SWAPPED[STATUS_NAMES.index(args["status"])] not in child.exits
-    return False

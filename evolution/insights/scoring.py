@@ -68,9 +68,13 @@ class Table:
         return self._fixtures.by_tree(outcomes)
 
     def affordable(self, deadline: Deadline, trees: int, most: int) -> int:
-        """How far along the series so many trees can get in time, at the pace so far. Sides stay even."""
-        turns = deadline.left * self._turns / self._seconds / trees
+        """How far along the series so many trees can get in time. Sides stay even."""
+        turns = self._turns_left(deadline) / trees
         return most if turns >= most else int(turns) // _FIRST_ROUND * _FIRST_ROUND
+
+    def _turns_left(self, deadline: Deadline) -> float:
+        """At the pace so far. In a turn, one tree plays each opponent once."""
+        return deadline.left * self._turns / self._seconds
 
     def compare(self, programs: Sequence[Program], games: int, deadline: Deadline) -> list[Outcomes]:
         """Up to `games` each, in rounds that double. When games are slow, only the first programs play."""
@@ -78,7 +82,7 @@ class Table:
         done = min(_FIRST_ROUND, wanted)
         first = self.play(programs[:1], 0, done)
         enough = -(-FEWEST_FOR_AN_INTERVAL // self.opponents)
-        count = self.affordable(deadline, min(enough, wanted), len(programs))
+        count = int(min(self._turns_left(deadline) / min(enough, wanted), len(programs)))
         first += self._round(programs[1 : max(count, _FEWEST_TREES)], 0, done, deadline, at_once=1)
         programs, rounds = programs[: len(first)], [first]
         while size := self.affordable(deadline, len(programs), min(done, wanted - done)):
@@ -92,7 +96,7 @@ class Table:
     def _round(
         self, programs: Sequence[Program], start: int, stop: int, deadline: Deadline, at_once: int
     ) -> list[Outcomes]:
-        """The first few always play. The others do so until time is up."""
+        """The programs play in order until time is up, and the first ones in any case."""
         played: list[Outcomes] = []
         while len(played) < len(programs) and (deadline.left or not played):
             played += self.play(programs[len(played) :][:at_once], start, stop)

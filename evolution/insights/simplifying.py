@@ -1,5 +1,8 @@
 """A smaller tree that plays move for move like the original."""
 
+from dataclasses import dataclass
+from functools import reduce
+
 from evolution.insights.removal import branches_of, without, without_unused_definitions
 from evolution.insights.rewriting import rewritten
 from simulation.errors import InputError
@@ -42,15 +45,32 @@ def _without_moot_branches(game: Game, tree: Tree) -> Tree:
     key = game.play_key(program)
     if key == program.key:
         return tree
-    work_left, size_before = _MOST_NODES_COMPILED, 0
+    trimmer, size_before = _Trimmer(game, key), 0
     while tree.size != size_before:
-        size_before, position, branches = tree.size, 0, branches_of(tree)
-        while position < len(branches) and work_left > 0:
-            smaller = without(tree, branches[position].number)
-            work_left -= smaller.size
-            if game.play_key(compile_checked(smaller, game.vocabulary)) == key:
-                tree, branches = smaller, branches_of(smaller)
-            else:
-                position += 1
+        size_before = tree.size
+        for depth in sorted({branch.depth for branch in branches_of(tree)}):
+            tree = trimmer.trimmed(tree, depth)
         tree = tidied(game, tree)
     return tree
+
+
+@dataclass
+class _Trimmer:
+    game: Game
+    key: bytes
+    work_left: int = _MOST_NODES_COMPILED
+
+    def trimmed(self, tree: Tree, depth: int) -> Tree:
+        """From the last branch, so that numbers stay true. Each success doubles the number tried."""
+        numbers = [branch.number for branch in reversed(branches_of(tree)) if branch.depth == depth]
+        at_once = 1
+        while numbers and self.work_left > 0:
+            smaller = reduce(without, numbers[:at_once], tree)
+            self.work_left -= smaller.size
+            if self.game.play_key(compile_checked(smaller, self.game.vocabulary)) == self.key:
+                tree, numbers, at_once = smaller, numbers[at_once:], 2 * at_once
+            elif at_once > 1:
+                at_once = 1
+            else:
+                numbers = numbers[1:]
+        return tree

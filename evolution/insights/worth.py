@@ -1,6 +1,6 @@
 """What each branch is worth: the score that a tree loses without it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from evolution.fixtures import Fixtures
 from evolution.insights.removal import Branch, branches_of, without
@@ -38,7 +38,7 @@ class Worth(Schema):
     score: Estimate
     branches: list[BranchWorth]
     left_out: int
-    """How many branches were not measured. Outer ones come first."""
+    """How many were not measured, besides those within moot ones. Outer branches come first."""
 
 
 def branch_worth(
@@ -54,8 +54,9 @@ def branch_worth(
     game, deadline = fixtures.game, Deadline.after(seconds)
     tree = game.vocabulary.check(tree)
     whole = game.compiled(tidied(game, tree))
-    variants = list(_variants(game, tree, deadline.share(1 / 3)))
-    programs = {game.play_key(whole): whole} | {key: program for _, key, program in variants}
+    whole_key = game.play_key(whole)
+    variants = list(_variants(game, tree, whole_key, deadline.share(1 / 3)))
+    programs = {whole_key: whole} | {key: program for _, key, program in variants}
     played = Table(fixtures, fixtures.unseen(seed), threads).compare([*programs.values()], games, deadline)
     outcomes, base = dict(zip(programs, played, strict=False)), played[0]
     measured = [
@@ -66,17 +67,18 @@ def branch_worth(
             size=branch.node.size,
             loss=Estimate.of(base["score"] - outcomes[key]["score"]),
             games_changed=int((base != outcomes[key]).sum()),
-            moot=outcomes[key] is base,
+            moot=key == whole_key,
         )
         for branch, key, _ in variants
         if key in outcomes
     ]
+    moot = [branch for branch, key, _ in variants if key == whole_key]
     return Worth(
         text=to_text(tree),
         games=len(base),
         score=Estimate.of(base["score"]),
         branches=sorted(measured, key=lambda each: each.number),
-        left_out=len(branches_of(tree)) - len(measured),
+        left_out=sum(not _lies_within(each, moot) for each in branches_of(tree)) - len(measured),
     )
 
 
@@ -92,13 +94,23 @@ def pruned(game: Game, tree: Tree, branch: Branch) -> Tree | None:
         return None
 
 
-def _variants(game: Game, tree: Tree, deadline: Deadline) -> Iterator[tuple[Branch, bytes, Program]]:
+def _variants(
+    game: Game, tree: Tree, whole: bytes, deadline: Deadline
+) -> Iterator[tuple[Branch, bytes, Program]]:
+    """The tree without each branch. What lies within a moot branch is moot too, so it is passed over."""
+    moot: list[Branch] = []
     for branch in outer_branches(tree, MOST_BRANCHES):
-        if smaller := pruned(game, tree, branch):
+        if not _lies_within(branch, moot) and (smaller := pruned(game, tree, branch)):
             program = game.compiled(smaller)
-            yield branch, game.play_key(program), program
+            if (key := game.play_key(program)) == whole:
+                moot.append(branch)
+            yield branch, key, program
         if not deadline.left:
             return
+
+
+def _lies_within(branch: Branch, others: Iterable[Branch]) -> bool:
+    return any(0 < branch.number - other.number < other.node.size for other in others)
 
 
 def _title(node: Node) -> str:

@@ -1,5 +1,6 @@
 /** A tree's versions, and the difference between any two. */
 
+import { type DiffLine, diffRows, diffSummary } from "../history/diff";
 import { get } from "../shared/api";
 import { coalesced } from "../shared/coalesced";
 import { find, html } from "../shared/dom";
@@ -7,32 +8,10 @@ import { counted } from "../shared/format";
 import { toastError } from "../shared/toast";
 import type { EditorPage, Version } from "./types";
 
-const CONTEXT = 3;
-const SIGNS = { same: " ", removed: "−", added: "+" };
 const dates = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
-
-interface Line {
-  change: keyof typeof SIGNS;
-  old: number | null;
-  new: number | null;
-  text: string;
-}
 
 export async function versionText(page: EditorPage, number: number): Promise<string> {
   return (await get<{ text: string }>(`/api/trees/${page.id}/versions/${number}/`)).text;
-}
-
-function lineRow(line: Line): HTMLElement {
-  const cells = [line.old, line.new, SIGNS[line.change], line.text].map((cell) =>
-    html("span", {}, `${cell ?? ""}`),
-  );
-  return html("div", { class: `diff-line ${line.change}` }, ...cells);
-}
-
-function gap(lines: Line[]): HTMLElement {
-  const button = html("button", { class: "diff-gap" }, `Show ${counted(lines.length, "unchanged line")}`);
-  button.addEventListener("click", () => button.replaceWith(...lines.map(lineRow)));
-  return button;
 }
 
 /** The changes with a few lines around each. The rest can be opened. */
@@ -42,23 +21,8 @@ export async function showDiff(
   old: number,
   fresh: number,
 ): Promise<void> {
-  const { lines } = await get<{ lines: Line[] }>(`/api/trees/${page.id}/diff/?old=${old}&new=${fresh}`);
-  const rows = html("div", { class: "diff-rows" });
-  let hidden: Line[] = [];
-  lines.forEach((line, index) => {
-    const isNear = lines
-      .slice(Math.max(index - CONTEXT, 0), index + CONTEXT + 1)
-      .some((each) => each.change !== "same");
-    if (!isNear) hidden.push(line);
-    if (hidden.length && (isNear || index === lines.length - 1)) {
-      rows.append(gap(hidden));
-      hidden = [];
-    }
-    if (isNear) rows.append(lineRow(line));
-  });
-  const count = (change: string) => lines.filter((line) => line.change === change).length;
-  const summary = `${counted(count("added"), "line")} added, ${count("removed")} removed`;
-  into.replaceChildren(html("p", { class: "help" }, summary), rows);
+  const { lines } = await get<{ lines: DiffLine[] }>(`/api/trees/${page.id}/diff/?old=${old}&new=${fresh}`);
+  into.replaceChildren(html("p", { class: "help" }, diffSummary(lines)), diffRows(lines));
 }
 
 export class VersionList {

@@ -7,9 +7,14 @@ import { AnalysisCard } from "./card";
 import { estimateCell, estimateText, intervalNote } from "./figures";
 import type { BranchWorth, Host, Worth } from "./types";
 
+const MEANINGS: Record<string, string> = {
+  "No effect": "The tree provably plays alike without it",
+  "None seen": "Without it, every one of these games had the same result",
+};
+
 function verdict({ moot, games_changed, loss }: BranchWorth): [text: string, tone: string] {
-  if (moot) return ["No effect, provably", ""];
-  if (!games_changed) return ["Changed no result", ""];
+  if (moot) return ["No effect", ""];
+  if (!games_changed) return ["None seen", ""];
   if (loss.interval && loss.interval[0] > 0) return ["Helps", "success"];
   return loss.interval && loss.interval[1] < 0 ? ["Harms", "error"] : ["Unclear", "warning"];
 }
@@ -24,7 +29,7 @@ function row(branch: BranchWorth): HTMLElement {
     html("td", {}, title),
     html("td", { class: "number wide-only" }, number(branch.size)),
     estimateCell(branch.loss),
-    html("td", { class: "wide-only" }, html("span", { class: `badge ${tone}` }, text)),
+    html("td", { class: "wide-only" }, html("span", { class: `badge ${tone}`, title: MEANINGS[text] }, text)),
   );
 }
 

@@ -7,6 +7,7 @@ import type { Point } from "./types";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [52, 18, 24, 40];
 const SIZES = [1, 10, 100, 1000].flatMap((power) => [power, 2 * power, 5 * power]);
+const LARGEST_LINEAR = 60;
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
 type Scale = (value: number) => number;
@@ -23,6 +24,18 @@ function roundTicks(low: number, high: number): number[] {
   const first = Math.floor(low / step);
   const count = Math.max(Math.ceil(high / step) - first, 1) + 1;
   return Array.from({ length: count }, (_, index) => (first + index) * step);
+}
+
+/** A bloated original would crowd the smaller trees into a corner of a linear axis. */
+function sizeAxis(points: Point[], right: number): { x: Scale; sizes: number[]; title: string } {
+  const [least, most] = [(points[0] as Point).size / 1.15, (points.at(-1) as Point).size * 1.15];
+  if (most < LARGEST_LINEAR) {
+    const sizes = roundTicks(0, most).filter((size) => Number.isInteger(size) && size < most);
+    return { x: scale(0, most, LEFT, right), sizes, title: "Nodes" };
+  }
+  const byLog = scale(Math.log(least), Math.log(most), LEFT, right);
+  const sizes = SIZES.filter((size) => size > least && size < most);
+  return { x: (size) => byLog(Math.log(size)), sizes, title: "Nodes (log scale)" };
 }
 
 export class FrontChart {
@@ -65,10 +78,7 @@ export class FrontChart {
     const hadFocus = this.frame.contains(document.activeElement);
     const scores = this.points.flatMap(({ score }) => score.interval ?? [score.mean]);
     const ticks = roundTicks(Math.min(...scores), Math.max(...scores));
-    const sizes = this.points.map(({ size }) => size);
-    const [least, most] = [Math.min(...sizes) / 1.15, Math.max(...sizes) * 1.15];
-    const logX = scale(Math.log(least), Math.log(most), LEFT, width - RIGHT);
-    const x: Scale = (size) => logX(Math.log(size));
+    const { x, sizes, title } = sizeAxis(this.points, width - RIGHT);
     const y = scale(Math.min(...ticks), Math.max(...ticks), height - BOTTOM, TOP);
     const front = this.points.filter((each) => each.on_front);
     const stairs = front.map(
@@ -84,11 +94,9 @@ export class FrontChart {
           d: ticks.map((each) => `M${LEFT},${y(each)}H${width - RIGHT}`).join(""),
         }),
         ...ticks.map((each) => svg("text", { class: "end", x: LEFT - 8, y: y(each) + 4 }, compact(each))),
-        ...SIZES.filter((size) => size > least && size < most).map((size) =>
-          svg("text", { x: x(size), y: height - BOTTOM + 17 }, `${size}`),
-        ),
+        ...sizes.map((size) => svg("text", { x: x(size), y: height - BOTTOM + 17 }, `${size}`)),
         svg("text", { class: "end", x: LEFT - 8, y: 11 }, "Score"),
-        svg("text", { x: (LEFT + width - RIGHT) / 2, y: height - 5 }, "Nodes (log scale)"),
+        svg("text", { x: (LEFT + width - RIGHT) / 2, y: height - 5 }, title),
         svg("path", { class: "stairs", d: `${stairs.join("")}H${width - RIGHT}` }),
       ),
       ...this.marks,

@@ -23,7 +23,7 @@ function row(point: Point): HTMLElement {
     html("td", { class: "number" }, number(point.size)),
     estimateCell(point.score),
     estimateCell(point.change, signed),
-    html("td", {}, originText(point)),
+    html("td", { class: "wide-only" }, originText(point)),
   );
 }
 

@@ -47,6 +47,7 @@ def tree(lines):
         ("selector; .try; .try; .a", "selector; .try; .a"),
         ("selector; .sequence; ..near; ..sure; .sure", "sure"),
         ("random_selector(weights=[1, 0, 2]); .a; .b; .c", "random_selector(weights=[1, 2]); .a; .c"),
+        ("switch(on=boom, cases=[rush, boom]); .a; .b", "b"),
         ("time_selector(lengths=[0]); .a; .b", "b"),
         ("selector; .sure; .call(subtree=s); subtree(name=s); .set(key=k, to=1); key(name=k)", "sure"),
         (f"selector; .sure; .tag(name=t); ..near(below=$p); mask(tag=t); {PARAMETER}", "sure"),
@@ -84,6 +85,11 @@ def test_a_game_with_a_finer_key_loses_more():
     text = "selector; .sequence; ..isInedibleGhostCloseVLow; ..moveAwayFromGhost; .moveToEatAnyPill"
     overridden = tree(text.replace("..move", "..moveToEatAnyPill; ..move"))
     assert simplify(load_game("pacman"), overridden) == tree(text)
+
+
+def test_a_long_tail_of_rules_that_never_apply_goes():
+    rule = "; .sequence; ..isInedibleGhostCloseVLow; ..moveAwayFromGhost"
+    assert simplify(load_game("pacman"), tree(f"selector{rule * 300}; .moveToEatAnyPill")).size == 5
 
 
 def test_a_tree_that_cannot_run_is_refused():
