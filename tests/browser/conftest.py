@@ -45,25 +45,39 @@ def worker(transactional_db):
 
 @pytest.fixture
 def console_errors():
-    """Any that are left at the end fail the test. A test that causes one on purpose removes it."""
+    """Any that are left at the end fail the test. A test that causes one on purpose removes it.
+
+    Chromium reports violations of the content security policy here too.
+    """
     errors = []
     yield errors
     assert errors == []
 
 
 @pytest.fixture
-def page(studio_url, owner, project, console_errors, monkeypatch):  # noqa: F811
-    """A Chromium page, signed in as `owner`. Paths given to `goto` are the studio's."""
+def new_page(studio_url, console_errors, monkeypatch):  # noqa: F811
+    """Opens Chromium pages that share no cookies. Paths given to `goto` are the studio's."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         pytest.skip("chromium is not on PATH")
+
+    def new_page():
+        page = browser.new_page(base_url=studio_url, viewport={"width": 1366, "height": 850})
+        page.on("console", lambda message: message.type == "error" and console_errors.append(message.text))
+        page.on("pageerror", lambda error: console_errors.append(str(error)))
+        return page
+
     # Playwright keeps an event loop in this thread, which Django mistakes for async code.
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS)
-        page = browser.new_page(base_url=studio_url, viewport={"width": 1366, "height": 850})
-        page.on("console", lambda message: message.type == "error" and console_errors.append(message.text))
-        page.on("pageerror", lambda error: console_errors.append(str(error)))
-        page.goto(f"/sign-in/{SignInLink.issue(owner)}/")
-        yield page
+        yield new_page
         browser.close()
+
+
+@pytest.fixture
+def page(studio_url, owner, project, new_page):  # noqa: F811
+    """A page that is signed in as `owner`."""
+    page = new_page()
+    page.goto(f"/sign-in/{SignInLink.issue(owner)}/")
+    return page
