@@ -23,17 +23,14 @@ def to_csv(rows: Iterable[Mapping[str, Json]]) -> bytes:
     flat = [dict(_cells(row)) for row in rows]
     names = list(dict.fromkeys(name for row in flat for name in row))
     # An object that is null in some rows has columns for its parts alone.
-    names = [name for name in names if not _only_has_parts(name, names, flat)]
+    objects = {name.rpartition(".")[0] for name in names}
+    names = [name for name in names if name not in objects or any(row.get(name) is not None for row in flat)]
     text = io.StringIO()
     # Text is always quoted, since some spreadsheets also split at semicolons and tabs.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_cell, names))
     writer.writerows([row.get(name) for name in names] for row in flat)
     return text.getvalue().encode("utf-8-sig", "replace")  # Without the mark, Excel reads a local code page.
-
-
-def _only_has_parts(name: str, names: list[str], rows: list[dict[str, Json]]) -> bool:
-    return any(each.startswith(f"{name}.") for each in names) and all(row.get(name) is None for row in rows)
 
 
 def _cells(row: Mapping[str, Json], prefix: str = "") -> Iterator[tuple[str, Json]]:
@@ -58,12 +55,15 @@ class CsvRenderer(BaseRenderer):
 
     def render(self, data: Any, accepted_media_type: Any = None, renderer_context: Any = None) -> bytes:
         response = renderer_context["response"]
-        if response.status_code >= 400 or data is None:
+        rows = data.get("results") if isinstance(data, dict) else data
+        if response.status_code < 400 and not isinstance(rows, list):
+            response.status_code, data = 400, {"format": ["only lists come as CSV"]}
+        if response.status_code >= 400:
             response["Content-Type"] = JSONRenderer.media_type
             return bytes(JSONRenderer().render(data))
         name = renderer_context["request"].path.removeprefix("/api/").replace("/", " ")
         response["Content-Disposition"] = disposition(name, self.format)
-        return to_csv(data if isinstance(data, list) else data.get("results", [data]))
+        return to_csv(rows)
 
 
 class Negotiation(DefaultContentNegotiation):

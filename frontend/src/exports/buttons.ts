@@ -4,7 +4,9 @@ import { find, html, icon } from "../shared/dom";
 import { toastError } from "../shared/toast";
 import "./exports.css";
 
-const SUBJECTS = "table:has(thead):not([data-csv=none]), [data-chart], .uplot, .tree-diagram, .heat-grid";
+const SUBJECTS =
+  "table:has(thead):not([data-csv=none]), [data-chart], .uplot, .tree-diagram, .heat-grid, .run-subtrees";
+const LABEL = "Get as a file";
 const SETTLING_MS = 120;
 
 /** The button that serves each subject. Subjects under one heading share one. */
@@ -15,6 +17,10 @@ function subjects(): HTMLElement[] {
   return all.filter((each) => !each.parentElement?.closest("[data-chart], [data-csv=none], dialog"));
 }
 
+function isShown(subject: Element): boolean {
+  return subject.childElementCount > 0 && subject.checkVisibility();
+}
+
 function fileButton(label: string, text: string, onClick: (button: HTMLElement) => Promise<void>) {
   const attributes = { type: "button", class: "button quiet small get-file", title: label };
   const button = html("button", { ...attributes, "aria-label": label }, icon("download"), text);
@@ -23,9 +29,9 @@ function fileButton(label: string, text: string, onClick: (button: HTMLElement) 
 }
 
 function menuButton(text = ""): HTMLElement {
-  const button = fileButton("Get as a file", text, async () => {
+  const button = fileButton(LABEL, text, async () => {
     const { openMenu } = await import("./menu");
-    const shown = subjects().filter((each) => buttons.get(each) === button && each.checkVisibility());
+    const shown = subjects().filter((each) => buttons.get(each) === button && isShown(each));
     openMenu(button, shown);
   });
   button.ariaHasPopup = "true";
@@ -33,18 +39,21 @@ function menuButton(text = ""): HTMLElement {
 }
 
 function headingOf(subject: Element): Element | null | undefined {
+  if (subject.matches(".tree-diagram")) return subject.querySelector(".tree-tools");
   const caption = subject.parentElement?.closest("figure")?.querySelector(":scope > figcaption");
   return caption ?? subject.closest(".card")?.querySelector(":scope > .card-head");
 }
 
+function rowAfter(subject: Element): Element {
+  const frame = subject.closest(".table-scroll, .chart") ?? subject;
+  if (!frame.nextElementSibling?.matches(".get-row")) frame.after(html("div", { class: "get-row" }));
+  return frame.nextElementSibling as Element;
+}
+
 function place(subject: HTMLElement): HTMLElement {
   const heading = headingOf(subject);
-  if (heading) return heading.querySelector(":scope > .get-file") ?? heading.appendChild(menuButton());
-  const button = menuButton("Get as a file");
-  const foot = subject.closest(".card")?.querySelector(":scope > .card-foot");
-  if (foot) foot.append(button);
-  else (subject.closest(".table-scroll, .chart") ?? subject).after(html("div", { class: "get-row" }, button));
-  return button;
+  const host = heading ?? subject.closest(".card")?.querySelector(":scope > .card-foot") ?? rowAfter(subject);
+  return host.querySelector(":scope > .get-file") ?? host.appendChild(menuButton(heading ? "" : LABEL));
 }
 
 function offerReplay(replay: HTMLElement): void {
@@ -55,26 +64,34 @@ function offerReplay(replay: HTMLElement): void {
   find("[data-control=link]", replay).before(button);
 }
 
-function offerAll(): void {
+/** `watch` is given each new subject. A button shows only while one of its subjects does. */
+function offerAll(watch: (subject: Element) => void): void {
   const present = subjects();
-  for (const subject of present) if (!buttons.get(subject)?.isConnected) buttons.set(subject, place(subject));
-  const used = new Set(present.map((each) => buttons.get(each)));
+  for (const subject of present.filter((each) => !buttons.get(each)?.isConnected)) {
+    buttons.set(subject, place(subject));
+    watch(subject);
+  }
+  const needed = new Set(present.filter(isShown).map((each) => buttons.get(each)));
   for (const button of document.querySelectorAll<HTMLElement>(".get-file[aria-haspopup]"))
-    if (!used.has(button)) (button.closest(".get-row") ?? button).remove();
+    button.hidden = !needed.has(button);
 }
 
 export function offerDownloads(): void {
-  document
-    .querySelectorAll<HTMLElement>(".replay[data-socket]:has([data-control=link])")
-    .forEach(offerReplay);
-  offerAll();
+  const replays = ".replay[data-socket]:has([data-control=link])";
+  document.querySelectorAll<HTMLElement>(replays).forEach(offerReplay);
   let isDue = false;
-  new MutationObserver(() => {
-    if (isDue) return;
+  const offerNow = () => {
+    isDue = false;
+    offerAll((subject) => sizes.observe(subject));
+  };
+  const offerSoon = () => {
+    if (!isDue) setTimeout(offerNow, SETTLING_MS);
     isDue = true;
-    setTimeout(() => {
-      isDue = false;
-      offerAll();
-    }, SETTLING_MS);
-  }).observe(document.body, { childList: true, subtree: true });
+  };
+  const sizes = new ResizeObserver((entries) => {
+    for (const { target } of entries) if (!target.isConnected) sizes.unobserve(target);
+    offerSoon();
+  });
+  new MutationObserver(offerSoon).observe(document.body, { childList: true, subtree: true });
+  offerNow();
 }

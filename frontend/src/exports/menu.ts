@@ -54,7 +54,6 @@ function section(subject: HTMLElement, close: () => void): HTMLElement {
 export function openMenu(button: HTMLElement, subjects: HTMLElement[]): void {
   const menu = html("div", { class: "card get-menu", popover: true });
   menu.append(...subjects.map((each) => section(each, () => menu.isConnected && menu.hidePopover())));
-  if (!subjects.length) menu.append(html("span", { class: "muted" }, "There is nothing here yet."));
   menu.addEventListener("toggle", () => {
     if (menu.matches(":popover-open")) return;
     menu.remove();

@@ -17,8 +17,9 @@ function nameOf(series?: UPlot.Series): string {
 }
 
 export function plotRows(plot: UPlot): Rows {
-  const rows = Array.from(plot.data[0], (_, index) => plot.data.map((column) => column[index]));
-  return [plot.series.map(nameOf), ...rows];
+  const used = [...plot.series.keys()].filter((index) => !index || stretches(plot, index).length);
+  const rows = Array.from(plot.data[0], (_, place) => used.map((index) => plot.data[index]?.[place]));
+  return [used.map((index) => nameOf(plot.series[index])), ...rows];
 }
 
 function styleOf(plot: UPlot, style: unknown, index: number): unknown {

@@ -33,5 +33,6 @@ def test_a_list_comes_whole_and_filtered(furnished, api, api_as, outsider, monke
         run.best_fitness for run in paused
     }
     assert read(api_as(outsider).get(url).content) == []
+    assert api.get(f"/api/runs/{paused[0].pk}/?format=csv").status_code == 400
     monkeypatch.setattr(rest, "MAX_CSV_ROWS", len(paused) - 1)
     assert "narrow the list" in api.get(url).json()["format"][0]
