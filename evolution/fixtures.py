@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evolution.draws import HELD_OUT_GAMES, Draws, unseen_seeds
+from evolution.draws import Draws, unseen_seeds
 from simulation.evaluation import Job
 from simulation.game import Game, Opponent, Outcomes, Scenarios
 from simulation.trees import Tree
@@ -29,7 +29,7 @@ class Fixtures:
         return shared
 
     def unseen(self, seed: int) -> list[Scenarios]:
-        return self._shared(unseen_seeds(seed, HELD_OUT_GAMES))
+        return self._shared(unseen_seeds(seed, max(self.game.held_out_games, len(self.opponents))))
 
     def jobs(self, trees: Sequence[Tree], scenarios: Sequence[Scenarios]) -> list[Job]:
         return [Job(tree, each) for tree in trees for each in scenarios]

@@ -2,8 +2,30 @@
 
 from typing import NamedTuple
 
-AREAS = ("games", "trees", "evolution", "mining", "recordings", "mimic_pages", "playing", "arena")
-EXPERIMENTS = ("similarity", "mimic_methods", "mimic_styles", "learning", "tempo", "ablation", "scaling", "sockets")
+AREAS = (
+    "games",
+    "trees",
+    "evolution",
+    "mining",
+    "recordings",
+    "mimic_pages",
+    "playing",
+    "arena",
+    "insights",
+    "exports",
+)
+EXPERIMENTS = (
+    "similarity",
+    "mimic_methods",
+    "mimic_styles",
+    "learning",
+    "tempo",
+    "ablation",
+    "scaling",
+    "sockets",
+    "history",
+    "plugins",
+)
 """Areas that take minutes, and run only when named."""
 
 
