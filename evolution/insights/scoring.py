@@ -80,24 +80,34 @@ class Table:
         """Up to `games` each, in rounds that double. When games are slow, only the first programs play."""
         wanted = min(-(-games // self.opponents), *map(len, self._series))
         done = min(_FIRST_ROUND, wanted)
-        first = self.play(programs[:1], 0, done)
-        enough = -(-FEWEST_FOR_AN_INTERVAL // self.opponents)
-        count = int(min(self._turns_left(deadline) / min(enough, wanted), len(programs)))
-        first += self._round(programs[1 : max(count, _FEWEST_TREES)], 0, done, deadline, at_once=1)
+        first = self._first_round(programs, done, wanted, deadline)
         programs, rounds = programs[: len(first)], [first]
         while size := self.affordable(deadline, len(programs), min(done, wanted - done)):
-            played = self._round(programs, done, done + size, deadline, _TREES_AT_ONCE)
+            played = self._round(programs, done, done + size, deadline)
             if len(played) < len(programs):
                 break
             rounds.append(played)
             done += size
         return [np.concatenate(each) for each in zip(*rounds, strict=True)]
 
-    def _round(
-        self, programs: Sequence[Program], start: int, stop: int, deadline: Deadline, at_once: int
+    def _first_round(
+        self, programs: Sequence[Program], stop: int, wanted: int, deadline: Deadline
     ) -> list[Outcomes]:
-        """The programs play in order until time is up, and the first ones in any case."""
+        """Lets programs in for as long as all can still play enough games for an interval."""
+        enough = min(-(-FEWEST_FOR_AN_INTERVAL // self.opponents), wanted)
         played: list[Outcomes] = []
-        while len(played) < len(programs) and (deadline.left or not played):
-            played += self.play(programs[len(played) :][:at_once], start, stop)
+        for count, program in enumerate(programs, start=1):
+            played += self.play([program], 0, stop)
+            has_room = self._turns_left(deadline) >= (count + 1) * enough - count * stop
+            if not (deadline.left and (has_room or count < _FEWEST_TREES)):
+                break
+        return played
+
+    def _round(
+        self, programs: Sequence[Program], start: int, stop: int, deadline: Deadline
+    ) -> list[Outcomes]:
+        """The programs play in order until time is up."""
+        played: list[Outcomes] = []
+        while len(played) < len(programs) and deadline.left:
+            played += self.play(programs[len(played) :][:_TREES_AT_ONCE], start, stop)
         return played

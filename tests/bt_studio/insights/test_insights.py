@@ -30,7 +30,7 @@ def test_the_api_simplifies(api):
 
 
 def test_a_result_is_kept_for_exactly_what_was_asked(api, project):
-    asked = {"game": "pacman", "tree": WORDY}
+    asked = {"game": "pacman", "tree": WORDY, "seconds": 45}
     first = post(api, "branches", **asked).json()
     assert [each["moot"] for each in first["branches"]] == [False, True]
     kept = Analysis.objects.get()
