@@ -12,8 +12,8 @@ from rest_framework.routers import SimpleRouter
 
 from bt_studio.trees.serializers import TreeField, TreeTextField
 from evolution.methods import DEFAULT_METHOD, METHODS
-from simulation.errors import unknown
-from simulation.games import game_names, load_game
+from simulation.errors import GameError
+from simulation.games import game_class, game_names, load_game
 from simulation.schema import Json
 
 
@@ -84,15 +84,17 @@ class GamesViewSet(viewsets.ViewSet):
 
     serializer_class = GameSerializer
     lookup_field = "name"
+    lookup_value_regex = ".+"  # An environment's id may hold a slash or a dot.
 
     def list(self, request: Request) -> Response:
         return Response([_describe(name) for name in game_names()])
 
     @extend_schema(parameters=[OpenApiParameter("name", str, OpenApiParameter.PATH)])
     def retrieve(self, request: Request, name: str) -> Response:
-        if name not in game_names():
-            raise NotFound(unknown("game", name, game_names()))
-        return Response(_describe(name))
+        try:
+            return Response(_describe(game_class(name).name))
+        except GameError as error:
+            raise NotFound(error.cause) from None
 
 
 router = SimpleRouter()

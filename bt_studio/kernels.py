@@ -6,6 +6,7 @@ from urllib.parse import quote
 from django.conf import settings
 from filelock import FileLock
 
+from simulation.blame import blamed
 from simulation.games import built_in_games, load_game
 
 _warm: set[str] = set()
@@ -16,7 +17,9 @@ def warm_up(game: str, on_wait: Callable[[], None] = lambda: None) -> None:
     if game not in _warm:
         on_wait()
         with FileLock(settings.HOME / f"compile-{quote(game, safe='')}.lock"):
-            load_game(game).warm_up()
+            loaded = load_game(game)
+            with blamed(loaded):
+                loaded.warm_up()
         _warm.add(game)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simulation.blame import blamed
 from simulation.game import OUTCOME, Game, Outcomes, Scenarios, Timeline
 from simulation.schema import Schema
 from simulation.trees import Program, Tree
@@ -83,9 +84,10 @@ class Evaluator:
         return self.game.compiled(tree) if isinstance(tree, Tree) else tree
 
     def _play_batch(self, program: Program, scenarios: Scenarios, judge: Judge | None) -> Outcomes:
-        if judge is None:
-            return self.game.play(program, scenarios)
-        outcomes, timelines = self.game.play_with_timelines(program, scenarios)
+        with blamed(self.game):
+            if judge is None:
+                return self.game.play(program, scenarios)
+            outcomes, timelines = self.game.play_with_timelines(program, scenarios)
         judged = np.zeros(len(outcomes), JUDGED_OUTCOME)
         judged[list(OUTCOME.names or ())] = outcomes
         for index, (timeline, ticks) in enumerate(zip(timelines, outcomes["ticks"].tolist(), strict=True)):

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 
+from simulation.blame import described
 from simulation.errors import GameError, InputError, known_name
 from simulation.files import MapFile, read_maps
 from simulation.game import Game
 from simulation.gym import policy
-from simulation.hosting import described, hosted
+from simulation.hosting import hosted
 from simulation.plugins import imported_game, installed, is_ours, try_importing
 from simulation.schema import Json
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pkgutil import resolve_name
 
 from simulation import hosting, wire
+from simulation.blame import described
 
 
 def serve() -> None:
@@ -26,7 +27,7 @@ def _answer(line: bytes) -> bytes:
         hosting.renew_patience()
         return wire.encoded([None, resolve_name(work)(*arguments)])
     except BaseException as error:
-        return wire.encoded([hosting.described(error), None])
+        return wire.encoded([described(error), None])
     finally:
         signal.alarm(0)
 

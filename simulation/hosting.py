@@ -9,7 +9,6 @@ import signal
 import subprocess
 import sys
 import threading
-import traceback
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,14 +16,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from simulation import wire
-from simulation.errors import GameError, InputError
+from simulation.errors import GameError
 from simulation.evaluation import available_cores
 
 Value = TypeVar("Value")
 
 PATIENCE_SECONDS = 120
 """How long a host may take over one game, or over loading or compiling."""
-_LONGEST_CAUSE = 600
 _ENVIRONMENT = {
     "NUMBA_BOUNDSCHECK": "1",  # A wrong index is then an error with a name, and not a wrong result.
     "PYTHONHASHSEED": "0",  # Every host goes through a set in the same order.
@@ -134,25 +132,3 @@ def _last_words(code: int) -> str:
     if code < 0:
         return f"its process was killed by signal {-code} ({signal.strsignal(-code)})"
     return f"its process ended with exit status {code}"
-
-
-def described(error: BaseException) -> str:
-    """An exception in a line, with the place in the game's own code that raised it."""
-    words = " ".join(str(error).split())[:_LONGEST_CAUSE]
-    if isinstance(error, InputError):
-        return words
-    passed = ("<", *(str(Path(each.__file__ or "").parent) + os.sep for each in _carriers()))
-    frames = [
-        each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith(passed)
-    ]
-    cause = f"{type(error).__name__}: {words}".removesuffix(": ")
-    if not frames:
-        return cause
-    last = [each for each in frames if each.filename == frames[0].filename][-1]
-    within = "" if last.name == "<module>" else f"in {last.name}, "
-    return f"{cause} ({within}{Path(last.filename).name} line {last.lineno})"
-
-
-def _carriers() -> list[Any]:
-    """The packages through which a game's code is called."""
-    return [sys.modules[name] for name in ("simulation", "importlib", "numba") if name in sys.modules]

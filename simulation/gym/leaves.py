@@ -37,22 +37,29 @@ def _conditions(index: int, words: str, span: tuple[float, float]) -> Iterator[t
     def falling(state: Any) -> bool:
         return bool(state.now[index] < state.before[index])
 
-    def positive(state: Any, ahead: int = 0) -> bool:
-        return bool(state.now[index] + ahead * (state.now[index] - state.before[index]) > 0)
+    def positive(state: Any) -> bool:
+        return bool(state.now[index] > 0)
 
-    def negative(state: Any, ahead: int = 0) -> bool:
-        return bool(state.now[index] + ahead * (state.now[index] - state.before[index]) < 0)
+    def negative(state: Any) -> bool:
+        return bool(state.now[index] < 0)
+
+    def soon_positive(state: Any, ticks: int = 1) -> bool:
+        return bool(state.now[index] + ticks * (state.now[index] - state.before[index]) > 0)
+
+    def soon_negative(state: Any, ticks: int = 1) -> bool:
+        return bool(state.now[index] + ticks * (state.now[index] - state.before[index]) < 0)
 
     for test in (above, below):
-        yield (
-            test.__name__,
-            condition(_described(test, f"The {words} is {test.__name__} a value."), value=span),
-        )
-    for trend in (rising, falling):
-        yield trend.__name__, condition(_described(trend, f"The {words} is {trend.__name__}."))
-    for sign in (positive, negative) if span[0] < 0 < span[1] else ():
-        meaning = f"At its present rate, the {words} will be {sign.__name__} so many ticks ahead."
-        yield sign.__name__, condition(_described(sign, meaning), ahead=(0, _FURTHEST_AHEAD))
+        meaning = f"The {words} is {test.__name__} a value."
+        yield test.__name__, condition(_described(test, meaning), value=span)
+    has_both_signs = span[0] < 0 < span[1]
+    for fact in (rising, falling, positive, negative) if has_both_signs else (rising, falling):
+        yield fact.__name__, condition(_described(fact, f"The {words} is {fact.__name__}."))
+    for forecast, sign in (
+        ((soon_positive, "positive"), (soon_negative, "negative")) if has_both_signs else ()
+    ):
+        meaning = f"At its present rate, the {words} will be {sign} in so many ticks."
+        yield forecast.__name__, condition(_described(forecast, meaning), ticks=(1, _FURTHEST_AHEAD))
 
 
 def _described(function: Method, meaning: str) -> Method:

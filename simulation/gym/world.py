@@ -35,7 +35,7 @@ class Environment(Solo):
     bounds: ClassVar[list[tuple[float, float]]]
     size = SIZE
     held_out_games = 100
-    studio_defaults = {"population": 32, "generations": 12, "games": 32}
+    studio_defaults = {"population": 48, "generations": 24, "games": 32}
 
     def start(self, seed: int) -> None:
         self.now: list[float] = np.asarray(self.env.reset(seed=seed)[0], float).tolist()

@@ -99,6 +99,7 @@ def game_of(name: str, world: type[World]) -> type[Game]:
     is_duel = rules.players == 2
     opponents = {each: _purpose(tree) for each, tree in rules.trees.items()} if is_duel else _NOBODY
     declarations = {
+        "__module__": __name__,
         "rules": rules,
         "name": name,
         "title": getattr(world, "title", world.__name__),

@@ -124,6 +124,15 @@ def test_a_fault_is_reported_by_name(fault, cause):
         Evaluator(game, 1).evaluate(game.built_in_trees()["plain"], game.scenarios([1]))
 
 
+def test_a_game_written_without_the_kit_is_named_too():
+    class Mine(game_class("walk")):
+        def play(self, program, scenarios):
+            return {}["outcomes"]
+
+    with pytest.raises(GameError, match=r"'walk' failed: KeyError: 'outcomes' \(in play, test_kit.py line"):
+        Evaluator(Mine()).evaluate(Mine.built_in_trees()["random"], Mine().scenarios([1]))
+
+
 def test_an_endless_loop_is_stopped(monkeypatch):
     game = load_game("faulty", {"fault": "loop"})
     played(load_game("faulty"))

@@ -1,0 +1,44 @@
+"""Telling a game's author what their code raised, and where."""
+
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from simulation.errors import GameError, InputError
+from simulation.game import Game
+
+_LONGEST_CAUSE = 600
+_CARRIERS = ("simulation", "bt_studio", "importlib", "numba")
+"""The packages through which a game's code is called."""
+
+
+@contextmanager
+def blamed(game: Game) -> Iterator[None]:
+    """Name another package's game in whatever it raises. A fault in one of ours keeps its traceback."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        if isinstance(error, InputError) or type(game).__module__.startswith("simulation."):
+            raise
+        raise GameError(f"the game '{game.name}' failed: {described(error)}") from error
+
+
+def described(error: BaseException) -> str:
+    """An exception in a line, with the place in the game's own code that raised it."""
+    words = " ".join(str(error).split())[:_LONGEST_CAUSE]
+    if isinstance(error, InputError):
+        return words
+    cause = f"{type(error).__name__}: {words}".removesuffix(": ")
+    carriers = [sys.modules[name].__path__[0] + os.sep for name in _CARRIERS if name in sys.modules]
+    passed = ("<", *carriers)
+    frames = [
+        each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith(passed)
+    ]
+    if not frames:
+        return cause
+    last = [each for each in frames if each.filename == frames[0].filename][-1]
+    within = "" if last.name == "<module>" else f"in {last.name}, "
+    return f"{cause} ({within}{Path(last.filename).name} line {last.lineno})"
