@@ -3,6 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
+DATABASE_TESTS := tests/bt_studio tests/formats --ignore tests/bt_studio/commands
 # A stamp for each step, so that an interrupted step is redone.
 PYTHON_READY := .venv/.installed
 NODE_READY := frontend/node_modules/.installed
@@ -10,7 +11,7 @@ BUNDLE := bt_studio/static/.built
 # Folders are listed too, since deleting a file changes only its folder.
 BUNDLE_SOURCES := $(shell find frontend/src $(wildcard frontend/public)) $(wildcard frontend/*.json frontend/*.ts)
 
-.PHONY: install run link test lint
+.PHONY: install run link test test-bounds test-servers kernels checked-kernels lint
 
 install: $(PYTHON_READY) $(BUNDLE)
 
@@ -20,11 +21,26 @@ run: install
 link: $(PYTHON_READY)
 	@$(BIN)/bt-studio link
 
-test: lint
-	$(BIN)/python -m tests.compile_kernels
+# Steps that use one core, or mostly wait, run side by side.
+test:
+	@$(MAKE) --no-print-directory --jobs 2 install
+	@$(MAKE) --no-print-directory --jobs 3 kernels lint checked-kernels
 	$(PYTEST)
+	@$(MAKE) --no-print-directory --jobs 2 test-servers test-bounds
+
+test-bounds: $(PYTHON_READY)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -p no:cacheprovider tests/simulation
+
+test-servers: install
+	@if $(BIN)/python -c 'from bt_studio.cluster.throwaway import *; exit(not are_installed())'; \
+	then set -x; BT_STUDIO_TEST_SERVERS=1 $(BIN)/pytest -q $(DATABASE_TESTS); \
+	else echo "PostgreSQL or Redis is not installed, so the tests on them are skipped."; fi
+
+kernels: $(PYTHON_READY)
+	$(BIN)/python -m tests.compile_kernels
+
+checked-kernels: $(PYTHON_READY)
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m tests.compile_kernels
-	NUMBA_BOUNDSCHECK=1 $(PYTEST) tests/simulation
 
 lint: install
 	$(BIN)/ruff check

@@ -14,7 +14,7 @@ from kombu.transport.sqlalchemy import Transport
 WAKE_TASK = "take_turns"
 _QUEUE = "bt-studio"
 _SHUN_SECONDS = 5
-_REDIS_OPTIONS = {
+REDIS_OPTIONS = {
     "global_keyprefix": "bt-studio:",
     "max_retries": 0,
     "socket_connect_timeout": 1,
@@ -33,10 +33,11 @@ app = Celery("bt_studio", fixups=[])
 app.conf.update(
     accept_content=["json"],
     broker_url=settings.BROKER_URL,
-    broker_transport_options=_REDIS_OPTIONS if settings.BROKER_URL.startswith("redis") else {},
+    broker_transport_options=REDIS_OPTIONS if settings.BROKER_URL.startswith("redis") else {},
     broker_connection_max_retries=None,
     task_default_queue=_QUEUE,
     task_ignore_result=True,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # None of ours is affected; unset, it warns.
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,

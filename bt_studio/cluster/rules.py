@@ -4,6 +4,7 @@ import hashlib
 import sys
 from collections.abc import Iterable
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 import evolution
@@ -12,8 +13,10 @@ from bt_studio.cluster.models import Rules
 from bt_studio.database import one_at_a_time
 from simulation.errors import InputError
 from simulation.games import game_class, game_names
+from simulation.gym.policy import PREFIX
+from simulation.plugins import installed, is_ours
 
-MISSING = "is not installed"
+MISSING = "is missing or broken"
 DIFFERENT = "has other rules"
 _SOURCES = (".py", ".bt")
 
@@ -22,13 +25,22 @@ _SOURCES = (".py", ".bt")
 def digest(game: str) -> str:
     """Of the code that decides a run's history, as it was when first asked. Empty without the game."""
     try:
-        module = sys.modules[game_class(game).__module__]
+        game_class(game)
     except InputError:
         return ""
-    file = Path(module.__file__ or "")
-    places = [Path(package.__path__[0]) for package in (simulation, evolution)]
-    places.append(file.parent if module.__package__ else file)
-    return hashlib.sha256(b"".join(map(_sources_digest, places))).hexdigest()
+    parts = [library_digest()]
+    if game.startswith(PREFIX):
+        parts.append(version("gymnasium").encode())
+    elif (entry := installed().get(game)) and not is_ours(entry):
+        module = sys.modules[entry.module]
+        file = Path(module.__file__ or "")
+        parts.append(_sources_digest(file.parent if module.__package__ else file))
+    return hashlib.sha256(b"".join(parts)).hexdigest()
+
+
+def library_digest() -> bytes:
+    """It covers the built-in games."""
+    return b"".join(_sources_digest(Path(package.__path__[0])) for package in (simulation, evolution))
 
 
 @cache

@@ -27,6 +27,12 @@ _FIRST_GUESS_SECONDS_A_GAME = 0.001
 _POLL_SECONDS = 0.002
 
 
+def offer(run: Run, work: Work, shares: Sequence[list[Piece]]) -> dict[Share, list[Piece]]:
+    columns = {"run_id": run.pk, "lease": run.lease_holder, "game": run.game}
+    rows = Share.objects.bulk_create(Share(**columns, parcel=pack(work, pieces)) for pieces in shares)
+    return dict(zip(rows, shares, strict=True))
+
+
 class SpreadingEvaluator(Evaluator):
     def __init__(self, run: Run, game: Game, threads: int | None) -> None:
         super().__init__(game, threads)
@@ -36,7 +42,7 @@ class SpreadingEvaluator(Evaluator):
 
     def _play(self, work: Work) -> list[Outcomes]:
         games = sum(len(scenarios) for _, scenarios, _ in work)
-        is_heavy = games * self._seconds_a_game() >= WORTH_SPREADING_SECONDS
+        is_heavy = games * self._seconds_a_game() > WORTH_SPREADING_SECONDS
         helpers = self._wake_helpers() if is_heavy and can_travel(work) else 0
         outcomes = self._spread(work, games, helpers) if helpers else self._play_here(work)
         self.games_played += games
@@ -66,18 +72,12 @@ class SpreadingEvaluator(Evaluator):
     def _spread(self, work: Work, games: int, helpers: int) -> list[Outcomes]:
         each = self._seconds_a_game()
         smallest, largest = ceil(SHORTEST_SHARE_SECONDS / each), ceil(_LONGEST_SHARE_SECONDS / each)
-        shares = self._offer(work, cut(work, share_sizes(games, helpers + 1, smallest, largest)))
+        shares = offer(self._run, work, cut(work, share_sizes(games, helpers + 1, smallest, largest)))
         played = {share: self._play_share(work, pieces) for share, pieces in shares.items() if share.take()}
         played |= self._collect(work, {share: shares[share] for share in shares if share not in played})
         Share.objects.filter(lease=self._run.lease_holder).delete()
         in_order = np.concatenate([played[share] for share in shares])
         return np.split(in_order, np.cumsum([len(scenarios) for _, scenarios, _ in work])[:-1])
-
-    def _offer(self, work: Work, shares: Sequence[list[Piece]]) -> dict[Share, list[Piece]]:
-        run = self._run
-        columns = {"run_id": run.pk, "lease": run.lease_holder, "game": run.game}
-        rows = Share.objects.bulk_create(Share(**columns, parcel=pack(work, pieces)) for pieces in shares)
-        return dict(zip(rows, shares, strict=True))
 
     def _play_share(self, work: Work, pieces: Sequence[Piece]) -> Outcomes:
         return np.concatenate(self._play_here(part_of(work, pieces)))

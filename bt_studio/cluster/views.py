@@ -6,13 +6,16 @@ from django.views.decorators.http import require_safe
 
 from bt_studio.cluster.health import OK, check_health
 from bt_studio.cluster.status import overview
+from simulation.games import broken_games
 
 
 @require_safe
 def status(request: HttpRequest) -> HttpResponse:
     seen = overview(request.user)
     faults = [state for state in seen.health if state != OK]
-    return render(request, "cluster/status.html", {"overview": seen, "faults": faults})
+    return render(
+        request, "cluster/status.html", {"overview": seen, "faults": faults, "broken": broken_games()}
+    )
 
 
 @login_not_required

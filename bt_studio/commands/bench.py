@@ -5,11 +5,13 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import groupby
 from tempfile import TemporaryDirectory
 
 from django.core.management.base import CommandError
 
+from bt_studio.cluster.throwaway import are_installed, isolated, throwaway_servers
 from bt_studio.commands import benchmarks, chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.terminal import progress
@@ -17,6 +19,9 @@ from simulation.errors import known_name
 from simulation.evaluation import available_cores
 from simulation.games import game_names, load_game
 from simulation.schema import Json
+
+_ON_TEAM_SERVERS = {"scaling", "sockets"}
+"""Areas that start a PostgreSQL and a Redis of their own, where those are installed."""
 
 
 def bench(options: chosen.Options) -> Report:
@@ -30,20 +35,29 @@ def bench(options: chosen.Options) -> Report:
         load_game(name, maps=maps).name for name in ([options["game"]] if options["game"] else game_names())
     ]
     order = {"areas": areas, "games": games, "maps": options["maps"], "quick": options["quick"]}
+    on_postgres = set(areas) <= _ON_TEAM_SERVERS and are_installed()
     figures = []
     with progress("Benchmarks", len(areas) * len(games)) as show:
-        for figure in _measured(order):
+        for figure in _measured(order, on_postgres):
             figures.append(figure)
             show(games.index(figure["game"]) * len(areas) + areas.index(figure["area"]), figure["case"])
     if not figures:
         raise CommandError(f"{', '.join(areas)} does not apply to {', '.join(games)}")
-    return Report({"cores": available_cores(), "figures": figures}, "\n".join(_table(figures)))
+    database = "PostgreSQL" if on_postgres else "SQLite"
+    lines = [f"On {available_cores()} cores, with {database}.", *_table(figures)]
+    return Report({"cores": available_cores(), "database": database, "figures": figures}, "\n".join(lines))
 
 
-def _measured(order: Json) -> Iterator[Json]:
+def _measured(order: Json, on_postgres: bool) -> Iterator[Json]:
     command = [sys.executable, "-m", benchmarks.__name__, json.dumps(order)]
-    with TemporaryDirectory(prefix="bt-studio-bench-") as home:
-        environment = os.environ | {"BT_STUDIO_HOME": home, "DJANGO_SETTINGS_MODULE": "bt_studio.settings"}
+    with TemporaryDirectory(prefix="bt-studio-bench-") as home, ExitStack() as servers:
+        environment = isolated(os.environ) | {
+            "BT_STUDIO_HOME": home,
+            "BT_STUDIO_LOG": "warning",
+            "DJANGO_SETTINGS_MODULE": "bt_studio.settings",
+        }
+        if on_postgres:
+            environment |= servers.enter_context(throwaway_servers()).environment
         with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
             yield from map(json.loads, process.stdout or ())
     if process.returncode:
@@ -52,7 +66,6 @@ def _measured(order: Json) -> Iterator[Json]:
 
 def _table(figures: list[Json]) -> Iterator[str]:
     width = max(len(figure["case"]) for figure in figures)
-    yield f"On {available_cores()} cores."
     for (area, game), group in groupby(figures, key=lambda figure: (figure["area"], figure["game"])):
         yield f"\n{area} ({game})"
         for figure in group:

@@ -45,7 +45,7 @@ def on_duty(threads: int | None = None) -> Iterator[None]:
     duty.begin(threads)
     declare_rules(overrule=False)
     Worker.objects.filter(seen_at__lt=timezone.now() - LEASE).delete()
-    _sweep()
+    duty.report()
     try:
         with heartbeat(_sweep, wait=True), heartbeat(take_turns, wait=True):
             try:

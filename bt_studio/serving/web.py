@@ -1,8 +1,12 @@
 """The web server."""
 
 import errno
+import os
 import socket
+import sys
 import threading
+from contextlib import suppress
+from importlib.metadata import version
 from ipaddress import ip_address
 
 import uvicorn
@@ -65,8 +69,13 @@ def serve(listener: socket.socket) -> None:
 
 def _load_kernels() -> None:
     """Make the first replay prompt, by loading every game once another process has compiled it."""
+    from bt_studio.cluster.rules import library_digest
     from bt_studio.kernels import warm_up_all
 
-    with start_child("bt_studio.serving.compiling") as compiler:
-        compiler.wait()
+    cached = f"{library_digest().hex()} {version('numba')} {sys.version} {os.environ.get('NUMBA_CACHE_DIR')}"
+    note = settings.HOME / "compiled"
+    if not note.exists() or note.read_text() != cached:
+        with start_child("bt_studio.serving.compiling") as compiler, suppress(OSError):
+            if compiler.wait() == 0:
+                note.write_text(cached)
     warm_up_all()

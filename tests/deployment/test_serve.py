@@ -20,6 +20,11 @@ from evolution.spec import RunSpec
 PATIENCE_SECONDS = 120  # The first test to run may have to wait for compilation.
 # Far longer than the test, so that every kill is sure to land in mid-run.
 ENDLESS = {"game": "pacman", "seed": 11, "settings": {"population": 20, "generations": 10_000, "games": 4}}
+HEAVY = {
+    "game": "pacman",
+    "method": "ebt-hc",
+    "settings": {"population": 30, "generations": 5_000, "games": 1_000},
+}
 
 
 def wait_until(condition):
@@ -37,9 +42,9 @@ def has_ended(process):
         return True
 
 
-def is_worker(process):
+def has_argument(process, word):
     try:
-        return "worker" in process.cmdline()
+        return word in process.cmdline()
     except psutil.NoSuchProcess:
         return False
 
@@ -55,15 +60,17 @@ class Studio:
         command = [sys.executable, "-m", "bt_studio", *arguments]
         return psutil.Popen(command, env=self.environment, text=True, stdout=subprocess.PIPE, **options)
 
-    def serve(self):
-        self.server = self.start("serve", "--port", "0")
+    def serve(self, *options):
+        self.server = self.start("serve", "--port", "0", *options)
         line = next(line for line in self.server.stdout if "/sign-in/" in line)
         self.link = line.strip()
         self.address = self.link.partition("/sign-in/")[0]
         self.token = self.token or self.start("token").communicate()[0].strip()
 
     def worker(self):
-        (worker,) = wait_until(lambda: list(filter(is_worker, self.server.children())))
+        (worker,) = wait_until(
+            lambda: [each for each in self.server.children() if has_argument(each, "worker")]
+        )
         return worker
 
     def fetch(self, url, data=None):
@@ -83,6 +90,16 @@ def studio(tmp_path):
     if studio.server and studio.server.poll() is None:
         studio.server.terminate()
         studio.server.communicate()
+
+
+def pause_and_compare(studio, run, order):
+    done = studio.api(f"{run}/pause", {})["generations_done"]
+    stored = json.loads(studio.fetch(f"{studio.address}/api/{run}/generations/?page_size=1000"))["results"]
+    runner = Runner(RunSpec.build(**order), threads=1)
+    expected = [runner.step() for _ in range(min(done, 1000))]
+    assert [(each["number"], each["best_fitness"], each["mean_fitness"]) for each in stored] == [
+        (each.index + 1, each.best.fitness, each.mean_fitness) for each in expected
+    ]
 
 
 def test_a_run_outlives_kill_9_of_the_worker_and_of_the_server(studio):
@@ -116,13 +133,7 @@ def test_a_run_outlives_kill_9_of_the_worker_and_of_the_server(studio):
     studio.serve()
     wait_for_progress()
 
-    done = studio.api(f"{run}/pause", {})["generations_done"]
-    stored = json.loads(studio.fetch(f"{studio.address}/api/{run}/generations/?page_size=1000"))["results"]
-    runner = Runner(RunSpec.build(**ENDLESS), threads=1)
-    expected = [runner.step() for _ in range(done)]
-    assert [(each["number"], each["best_fitness"], each["mean_fitness"]) for each in stored] == [
-        (each.index + 1, each.best.fitness, each.mean_fitness) for each in expected
-    ]
+    pause_and_compare(studio, run, ENDLESS)
     assert studio.api("runs")["count"] == 2
 
     last_worker = studio.worker()
@@ -130,6 +141,43 @@ def test_a_run_outlives_kill_9_of_the_worker_and_of_the_server(studio):
     studio.server.communicate()
     assert studio.server.returncode == 0
     assert has_ended(last_worker)
+
+
+def test_a_heavy_run_is_helped_and_outlives_its_helper(studio):
+    studio.serve("--web", "2", "--workers", "2", "--threads", "1")
+    (example,) = studio.api("runs")["results"]
+    studio.api(f"runs/{example['id']}/extend", {"generations": 1_000})  # It may have finished already.
+    studio.api(f"runs/{example['id']}/cancel", {})
+    wait_until(lambda: [each["task"] for each in studio.api("status")["workers"]] == ["idle", "idle"])
+    run = f"runs/{studio.api('runs', HEAVY)['id']}"
+
+    def helpers():
+        workers = studio.api("status")["workers"]
+        return [each for each in workers if each["task"] == "helping" and each["games_per_second"]]
+
+    helper = psutil.Process(int(wait_until(helpers)[0]["name"].rpartition(":")[2]))
+    assert helper in studio.server.children()
+    helper.kill()
+    done = studio.api(run)["generations_done"]
+    wait_until(lambda: studio.api(run)["generations_done"] > done + 1)
+    pause_and_compare(studio, run, HEAVY)
+
+    children = studio.server.children()
+    assert sum(has_argument(each, "--listener") for each in children) == 1
+    studio.server.kill()
+    studio.server.communicate()
+    wait_until(lambda: all(map(has_ended, children)))
+
+
+def test_a_database_that_is_not_there_is_one_line(studio):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        studio.environment["DATABASE_URL"] = f"postgres://me:hidden@127.0.0.1:{deaf.getsockname()[1]}/studio"
+        command = studio.start("token", stderr=subprocess.PIPE)
+        (line,) = command.communicate()[1].splitlines()
+    assert line.startswith("bt-studio: The database cannot be reached (")
+    assert "hidden" not in line
+    assert command.returncode == 1
 
 
 def test_a_busy_port_is_one_line(studio):

@@ -1,6 +1,7 @@
 """What benchmarks share: a game, a signed-in client, the command line and a stopwatch."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -62,11 +63,24 @@ class Workbench:
         return timed(case, "API" if url.startswith("/api/") else "page", lambda: self.get(url))
 
     @contextmanager
-    def worker(self) -> Iterator[Callable[[], bool]]:
+    def worker(self, *options: str) -> Iterator[Callable[[], bool]]:
         """Runs a real worker, and gives a function that says whether it is alive."""
-        with subprocess.Popen([*_PROGRAM, "worker"], stdout=subprocess.DEVNULL) as process:
+        with subprocess.Popen([*_PROGRAM, "worker", *options], stdout=subprocess.DEVNULL) as process:
             try:
                 yield lambda: process.poll() is None
+            finally:
+                process.kill()
+
+    @contextmanager
+    def web_server(self) -> Iterator[int]:
+        """Runs a real web server, with no worker, and gives its port."""
+        command = [*_PROGRAM, "serve", "--port", "0", "--workers", "0"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                found = re.search(r":(\d+)/", next(iter(process.stdout or ()), ""))
+                if not found:
+                    raise RuntimeError("the web server did not start")
+                yield int(found[1])
             finally:
                 process.kill()
 

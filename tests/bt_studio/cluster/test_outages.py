@@ -1,0 +1,96 @@
+"""Real outages of the test's database. tests/deployment has those that need processes."""
+
+import errno
+from contextlib import contextmanager
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.db import OperationalError, connection
+from django.test import Client
+
+from bt_studio.cluster import outages
+from bt_studio.cluster.duty import duty
+from bt_studio.runs import worker
+from bt_studio.runs.models import Generation, Run, Status
+from bt_studio.runs.services import start_run
+from bt_studio.runs.slices import MAX_CRASHES, run_in_terminal
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def fill_the_disk():
+    """Has the database itself raise its error for a full disk."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("DO $$ BEGIN RAISE disk_full; END $$")
+        cursor.execute("PRAGMA temp.max_page_count = 2")
+        cursor.execute("CREATE TEMP TABLE ballast AS SELECT zeroblob(1000000)")
+
+
+@contextmanager
+def no_room_for(statement, times=10**6):
+    """Queries that start so fail, and smaller writes go through: the kind of fullness that misleads most."""
+    left = [times]
+
+    def refuse(execute, sql, *arguments):
+        if sql.startswith(statement) and left[0]:
+            left[0] -= 1
+            fill_the_disk()
+        return execute(sql, *arguments)
+
+    with connection.execute_wrapper(refuse):
+        yield
+
+
+def test_a_full_disk_holds_a_run_up_visibly_and_never_fails_it(
+    queued_run, tiny_spec, api, add_worker, assert_as_if_alone
+):
+    with no_room_for('INSERT INTO "runs_generation"'):
+        for _ in range(MAX_CRASHES + 1):
+            worker.take_turns()
+    assert duty.trouble == outages.DISK_FULL
+    add_worker(trouble=duty.trouble)
+    shown = api.get(f"/api/runs/{queued_run.pk}/").json()
+    assert (shown["status"], shown["generations_done"]) == ("running", 0)
+    assert shown["waiting_for"]["reason"] == "storage"
+    worker.take_turns()
+    assert duty.trouble == ""
+    assert_as_if_alone(queued_run, tiny_spec)
+
+
+def test_a_command_waits_an_outage_out(project, tiny_spec, monkeypatch, assert_as_if_alone):
+    monkeypatch.setattr(outages, "_RETRY_SECONDS", 0)
+    run = start_run(project, tiny_spec, in_terminal=True)
+    with no_room_for('INSERT INTO "runs_generation"', times=MAX_CRASHES + 1):
+        run_in_terminal(run, lambda _: None)
+    assert_as_if_alone(run, tiny_spec)
+
+
+def test_pages_the_api_and_commands_name_the_outage(api, owner):
+    browser = Client(raise_request_exception=False)
+    browser.force_login(owner)
+    api.raise_request_exception = False
+    with no_room_for("SELECT"):
+        page, answer, ready = browser.get("/"), api.get("/api/runs/"), Client().get("/health/ready/")
+        assert Client().get("/health/live/").status_code == 200
+    assert (page.status_code, answer.status_code, ready.status_code) == (503, 503, 503)
+    assert "<h1>The disk is full</h1>" in page.text
+    assert answer.json()["detail"].startswith("The disk is full")
+    assert ready.json()["database"] == "The disk is full"
+    with no_room_for("INSERT"), pytest.raises(CommandError, match=r"^The disk is full"):
+        call_command("token")
+
+
+def test_a_fault_of_ours_is_no_outage(queued_run, monkeypatch):
+    def bad_query(*_, **__):
+        connection.cursor().execute("SELECT * FROM nowhere")
+
+    monkeypatch.setattr(Generation, "save", bad_query)
+    worker.take_turns()
+    assert Run.objects.get().status == Status.FAILED
+
+
+def test_which_errors_are_outages():
+    assert outages.outage(OSError(errno.ENOSPC, "No space left on device")) == outages.DISK_FULL
+    assert outages.outage(OperationalError("connection refused")) == outages.DATABASE_LOST
+    assert outages.outage(FileNotFoundError(errno.ENOENT, "No such file")) is None

@@ -1,0 +1,113 @@
+import pytest
+
+from bt_studio.cluster import spreading
+from bt_studio.cluster.helping import Helper, drop_abandoned_shares
+from bt_studio.cluster.models import Share
+from bt_studio.runs import services, tasks
+from bt_studio.runs.leases import Lease
+from bt_studio.runs.models import Run
+from evolution.spec import RunSpec
+from evolution.tuning.task import Tuning
+from simulation.games import game_class
+from simulation.trees import to_text
+
+SMALL = {"population": 8, "generations": 3, "games": 4}
+PACMAN = SMALL | {"tick_limit": 60, "vocabulary": "paper"}
+DUEL = SMALL | {"turn_limit": 12}
+
+
+def tuning():
+    return Tuning(tree=to_text(game_class("pacman").built_in_trees()["parameters"]))
+
+
+SPECS = {
+    "ebt-hc": lambda: RunSpec.build(game="pacman", method="ebt-hc", settings=PACMAN),
+    "studio": lambda: RunSpec.build(game="pacman", method="studio", settings=PACMAN),
+    "gp against a mix with a tree": lambda: RunSpec.build(
+        game="planetwars", method="gp", opponent="rage,dual", settings=DUEL
+    ),
+    "cma": lambda: RunSpec.build(game="pacman", tuning=tuning(), settings=SMALL | {"tick_limit": 60}),
+    "memetic": lambda: RunSpec.build(
+        game="pacman", method="memetic", tuning=tuning(), settings=SMALL | {"tick_limit": 60}
+    ),
+}
+
+
+@pytest.fixture
+def when_offered(monkeypatch, add_worker, one_generation_a_slice):
+    """Every round is offered to an idle worker, which does what the test says as soon as it is."""
+    add_worker()
+    monkeypatch.setattr(spreading, "WORTH_SPREADING_SECONDS", 0)
+    monkeypatch.setattr(spreading, "LATENESS_SECONDS", 0)
+    monkeypatch.setattr(spreading, "share_sizes", lambda games, *_: iter([games // 3 + 1] * 3))
+    offer, results = spreading.offer, []
+
+    def when_offered(action):
+        def offer_and_act(*arguments):
+            shares = offer(*arguments)
+            results.append(action())
+            return shares
+
+        monkeypatch.setattr(spreading, "offer", offer_and_act)
+        return results
+
+    return when_offered
+
+
+def work_until_idle():
+    while tasks.advance_next_run():
+        pass
+
+
+@pytest.mark.parametrize("name", SPECS)
+def test_help_and_stored_checkpoints_change_nothing(name, project, when_offered, assert_as_if_alone):
+    spec = SPECS[name]()
+    run = services.start_run(project, spec)
+    brought_back = when_offered(
+        lambda: Helper().play_a_share() and Share.objects.exclude(outcomes=None).count()
+    )
+    work_until_idle()
+    assert 1 in brought_back
+    assert_as_if_alone(run, spec)
+    assert not Share.objects.exists()
+
+
+def test_the_holder_takes_a_helpers_outcomes_in_place_of_playing(queued_run, when_offered, monkeypatch):
+    def help_with_everything():
+        while Helper().play_a_share():
+            pass
+
+    when_offered(help_with_everything)
+    monkeypatch.setattr(spreading.SpreadingEvaluator, "_play_here", None)
+    tasks.advance_next_run()
+    queued_run.refresh_from_db()
+    assert (queued_run.generations_done, queued_run.error) == (1, "")
+
+
+def test_the_holder_plays_the_share_of_a_helper_that_died(project, when_offered, assert_as_if_alone):
+    spec = SPECS["ebt-hc"]()
+    run = services.start_run(project, spec)
+    taken = when_offered(lambda: Share.objects.first().take())
+    work_until_idle()
+    assert set(taken) == {True}
+    assert_as_if_alone(run, spec)
+
+
+def test_nothing_is_offered_to_busy_or_refusing_workers(queued_run, when_offered, add_worker):
+    offers = when_offered(lambda: True)
+    spreading.Worker.objects.update(task="run")
+    add_worker(refusals={"pacman": "has other rules"})
+    tasks.advance_next_run()
+    assert queued_run.generations.count() == 1
+    assert offers == []
+
+
+def test_shares_go_with_their_holder(queued_run):
+    lease = Lease.claim(Run.objects.waiting_for_worker())
+    Share.objects.create(run_id=queued_run.pk, lease=lease.run.lease_holder, game="pacman", parcel=b"")
+    lease.update(lease_expires=queued_run.created_at.replace(year=2999))
+    drop_abandoned_shares()
+    assert Share.objects.exists()
+    services.pause(queued_run)
+    drop_abandoned_shares()
+    assert not Share.objects.exists()
