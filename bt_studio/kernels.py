@@ -1,5 +1,6 @@
 """Compiling each game's kernels once, however many threads and processes want them."""
 
+import gc
 from collections.abc import Callable
 from urllib.parse import quote
 
@@ -21,6 +22,7 @@ def warm_up(game: str, on_wait: Callable[[], None] = lambda: None) -> None:
             with blamed(loaded):
                 loaded.warm_up()
         _warm.add(game)
+        gc.freeze()  # Or every full collection walks all of Numba's objects, in some request's time.
 
 
 def warm_up_all() -> None:
