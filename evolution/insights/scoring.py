@@ -17,6 +17,7 @@ from simulation.trees import Program
 
 _FIRST_ROUND = 2  # One from each side.
 _FEWEST_TREES = 4
+_A_PAIR = 2  # Without which there is nothing to compare, however late it is.
 _TREES_AT_ONCE = 4
 
 
@@ -99,7 +100,7 @@ class Table:
         for count, program in enumerate(programs, start=1):
             played += self.play([program], 0, stop)
             has_room = self._turns_left(deadline) >= (count + 1) * enough - count * stop
-            if not (deadline.left and (has_room or count < _FEWEST_TREES)):
+            if not has_room and count >= (_FEWEST_TREES if deadline.left else _A_PAIR):
                 break
         return played
 
