@@ -40,7 +40,7 @@ class Arena(Binnable):
     created_at = models.DateTimeField(auto_now_add=True)
     advanced_at = models.DateTimeField(default=timezone.now, help_text="The longest wait is served first.")
 
-    objects = ArenaManager()
+    objects = ArenaManager()  # type: ignore[misc]  # django-stubs takes it for an instance variable.
 
     class Meta:
         ordering = ["-id"]

@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from bt_studio.history.binning import Binnable
+from bt_studio.projects.models import Project
 
 _LONGEST_STEM = 85  # It leaves room for "(restored 99)".
 
@@ -74,9 +75,10 @@ def delete_for_good(row: Binnable) -> None:
         model.with_binned.filter(pk__in=ids).only("pk").delete()
 
 
-def empty(project: Any) -> int:
+def empty(project: Project) -> int:
     """Returns how many things went. Each has its own transaction, so that workers are not kept waiting."""
-    rows = [row for model in kinds().values() for row in model.in_bin().filter(project=project).only("pk")]
+    binned: list[QuerySet[Any]] = [model.in_bin() for model in kinds().values()]
+    rows = [row for each in binned for row in each.filter(project=project).only("pk")]
     for row in rows:
         delete_for_good(row)
     return len(rows)

@@ -1,7 +1,9 @@
 """Searching, filtering and sorting runs, alike for the list page and the API."""
 
 import re
+from collections.abc import Mapping
 from datetime import date, datetime, time
+from functools import partial
 from typing import Any
 
 import django_filters as filters
@@ -36,17 +38,22 @@ _SETTING_ORDER = re.compile(r"setting\.([a-z][a-z0-9_]{0,60})")
 _MOST_WORDS = 10
 
 
-class _IdFilter(filters.NumberFilter):
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, min_value=0, max_value=2**53, decimal_places=0, **options)
+_id_filter = partial(filters.NumberFilter, min_value=0, max_value=2**53, decimal_places=0)
 
 
-class _TagsFilter(filters.CharFilter):
-    field_class = TagsField
+def _filter_with(field: type[forms.CharField], **options: Any) -> filters.CharFilter:
+    made = filters.CharFilter(**options)
+    made.field_class = field
+    return made
 
 
-class _ConditionsFilter(filters.CharFilter):
-    field_class = ConditionsField
+def filtered(runs: Runs, asked: Mapping[str, Any]) -> "RunFilter":
+    return RunFilter(asked, runs)  # type: ignore[no-untyped-call]
+
+
+def ids_of(runs: Runs) -> list[int]:
+    """For paging: one pass over the table both counts and sorts, so that the last page is quick too."""
+    return list(runs.values_list("pk", flat=True))
 
 
 def _check_ordering(value: str) -> None:
@@ -64,11 +71,16 @@ class RunFilter(ProjectFilter):
     )
     status = filters.ChoiceFilter(choices=Status.choices)
     owner = filters.CharFilter("created_by__username", label="Owner", help_text="The name of who started it.")
-    tag = _TagsFilter(label="Tag", method="_tagged", help_text="With commas between several: all of them.")
+    tag = _filter_with(
+        TagsField, label="Tag", method="_tagged", help_text="With commas between several: all of them."
+    )
     since = filters.DateFilter(label="From", method="_since", help_text="Started on this day or later.")
     until = filters.DateFilter(label="To", method="_until", help_text="Started on this day or earlier.")
-    setting = _ConditionsFilter(
-        label="Settings", method="_set", help_text="Such as: population >= 100, vocabulary = paper"
+    setting = _filter_with(
+        ConditionsField,
+        label="Settings",
+        method="_set",
+        help_text="Such as: population >= 100, vocabulary = paper",
     )
     min_score = filters.NumberFilter("score", "gte", label="Score from")
     max_score = filters.NumberFilter("score", "lte", label="Score to")
@@ -78,8 +90,8 @@ class RunFilter(ProjectFilter):
         choices=[("with", "Include trials"), ("only", "Only trials")],
         help_text="The runs of studies are left out, unless this or `study` is given.",
     )
-    study = _IdFilter("trial__study", label="Study")
-    parent = _IdFilter(label="Parent", help_text="The forks and repeats of this run.")
+    study = _id_filter("trial__study", label="Study")
+    parent = _id_filter(label="Parent", help_text="The forks and repeats of this run.")
     ordering = filters.CharFilter(
         label="Order",
         method="_ordered",
@@ -94,7 +106,8 @@ class RunFilter(ProjectFilter):
     def filter_queryset(self, queryset: Runs) -> Runs:
         asked = self.form.cleaned_data
         shows_trials = asked.get("trials") or asked.get("study") is not None
-        found: Runs = super().filter_queryset(queryset if shows_trials else queryset.filter(is_trial=False))
+        runs = queryset if shows_trials else queryset.filter(is_trial=False)
+        found: Runs = super().filter_queryset(runs)  # type: ignore[no-untyped-call]
         return found
 
     def _search(self, runs: Runs, _: str, text: str) -> Runs:
@@ -126,7 +139,7 @@ class RunFilter(ProjectFilter):
         key = ordering.removeprefix("-")
         setting = _SETTING_ORDER.fullmatch(key)
         first_tag = Tag.objects.filter(run=OuterRef("pk")).values("name")[:1]
-        value = KeyTransform(setting[1], "settings") if setting else F(ORDERINGS[key])
+        value: Any = KeyTransform(setting[1], "settings") if setting else F(ORDERINGS[key])
         value = Lower(value) if key == "name" else value
         order = value.desc(nulls_last=True) if ordering.startswith("-") else value.asc(nulls_last=True)
         return runs.alias(first_tag=first_tag).order_by(order, "-id")

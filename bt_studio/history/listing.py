@@ -1,14 +1,15 @@
 """What the run list shows."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, QueryDict
+from django.http import HttpRequest
 
 from bt_studio.history.comparing import MAX_RUNS
-from bt_studio.history.filters import ORDERINGS, RunFilter
+from bt_studio.history.filters import ORDERINGS, filtered, ids_of
 from bt_studio.projects.access import can_write_here, current_project
 from bt_studio.projects.models import Project
 from bt_studio.runs import sparklines
@@ -29,15 +30,12 @@ def list_context(request: HttpRequest, runs: QuerySet[Run], **api_filters: str) 
     asked = request.GET.copy()
     for name in ("project", "page"):
         asked.pop(name, None)
-    found = RunFilter(asked, runs.filter(project=project))
-    # Sorting ids alone, and then reading one page's rows, keeps the last page as quick as the first.
-    page = Paginator(found.qs.values_list("pk", flat=True), RUNS_PER_PAGE).get_page(request.GET.get("page"))
+    found = filtered(runs.filter(project=project), asked)
+    page = Paginator(ids_of(found.qs), RUNS_PER_PAGE).get_page(request.GET.get("page"))
     shown = Run.objects.light().in_order(page)
     curves, outlook = sparklines.sparklines(shown), Outlook()
-    in_force = {name: asked[name] for name in found.form.cleaned_data if asked.get(name)}
+    in_force = {name: str(asked[name]) for name in found.form.cleaned_data if asked.get(name)}
     trials = runs.filter(project=project, is_trial=True)
-    for_api = QueryDict(mutable=True)
-    for_api.update(in_force | api_filters | {"project": str(project and project.pk)})
     return {
         "page": page,
         "rows": [(run, curves[run.pk], outlook.waiting_for(run), progress_of(run)) for run in shown],
@@ -48,7 +46,7 @@ def list_context(request: HttpRequest, runs: QuerySet[Run], **api_filters: str) 
         "hidden_trials": not (asked.get("trials") or asked.get("study")) and trials.exists(),
         "shows_more_filters": any(asked.get(name) for name in _FOLDED),
         "sorting": _sorting(in_force.get("ordering", "-created")),
-        "api_query": for_api.urlencode(),
+        "api_query": urlencode(in_force | api_filters | {"project": project and project.pk}),
         "most_compared": MAX_RUNS,
     }
 

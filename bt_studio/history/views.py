@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from bt_studio.history import bin as the_bin
 from bt_studio.history.comparing import MAX_RUNS, Side, chosen_sides, comparison
-from bt_studio.history.filters import RunFilter
+from bt_studio.history.filters import filtered
 from bt_studio.history.forms import AgainForm
 from bt_studio.history.repeating import start_child
 from bt_studio.history.serializers import ComparisonSerializer
@@ -73,7 +73,7 @@ def _suggestions(request: HttpRequest, sides: Sequence[Side]) -> list[Run]:
     """What a search finds or, without one, the reference's family and then its like, newest first."""
     runs = listed(Run.objects.all(), request.user).exclude(pk__in=[side.run.pk for side in sides])
     search = request.GET.get("q", "")
-    found = RunFilter({"q": search, "trials": "with" if search else ""}, runs).qs
+    found = filtered(runs, {"q": search, "trials": "with" if search else ""}).qs
     if sides:
         first = sides[0].run
         likeness = Case(

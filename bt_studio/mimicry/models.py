@@ -56,3 +56,9 @@ def _save_ghost(run_id: int, **_: Any) -> None:
 
     for ghost in Ghost.objects.filter(run=run_id):
         save_ghost(ghost, Run.objects.get(pk=run_id))
+
+
+@receiver(models.signals.post_delete, sender="runs.Run")
+@receiver(models.signals.post_delete, sender="trees.NamedTree")
+def _forget_ghosts(**_: Any) -> None:
+    Ghost.objects.filter(run=None, version=None).delete()

@@ -140,8 +140,7 @@ class Run(Binnable):
     spec = models.JSONField()
     checkpoint = models.JSONField(null=True, help_text="The runner's state after the latest generation.")
 
-    objects = RunManager()
-    with_binned = RunQuerySet.as_manager()
+    objects = RunManager()  # type: ignore[misc]  # django-stubs takes it for an instance variable.
 
     class Meta:
         ordering = ["-id"]

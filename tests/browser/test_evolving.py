@@ -156,8 +156,8 @@ def test_a_stopped_run_shows_its_rule_and_the_others_marks_and_works_by_keyboard
     page.get_by_role("button", name="Pause").press("Enter")
     expect(page.get_by_role("button", name="Resume")).to_be_focused()
 
-    page.get_by_role("button", name="Rename", exact=True).click()
-    page.get_by_label("New name").fill("Keeper")
+    page.get_by_role("button", name="Edit", exact=True).click()
+    page.get_by_label("Run name").fill("Keeper")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("Keeper")
     page.context.clear_cookies(name=re.compile("session"))

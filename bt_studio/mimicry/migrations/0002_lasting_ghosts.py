@@ -1,12 +1,14 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def take_the_runs_project(apps, _):
+def take_the_runs_project(apps: Any, _: Any) -> None:
     runs = apps.get_model("runs", "Run").objects.filter(pk=models.OuterRef("run"))
     apps.get_model("mimicry", "Ghost").objects.update(project=models.Subquery(runs.values("project")))
 
 
-def project_field(null):
+def project_field(null: bool) -> Any:
     return models.ForeignKey("projects.project", models.CASCADE, null=null, related_name="ghosts")
 
 

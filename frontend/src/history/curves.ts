@@ -64,7 +64,9 @@ export function showCurves(comparison: Comparison): void {
 
   measure.addEventListener("change", () => choose(axis));
   for (const button of buttons) button.addEventListener("click", () => choose(button.dataset.axis ?? axis));
-  const named = comparison.runs.map((run) => html("span", {}, keyOf(comparison, run.id), ` ${run.name}`));
+  const named = comparison.runs.map((run) =>
+    html("span", { class: "row" }, keyOf(comparison, run.id), run.name),
+  );
   find("#curve-keys").replaceChildren(...named);
   show();
 }

@@ -10,13 +10,16 @@ function unchanged(text: string): DiffLine[] {
   return lines.map((line, index) => ({ change: "same", old: null, new: index + 1, text: line }));
 }
 
+function note({ text, changes }: Compared, isReference: boolean): string {
+  if (!text) return "No generation yet";
+  if (!changes) return isReference ? "The reference" : "Shown whole";
+  return changes.every((line) => line.change === "same") ? "The same tree" : diffSummary(changes);
+}
+
 function treePanel(run: Compared, comparison: Comparison): HTMLElement {
-  const isSame = run.changes?.every((line) => line.change === "same");
-  const note = isSame ? "The same tree" : run.changes ? diffSummary(run.changes) : "";
   const head = html("div", { class: "row" }, keyOf(comparison, run.id), html("h3", {}, run.name));
-  head.append(html("span", { class: "muted small" }, run.text ? note : "No generation yet"));
   const rows = run.changes ? diffRows(run.changes) : run.text && diffRows(unchanged(run.text), Infinity);
-  return html("div", {}, head, rows);
+  return html("div", {}, head, html("p", { class: "help" }, note(run, run === comparison.runs[0])), rows);
 }
 
 function sharedCard(

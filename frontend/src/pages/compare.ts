@@ -18,6 +18,17 @@ function searchAsTyped(form: HTMLFormElement): void {
   form.addEventListener("input", search);
 }
 
+/** Adding or removing a run keeps the curves as they have been chosen since the page came. */
+function keepView({ target }: MouseEvent): void {
+  const link = (target as Element).closest<HTMLAnchorElement>("a[href^='?']");
+  if (!link) return;
+  const query = new URLSearchParams(location.search);
+  query.set("runs", new URL(link.href).searchParams.get("runs") ?? "");
+  query.delete("q");
+  link.search = `${query}`.replaceAll("%2C", ",");
+}
+
+addEventListener("click", keepView);
 for (const place of document.querySelectorAll<HTMLElement>("[data-key]"))
   place.replaceChildren(keyOf(comparison, Number(place.dataset.key)));
 const adding = document.querySelector<HTMLFormElement>("#adding");

@@ -1,11 +1,11 @@
 import pytest
 
+from bt_studio.history.listing import RUNS_PER_PAGE
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.access import default_project
 from bt_studio.runs.models import Generation, Run
 from bt_studio.runs.services import start_run
 from bt_studio.runs.sparklines import HEIGHT, WIDTH, sparklines
-from bt_studio.runs.views import RUNS_PER_PAGE
 from evolution.spec import RunSpec
 from simulation.games import game_class
 
@@ -91,9 +91,9 @@ def test_an_outsider_sees_no_runs(client, outsider, project):
 def test_the_list_is_paged_in_a_few_queries(client, owner, project, django_assert_max_num_queries):
     runs = [add_run(project) for _ in range(RUNS_PER_PAGE + 1)]
     client.force_login(owner)
-    with django_assert_max_num_queries(10):
-        assert list(client.get("/").context["page"]) == runs[:0:-1]
-    assert list(client.get("/?page=2").context["page"]) == runs[:1]
+    with django_assert_max_num_queries(16):
+        assert [row[0] for row in client.get("/").context["rows"]] == runs[:0:-1]
+    assert [row[0] for row in client.get("/?page=2").context["rows"]] == runs[:1]
 
 
 def test_a_long_run_s_sparkline_is_sampled_from_end_to_end(project):

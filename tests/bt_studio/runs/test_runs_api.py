@@ -12,7 +12,7 @@ def test_a_new_run_has_every_default_filled_in(api, project):
     run = response.json()
     assert response.status_code == 201
     assert (run["project"], run["game"], run["status"]) == (project.pk, "pacman", "queued")
-    assert (run["settings"]["population"], run["settings"]["games"]) == (20, 100)
+    assert (run["settings"]["population"], run["settings"]["games"]) == (20, 32)
     assert run["waiting_for"]["reason"] == "worker"
 
 

@@ -1,0 +1,123 @@
+"""Pages and lists with 10,000 runs, one of them 1,000 generations of 1,000 individuals."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import aclosing
+from functools import partial
+from typing import Any
+
+import numpy as np
+from asgiref.sync import async_to_sync
+
+from bt_studio.arena.services import create_arena
+from bt_studio.commands.benchmarks import Figure
+from bt_studio.commands.benchmarks.history_data import add_big_run, add_many_runs, evolved, multiply
+from bt_studio.commands.benchmarks.workbench import Workbench
+from bt_studio.projects.services import local_user
+from bt_studio.recordings.storage import store_recording
+from bt_studio.runs.feed import Feed
+from bt_studio.runs.models import Run
+from bt_studio.studies.services import start_study
+from bt_studio.trees.services import create_tree
+from evolution.arena.playing import batches
+from evolution.arena.spec import ArenaSpec
+from evolution.studies.experiment import Order
+from evolution.studies.grid import Grid
+from simulation.games import game_names, load_game
+from simulation.replay import record
+
+_REPEATS = 20
+_LISTS = ("bin", "trees", "maps", "recordings", "arena", "studies", "mimic", "play", "projects")
+_OTHER_PAGES = ("runs/new", "trees/new", "mimic/new", "tune/new", "arena/new", "studies/new", "status")
+_QUERIES = (
+    "",
+    "?page={last}",
+    "?ordering=-score&page={last}",
+    "?ordering=name",
+    "?ordering=tag",
+    "?ordering=-setting.games",
+    "?q=worth+try",
+    "?q=nothing-like-this",
+    "?status=finished&tag=keeper&owner={owner}&since=2020-01-01&min_score=1&ordering=-score",
+    "?setting=games>=50,population=20&ordering=-score",
+)
+
+
+def measure(bench: Workbench) -> Iterator[Figure]:
+    """Once, in the first game asked for: the database is the same for all."""
+    if Run.objects.filter(tags__name="keeper").exists():
+        return
+    runs, size = bench.sizes((200, 30), (10_000, 1_000))[-1]
+    project, game = bench.project, bench.game
+    paper = evolved(project, game, "ebt-hc", population=100, generations=100)
+    yield Figure("a run of 100 generations of 100 stores", "library", stored_bytes(paper) / 1e6, "MB")
+    add_many_runs(paper, runs // 100)
+    add_many_runs(evolved(project, game, "studio", population=20, generations=20), runs)
+    big = add_big_run(project, game, size)
+    for url in [*_add_library(bench, runs // 20), *_list_urls(), *_run_urls(big, paper)]:
+        yield _percentile(url, "API" if url.startswith("/api/") else "page", partial(bench.get, url))
+    yield _percentile(f"/ws/runs/{big.pk}/: catching up", "socket", partial(_catch_up, big.pk))
+
+
+def stored_bytes(run: Run) -> int:
+    """Its packed generations, and every other column as text."""
+    generations: list[Any] = list(run.generations.values())
+    packed = sum(len(each.pop("packed")) for each in generations)
+    return packed + len(json.dumps([*generations, *Run.objects.filter(pk=run.pk).values()], default=str))
+
+
+def _add_library(bench: Workbench, count: int) -> list[str]:
+    """Returns the pages of what it adds."""
+    project, game, user = bench.project, bench.game, local_user()
+    duel = next(each for each in map(load_game, game_names()) if each.has_winner)
+    spec = ArenaSpec.build(duel, list(duel.opponents)[:2])
+    things = [
+        create_tree(project, game.name, "tree", bench.baseline, user),
+        store_recording(project, record(game, bench.baseline, game.scenarios([1])), "recording", user),
+        create_arena(project, spec, user, played=list(batches(spec))),
+        start_study(project, Grid().design(Order(game=game.name)), user, in_terminal=True),
+    ]
+    for thing in things:
+        multiply(thing, count)
+    multiply(bench.map_set, count // 25)
+    return [thing.get_absolute_url() for thing in things]  # type: ignore[attr-defined]
+
+
+def _list_urls() -> Iterator[str]:
+    for name in _LISTS:
+        yield from (f"/{name}/", f"/api/{name}/")
+    yield from (f"/{name}/" for name in _OTHER_PAGES)
+    for query in _QUERIES:
+        yield "/" + query.format(last=Run.objects.count(), owner=local_user())
+        yield "/api/runs/" + query.format(last="last", owner=local_user())
+
+
+def _run_urls(big: Run, other: Run) -> Iterator[str]:
+    newest = ",".join(map(str, Run.objects.values_list("pk", flat=True)[:6]))
+    api = f"/api/runs/{big.pk}/"
+    latest = f"{api}generations/{big.generations_done}/"
+    yield from (f"/runs/{big.pk}/{rest}" for rest in ("", "again/", "watch/"))
+    yield from (api, f"{api}generations/", f"{api}generations/?page_size=1000", f"{api}subtrees/")
+    yield from (latest + rest for rest in ("", "individuals/", "individuals/7/", "individuals/7/ancestry/"))
+    for runs in (f"{big.pk},{other.pk}", newest):
+        yield from (f"/compare/?runs={runs}", f"/api/comparison/overview/?runs={runs}")
+    yield f"/api/comparison/scores/?runs={big.pk},{other.pk}"
+
+
+@async_to_sync
+async def _catch_up(run_id: int) -> None:
+    """What a socket's first message takes when nobody else is following the run."""
+    async with aclosing(Feed.follow(run_id, 0)) as messages:
+        json.dumps(await anext(messages))
+
+
+def _percentile(case: str, via: str, work: Callable[[], object]) -> Figure:
+    """The 95th, after a first call that loads code and templates."""
+    work()
+    times = []
+    for _ in range(_REPEATS):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return Figure(case, via, 1e3 * float(np.percentile(times, 95)), "ms")
