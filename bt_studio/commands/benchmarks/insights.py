@@ -24,8 +24,11 @@ def measure(bench: Workbench) -> Iterator[Figure]:
         "map_set": bench.map_set.pk,
         "seconds": seconds,
     }
+    post = partial(bench.post, content_type="application/json")
+    baseline = {name: asked[name] for name in ("game", "tree")}
+    yield timed("simplify the baseline", "API", partial(post, "/api/insights/simplify/", baseline))
     for analysis in ("branches", "front"):
-        ask = partial(bench.post, f"/api/insights/{analysis}/", asked, content_type="application/json")
+        ask = partial(post, f"/api/insights/{analysis}/", asked)
         started = time.perf_counter()
         games = ask().json()["games"]
         yield Figure(f"{analysis}, given {seconds} s", "API", time.perf_counter() - started, "s")
