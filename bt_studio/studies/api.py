@@ -22,8 +22,8 @@ from bt_studio.studies.serializers import (
     PlanSerializer,
     ReportSerializer,
     StudySerializer,
+    StudyTrialSerializer,
     TrialQuerySerializer,
-    TrialSerializer,
 )
 from evolution.rivals import rival, split_names
 from evolution.studies.catalogue import experiment
@@ -79,13 +79,13 @@ class StudyViewSet(
         """From the trials that have finished so far."""
         return Response(report_of(self.get_object()).model_dump(mode="json"))
 
-    @extend_schema(responses=TrialSerializer(many=True), parameters=[TrialQuerySerializer])
+    @extend_schema(responses=StudyTrialSerializer(many=True), parameters=[TrialQuerySerializer])
     @action(detail=True, filter_backends=[])
     def trials(self, request: Request, pk: str) -> Response:
         """`cell` is a position, from 0, in the results' `cells`."""
         trials, query = self.get_object().trials.brief(), TrialQuerySerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
-        return self.page_of(trials.filter(**query.validated_data), TrialSerializer)
+        return self.page_of(trials.filter(**query.validated_data), StudyTrialSerializer)
 
     @extend_schema(request=None, responses=StudySerializer)
     @action(detail=True, methods=["post"])

@@ -54,7 +54,7 @@ class Study(Binnable):
     in_terminal = models.BooleanField(default=False, help_text="Whether a command, not a worker, runs it.")
     design = models.JSONField()
 
-    objects = StudyManager()
+    objects = StudyManager()  # type: ignore[misc]  # django-stubs takes it for an instance variable.
     done: int
     failed: int
 

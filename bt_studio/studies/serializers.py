@@ -49,7 +49,7 @@ class PlanSerializer(serializers.Serializer[Any]):
     seconds = serializers.FloatField(allow_null=True, help_text="A rough estimate, if there is one to go by.")
 
 
-class TrialSerializer(serializers.ModelSerializer[Trial]):
+class StudyTrialSerializer(serializers.ModelSerializer[Trial]):
     status = serializers.CharField(help_text="waiting, running, paused, finished or failed.")
     score = serializers.FloatField(allow_null=True)
     error = serializers.CharField(source="fault")

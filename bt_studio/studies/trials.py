@@ -17,6 +17,7 @@ from evolution.studies.catalogue import experiment
 from evolution.studies.design import Design
 from evolution.studies.measures import Measures
 from simulation.errors import InputError
+from simulation.schema import Json
 
 _LONGEST_LABEL = 80
 logger = logging.getLogger(__name__)
@@ -67,9 +68,11 @@ def measure_trial(design: Design, trial: Trial, run: Run, threads: int | None = 
 
 
 def _scores(run: Run) -> tuple[float, float]:
+    tuning: Json = run.tuning
+    held_out: Json = run.held_out
     if run.mimics:
-        return run.tuning["training"]["tuned"], run.tuning["training"]["untuned"]
-    return run.held_out["best"]["mean"], run.held_out["baseline"]["mean"]
+        return tuning["training"]["tuned"], tuning["training"]["untuned"]
+    return held_out["best"]["mean"], held_out["baseline"]["mean"]
 
 
 @contextmanager

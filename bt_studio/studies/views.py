@@ -18,7 +18,7 @@ from evolution.studies.design import Cell
 from evolution.studies.grid import USUAL_SIZE, USUAL_TRIALS, Grid
 from simulation.game import Game
 from simulation.games import game_class, game_names
-from simulation.schema import Json
+from simulation.schema import Json, Schema
 
 _PAGE_SIZE = 50
 
@@ -84,7 +84,7 @@ def study_detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _settings_offered(game: type[Game]) -> dict[str, dict[str, tuple[str, str]]]:
     """By group and name, each setting's title and help."""
-    groups = {
+    groups: dict[str, Sequence[type[Schema]]] = {
         "Search": [method.Settings for method in METHODS.values()],
         "Game": [game.Settings],
         "Stopping": [StopSettings],

@@ -21,19 +21,20 @@ _TONES: dict[str, Literal["success", "warning", "error", "neutral"]] = {
 
 def report_of(
     results: Sequence[Results],
-    figures: Iterable[Figure],
+    figures: Sequence[Figure],
     comparisons: Sequence[Comparison],
     claims: Iterable[Claim] = (),
 ) -> Report:
-    """`claims` are those that no comparison decides."""
+    """The first figure is the main table. `claims` are those that no comparison decides."""
     all_claims = [*_tested_claims(comparisons), *claims]
-    before = [_claims_table(all_claims)] if all_claims else []
-    after = [_comparisons_table(comparisons)] if comparisons else []
+    verdicts = [_claims_table(all_claims)] if all_claims else []
+    paired = [each for each in comparisons if each.pairs]
+    shown = [figures[0], *verdicts, *figures[1:], *([_comparisons_table(paired)] if paired else [])]
     return Report(
         cells=[_cell_result(each) for each in results],
         claims=all_claims,
         comparisons=list(comparisons),
-        figures=[*before, *figures, *after] if any(each.trials for each in results) else [],
+        figures=shown if any(each.trials for each in results) else [],
     )
 
 
@@ -63,7 +64,7 @@ def curves(title: str, results: Mapping[str, Results]) -> Curves:
     }
     return Curves(
         title=title,
-        note="Mean best fitness by generation, with its 95% confidence band.",
+        note="Mean best fitness by generation, with a 95% confidence band from three trials on.",
         curves=[Curve(label=label, mean=mean, margin=margin) for label, (mean, margin) in bands.items()],
     )
 
@@ -125,7 +126,7 @@ def _comparisons_table(comparisons: Sequence[Comparison]) -> Table:
     tests = sum(each.p is not None for each in comparisons)
     return Table(
         title="Significance",
-        note=f"Trials are paired by seed. Each p is corrected for all {tests} tests by Holm’s method, "
+        note=f"Trials are paired by seed. Holm’s method corrects each p for the number of tests, {tests}, "
         f"and the t-test decides at {ALPHA}.",
         head=["Comparison", "Pairs", "Difference", "Hedges’ g", "p, t-test", "p, Wilcoxon", "Greater"],
         rows=[_comparison_row(each) for each in comparisons],

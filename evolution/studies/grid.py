@@ -11,7 +11,7 @@ from evolution.studies.design import Cell, Design, check_count
 from evolution.studies.experiment import Experiment, Order, Trials
 from evolution.studies.figures import box, curves, mean_entry, report_of
 from evolution.studies.measures import Results
-from evolution.studies.report import Boxes, Curves, Entry, Report, Table
+from evolution.studies.report import Boxes, Curves, Entry, Figure, Report, Table
 from evolution.studies.statistics import Contrast, compare
 from simulation.errors import InputError, known_name, quoted
 from simulation.games import load_game
@@ -56,7 +56,7 @@ class Grid(Experiment):
     def report(self, design: Design, results: Sequence[Results]) -> Report:
         rows = [list(row) for _, row in groupby(results, lambda each: each.cell.row)]
         boxes = [box(each.cell.label, each.cell.column, each.scores) for each in results if each.scores]
-        figures = (
+        figures: tuple[Figure, ...] = (
             _table(rows, design.trials),
             *_curves(rows),
             Boxes(title="Score on unseen games", boxes=boxes),
@@ -111,9 +111,14 @@ def _table(rows: Sequence[Sequence[Results]], trials: int) -> Table:
         by_trial = {number: trial.baseline for each in row for number, trial in each.trials.items()}
         return mean_entry(list(by_trial.values()))
 
+    baselines = {
+        (number, trial.baseline) for row in rows for each in row for number, trial in each.trials.items()
+    }
+    changes_game = len(baselines) > len(dict(baselines))
+    warning = " The rows change the baseline’s score too, so they may not be comparable." * changes_game
     return Table(
         title="Results",
-        note="The best tree’s score on 1,000 unseen games: mean ± sd over the trials.",
+        note="The best tree’s score on 1,000 unseen games: mean ± sd over the trials." + warning,
         head=["Setting", *(each.cell.column for each in rows[0]), "The baseline"],
         rows=[
             [

@@ -11,6 +11,7 @@ from simulation.schema import Schema
 
 ALPHA = 0.05
 _MOST_EXACT_RANKS = 50
+_FEWEST_FOR_A_BAND = 3  # That of two trials is so wide that it hides the curves.
 
 
 class Sample(NamedTuple):
@@ -75,8 +76,8 @@ def mean_band(curves: Sequence[Sequence[float]]) -> tuple[list[float], list[floa
 
     longest = max(map(len, curves))
     rows = np.array([np.pad(curve, (0, longest - len(curve)), "edge") for curve in curves])
-    if len(rows) < 2:
-        return rows[0].tolist(), None
+    if len(rows) < _FEWEST_FOR_A_BAND:
+        return rows.mean(axis=0).tolist(), None
     margin = stats.t.ppf(1 - ALPHA / 2, len(rows) - 1) * rows.std(axis=0, ddof=1) / sqrt(len(rows))
     return rows.mean(axis=0).tolist(), margin.tolist()
 

@@ -23,7 +23,7 @@ def test_a_small_study_from_its_grid_to_its_results(page, worker, console_errors
     expect(page.locator(".page-head")).to_contain_text("Finished")
     expect(page.get_by_role("row", name="population 6").first).to_contain_text("±")
     expect(page.get_by_role("row", name="gp, population 6 − gp, population 4")).to_be_visible()
-    expect(page.locator(".study-curves .band")).to_have_count(2)
+    expect(page.locator(".study-curves .line")).to_have_count(2)
     expect(page.locator(".study-boxes .trial")).to_have_count(4)
     page.get_by_role("link", name="2 finished").last.click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("gp, population 6, trial 2")

@@ -65,18 +65,25 @@ def _values(results: Results, stop: str, measure: str) -> list[float]:
 def _table(results: Results, rival: str) -> Table:
     def row(stop: str) -> list[Entry]:
         share = 100 * len(_values(results, stop, "score")) / max(len(results.trials), 1)
-        published = _PUBLISHED_COMPLETION.get(stop, 100)
-        met = Entry(
-            text=f"{share:.0f}%", values={"ours": share, "paper": published}, aside=f"paper: {published}%"
-        )
+        shares = (share, _PUBLISHED_COMPLETION.get(stop, 100))
+        met = (Entry(text=f"{each:.0f}%", values={"value": each}) for each in shares)
         measures = ("generations", "score", "fresh", "wins")
-        return [Entry(text=stop), met, *(mean_entry(_values(results, stop, each)) for each in measures)]
+        return [Entry(text=stop), *met, *(mean_entry(_values(results, stop, each)) for each in measures)]
 
     return Table(
         title="Each rule and value",
         note=f"Mean ± sd over those of the {len(results.trials)} finished runs that met the rule. "
+        "NG: generations; AO: age of outliers; RT: replacement rate; FT: fitness threshold; FI: improvement. "
         "The score is the top fitness at the stop, which luck inflates. The fresh score is from new games.",
-        head=["Rule", "Runs that met it", "Generations", "Score", "Fresh score", f"Wins against {rival}, %"],
+        head=[
+            "Rule",
+            "Met by",
+            "In the paper",
+            "Generations",
+            "Score",
+            "Fresh score",
+            f"% won against {rival}",
+        ],
         rows=[row(stop) for stop in _LABELS],
     )
 

@@ -68,7 +68,8 @@ function boxMarks({ values, quartiles, whiskers, published }: Box, x: Scale, y: 
 
 export function boxesChart({ title, boxes }: Boxes): HTMLElement {
   const names = [...new Set(boxes.map((each) => each.series))];
-  const bottom = boxes.length * BOX_ROW;
+  const row = Math.min(Math.max(BOX_ROW, (HEIGHT - FOOT) / boxes.length), 2 * BOX_ROW);
+  const bottom = boxes.length * row;
   const published = boxes.flatMap((each) => each.published ?? []);
   function draw(width: number): SVGElement[] {
     const longest = Math.max(...boxes.map((each) => each.label.length));
@@ -76,7 +77,7 @@ export function boxesChart({ title, boxes }: Boxes): HTMLElement {
     const left = letters * LETTER_WIDTH;
     const x = scale([...boxes.flatMap((each) => each.values), ...published], left + 20, width - RIGHT, 56);
     const drawn = boxes.flatMap((box, index) => {
-      const y = (index + 0.5) * BOX_ROW;
+      const y = (index + 0.5) * row;
       const name = box.label.length > letters ? `${box.label.slice(0, letters - 1)}…` : box.label;
       const tip = `${box.label}: median ${number(box.quartiles[1])}`;
       return [label(name, left, y, "end"), series(names.indexOf(box.series), tip, ...boxMarks(box, x, y))];

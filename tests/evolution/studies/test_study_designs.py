@@ -129,6 +129,18 @@ def test_the_stop_rule_study_finds_the_stops_that_a_run_marks():
     assert stops["FI 3"]["score"] == generations[marks["FI"] - 1].best.fitness
 
     trial = Measures(score=0, baseline=0, curve=[0] * 12, size=1, games=1, seconds=1, extra=stops)
-    rows = kind.report(design, [Results(cell, {1: trial})]).figures[1].rows
-    met = {rule.text: share.values for rule, share, *_ in rows}
-    assert (met["FI 3"], met["FT 26"]) == ({"ours": 100, "paper": 100}, {"ours": 0, "paper": 22})
+    rows = kind.report(design, [Results(cell, {1: trial})]).figures[0].rows
+    met = {rule.text: (ours.text, papers.text) for rule, ours, papers, *_ in rows}
+    assert (met["FI 3"], met["FT 26"]) == (("100%", "100%"), ("0%", "22%"))
+
+
+def test_rows_that_change_the_game_are_marked():
+    design = design_of("grid", game="planetwars", methods=("gp",), vary={"turn_limit": [5, 50]})
+    first, second = results_of(design, lambda cell: 0)
+    harder = {number: each.model_copy(update={"baseline": -1}) for number, each in second.trials.items()}
+    same, changed = (
+        experiment("grid").report(design, [first, each]).figures[0].note
+        for each in (second, second._replace(trials=harder))
+    )
+    assert "not be comparable" in changed
+    assert "not be comparable" not in same

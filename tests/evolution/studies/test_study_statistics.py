@@ -55,9 +55,9 @@ def test_without_spread_nothing_is_significant(first, second):
 
 
 def test_a_curve_that_stopped_early_keeps_its_last_value():
-    mean, margin = mean_band([[1, 2], [3, 4, 8]])
-    assert mean == [2, 3, 5]
-    assert margin == pytest.approx([12.706, 12.706, 38.119], abs=1e-3)
+    mean, margin = mean_band([[1, 2], [3, 4, 8], [2, 3]])
+    assert mean == pytest.approx([2, 3, 13 / 3])
+    assert margin == pytest.approx([2.484, 2.484, 7.985], abs=1e-3)
     assert mean_band([[1, 2]]) == ([1, 2], None)
 
 
