@@ -1,3 +1,5 @@
+import gc
+
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
@@ -58,3 +60,5 @@ urlpatterns = [
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/", include(router.urls)),
 ]
+
+gc.freeze()  # Or every full collection would walk all the imported code, in some request's time.

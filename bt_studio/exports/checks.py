@@ -15,19 +15,23 @@ from bt_studio.maps.services import game_on
 from bt_studio.mimicry.models import SourceGame
 from bt_studio.recordings.models import Recording, Timeline
 from bt_studio.runs.models import Generation, Run
-from bt_studio.studies.models import Study
+from bt_studio.studies.models import Study, Trial
 from bt_studio.trees.models import TreeVersion
 from evolution.arena.spec import ArenaSpec
+from evolution.arena.standings import standings
 from evolution.rivals import check_mix
 from evolution.runner import HeldOut, Runner
 from evolution.spec import RunSpec
 from evolution.stopping.referee import Stopping
+from evolution.studies.catalogue import experiment
+from evolution.studies.design import check_count, check_work
+from evolution.studies.measures import Measures
 from evolution.tuning.report import TuningReport
 from evolution.tuning.task import MAX_SOURCES
-from simulation.errors import InputError, unknown
+from simulation.errors import InputError
 from simulation.files import MAX_FILE_BYTES, MAX_MAP_FILES, MapFile
 from simulation.game import Game
-from simulation.games import game_names
+from simulation.games import game_class
 from simulation.recording import Recording as Document
 from simulation.replay import Replay
 from simulation.schema import Json
@@ -35,6 +39,7 @@ from simulation.trees import parse_text
 from simulation.trees.parameters import complete_values, parameters_of
 
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
+_DISAGREES = "does not agree with the rest of its data"
 # What the library's readers raise on data that we did not write.
 _MALFORMED = (
     *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError, AssertionError),
@@ -56,13 +61,14 @@ class Inspection:
             Timeline: self._check_timeline,
             SourceGame: lambda source: _replay(source.packed),
             Arena: _check_arena,
-            Study: Study.read_design,
+            Study: _check_study,
+            Trial: lambda trial: trial.measures is None or Measures.checked(trial.measures),
         }
 
     def check(self, row: models.Model) -> None:
         check_columns(row)
-        if (game := getattr(row, "game", "")) and game not in game_names():
-            raise InputError(f"{unknown('game', game, game_names())}; install it first")
+        if game := getattr(row, "game", ""):
+            _check_copies(row, game=game_class(game).name)
         try:
             self._checks.get(type(row), lambda _: None)(row)
         except InputError:
@@ -94,13 +100,12 @@ def _unpacked(packed: bytes | memoryview) -> bytes:
 def _check_copies(row: models.Model, **expected: object) -> None:
     for name, value in expected.items():
         if getattr(row, name) != value:
-            raise InputError("does not agree with the rest of its data", field=name)
+            raise InputError(_DISAGREES, field=name)
 
 
 def _replay(packed: bytes | memoryview) -> Replay:
     document = Document.checked_json(_unpacked(packed).decode())
-    if document.game in game_names():
-        warm_up(document.game)
+    warm_up(game_class(document.game).name)
     return Replay(document)
 
 
@@ -127,11 +132,25 @@ def _check_arena(arena: Arena) -> None:
         game.check_opponent(player.load())
     rebuilt = ArenaSpec.build(game, spec.players, seeds=spec.seeds, seed=spec.seed)
     _check_copies(arena, games=rebuilt.games, players=rebuilt.names)
+    if arena.ranking != []:
+        ours = standings(spec, arena.read_results())
+        theirs = ours.checked(ours.model_dump() | {"ranking": arena.ranking})
+        if [each.player for each in theirs.ranking] != [each.player for each in ours.ranking]:
+            raise InputError(_DISAGREES, field="ranking")
+
+
+def _check_study(study: Study) -> None:
+    """Each of its runs is checked as any new one is, when it starts."""
+    design = study.read_design()
+    check_count(len(design.cells), design.trials)
+    check_work(design.cells, design.trials)
+    _check_copies(study, game=design.game, runs=design.runs, kind=experiment(design.kind).name)
 
 
 def _check_run(run: Run) -> None:
     spec = run.read_spec()
     _check_copies(run, game=spec.game, method=spec.method, mimics=spec.mimics)
+    _check_copies(run, generations_planned=spec.generations, earlier_scores=list(run.earlier_scores))
     warm_up(run.game)
     game = spec.load_game()
     spec.load_test_game()
@@ -145,8 +164,9 @@ def _check_run(run: Run) -> None:
     for schema, value in ((HeldOut, run.held_out), (TuningReport, run.tuning), (Stopping, run.stopping)):
         if value is not None:
             schema.checked(value)
-    if not (isinstance(run.settings, dict) and isinstance(run.earlier_scores, list)):
-        raise TypeError
+    settings = spec.method_settings | spec.game_settings | spec.stop.model_dump()
+    if not spec.method_settings.items() <= run.settings.items() <= settings.items():
+        raise InputError(_DISAGREES, field="settings")
 
 
 def _check_tuning(spec: RunSpec, game: Game, checkpoint: Json) -> None:

@@ -79,10 +79,12 @@ function offerAll(watch: (subject: Element) => void): void {
 export function offerDownloads(): void {
   const replays = ".replay[data-socket]:has([data-control=link])";
   document.querySelectorAll<HTMLElement>(replays).forEach(offerReplay);
-  let isDue = false;
+  const standing = document.getElementsByClassName("get-file");
+  let [isDue, placed] = [false, 0];
   const offerNow = () => {
     isDue = false;
     offerAll((subject) => sizes.observe(subject));
+    placed = standing.length;
   };
   const offerSoon = () => {
     if (!isDue) setTimeout(offerNow, SETTLING_MS);
@@ -92,6 +94,8 @@ export function offerDownloads(): void {
     for (const { target } of entries) if (!target.isConnected) sizes.unobserve(target);
     offerSoon();
   });
-  new MutationObserver(offerSoon).observe(document.body, { childList: true, subtree: true });
+  // A button that went with a refreshed part of the page comes back at once, so that it does not blink.
+  const changes = new MutationObserver(() => (standing.length < placed ? offerNow() : offerSoon()));
+  changes.observe(document.body, { childList: true, subtree: true });
   offerNow();
 }

@@ -32,7 +32,7 @@ def everything():
 
 @pytest.fixture
 def altered(tmp_path):
-    """Gives a copy of a pinned file in which `change` has been applied to the first fitting row of a table."""
+    """Gives a copy of a pinned file in which `change` has changed the first fitting row of a table."""
 
     def altered(name, table, change, where=lambda row: True):
         lines = [json.loads(line) for line in gzip.decompress((PINNED / name).read_bytes()).splitlines()]

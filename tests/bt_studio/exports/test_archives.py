@@ -192,6 +192,7 @@ def _far_vector(run):
         ("runs.run", lambda run: run.update(created_at="soon"), "created_at"),
         ("runs.run", lambda run: run.update(colour="red"), "'colour' is unknown"),
         ("runs.run", lambda run: run.update(game="chess"), "unknown game 'chess'"),
+        ("runs.run", lambda run: run.update(settings={}), "settings: does not agree"),
         ("runs.run", lambda run: run.update(checkpoint={"referee": 1}), "out of shape"),
         ("runs.run", lambda run: run["spec"]["maps"][0].update(text="#"), "run '=First'"),
         ("runs.run", lambda run: run["spec"]["rivals"][0].update(name="nobody"), "nobody"),
