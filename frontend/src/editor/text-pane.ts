@@ -5,6 +5,7 @@ import {
   autocompletion,
   closeBrackets,
   closeBracketsKeymap,
+  insertBracket,
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import {
@@ -59,9 +60,19 @@ function branchBelow({ doc }: EditorState, start: number, end: number): { from: 
   return to > end ? { from: end, to } : null;
 }
 
+/** Left to do this itself, Chromium writes a style attribute, which the content security policy refuses. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  const { state } = view;
+  if (inputType !== "insertText" || !data || state.selection.main.empty) return false;
+  const typed = state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  view.dispatch(insertBracket(state, data) ?? typed);
+  return true;
+}
+
 export function textExtensions(session: Session): Extension {
   return [
     EditorView.cspNonce.of(styleNonce()),
+    EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
     StreamLanguage.define({
       token: (stream) => token(session, stream),
       languageData: { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", '"'] } },
