@@ -106,6 +106,7 @@ def test_the_slider_drives_the_tree_the_subtrees_and_the_population(page, projec
 
     page.get_by_role("button", name="Less fit").click()
     page.get_by_role("button", name="Show rank 60").click()
+    expect(page.locator("#individual h2")).to_contain_text("rank 60")
     address = page.locator("#individual").get_by_role("link", name="Watch").get_attribute("href")
     weakest = shown.individuals[int(address.rpartition("=")[2]) - 1]
     assert weakest.fitness == min(each.fitness for each in shown.individuals)
