@@ -88,12 +88,12 @@ class NewRunForm(forms.Form):
         game = game_class(self._offer("game", games, next(iter(games))))
         self.presets = game.presets
         baseline = game.built_in_trees()[game.baseline]
-        # A game that is played by a designed strategy is far better tuned than evolved from nothing.
-        self.game_to_tune = game if parameters_of(baseline) else None
         preset = self._offer("preset", {name: name for name in game.presets}, next(iter(game.presets)))
         self.chosen_preset = game.presets[preset]
         self._method = self._offer_methods(self.chosen_preset.method or DEFAULT_METHOD)
         method = METHODS[self._method]
+        # A game that is played by a designed strategy is far better tuned than evolved from nothing.
+        self.game_to_tune = game if parameters_of(baseline) and self._method != DEFAULT_METHOD else None
         opponent = self._offer("opponent", {name: name for name in game.opponents}, game.default_opponent)
         self.fields["method"].help_text = method.help
         self.fields["opponent"].help_text = game.opponents[opponent]

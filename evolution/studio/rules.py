@@ -3,7 +3,7 @@
 A rule is a sequence of steps, usually conditions and then an action. The first rule that succeeds wins.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -42,15 +42,6 @@ def _swapped(node: Node, old: Node, new: Node) -> Node:
 def with_rules(tree: Tree, rules: Rules) -> Tree:
     branches = (rule[0] if len(rule) == 1 else Node(SEQUENCE.name, tuple(rule)) for rule in rules if rule)
     return replace(tree, root=Node(SELECTOR.name, tuple(branches)))
-
-
-def smaller_trees(tree: Tree) -> Iterator[Tree]:
-    """The tree without each of its rules, and without each of its steps."""
-    rules = rules_of(tree)
-    for index, rule in enumerate(rules):
-        shorter = [rule[:step] + rule[step + 1 :] for step in range(len(rule))] if len(rule) > 1 else []
-        for remains in [Rule(), *shorter] if len(rules) > 1 else shorter:
-            yield with_rules(tree, [*rules[:index], remains, *rules[index + 1 :]])
 
 
 @dataclass(frozen=True)

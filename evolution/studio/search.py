@@ -12,12 +12,13 @@ from evolution.draws import Draws
 from evolution.ebt.operators import tournament
 from evolution.fixtures import Fixtures
 from evolution.generation import Generation, Individual
+from evolution.insights import simplify
 from evolution.mining.forest import Forest
 from evolution.mining.maximal import maximal_subtrees
 from evolution.packing import pack_trees, unpack_trees
 from evolution.search import Search
 from evolution.studio.contender import Contender
-from evolution.studio.rules import Mutator, smaller_trees
+from evolution.studio.rules import Mutator
 from evolution.studio.settings import StudioSettings
 from simulation.errors import InputError
 from simulation.evaluation import Job
@@ -157,11 +158,7 @@ class Studio(Search[StudioSettings]):
         return Contender(tree, parent.parents, "mutation")
 
     def _pruned(self, tree: Tree) -> Tree:
-        """Without the rules and steps that provably change nothing."""
-        key = self._key(tree)
-        while smaller := next((each for each in smaller_trees(tree) if self._key(each) == key), None):
-            tree = smaller
-        return tree
+        return simplify(self.game, tree)
 
     def _key(self, tree: Tree) -> bytes | None:
         """None if a change broke the tree, as by dropping the branch that a starting tree's mask names."""

@@ -14,6 +14,8 @@ _SPARE = Argument("spare", "int", "The ticks of edible time that must be left on
 _ESCAPES = Argument(
     "escapes", "int", "The junctions that she must reach before any ghost can.", 4, low=1, high=MAX_ESCAPES
 )
+_EASING = {"steps": 1, "pills": 1, "ghosts": -1, "spare": -1, "escapes": -1, "ticks": -1}
+"""Whether raising an argument makes a leaf succeed more often, or less."""
 _SAFELY = "by a move that leaves her enough escapes"
 
 _CONDITIONS = (
@@ -75,7 +77,17 @@ _ACTIONS = (
 def extended_leaves(opcode: int) -> list[NodeKind]:
     groups: dict[Category, Any] = {"condition": _CONDITIONS, "action": _ACTIONS}
     return [
-        NodeKind(name, category, help, opcode, (tactic,), tactic == tactics.ESCAPE, tuple(arguments))
+        NodeKind(
+            name,
+            category,
+            help,
+            opcode,
+            (tactic,),
+            tactic == tactics.ESCAPE,
+            tuple(arguments),
+            effect="note" if category == "condition" else "on_success",
+            eased_by=(1,) if tactic == tactics.CORNERED else tuple(_EASING[each.name] for each in arguments),
+        )
         for category, leaves in groups.items()
         for name, tactic, help, *arguments in leaves
     ]

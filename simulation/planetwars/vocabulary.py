@@ -29,8 +29,15 @@ BELOW = Argument("below", "real", "The ratio under which it succeeds.", default=
 SHARE = Argument("share", "real", "The share of the ships to send.", default=0.5, low=0, high=1)
 
 
+def _test(name: str, help: str, opcode: int, which: int, argument: Argument) -> NodeKind:
+    easing = -1 if opcode == IS_AT_LEAST else 1
+    return NodeKind(
+        name, "condition", help, opcode, (which,), arguments=(argument,), effect="none", eased_by=(easing,)
+    )
+
+
 def _decision(name: str, which: int, ratio: str) -> NodeKind:
-    return NodeKind(name, "condition", f"Tests {ratio}.", DECIDE, (which,), arguments=(BELOW,))
+    return _test(name, f"Tests {ratio}.", DECIDE, which, BELOW)
 
 
 def _action(name: str, scope: int, rule: int, help: str) -> NodeKind:
@@ -92,13 +99,9 @@ def _whole(name: str, help: str, default: int, low: int, high: int) -> Argument:
     return Argument(name, "int", help, default=default, low=low, high=high)
 
 
-def _test(name: str, help: str, opcode: int, which: int, argument: Argument) -> NodeKind:
-    return NodeKind(name, "condition", help, opcode, (which,), arguments=(argument,))
-
-
 def _manoeuvre(name: str, help: str, which: int, argument: Argument) -> NodeKind:
     always = which == tactics.GUARD
-    return NodeKind(name, "action", help, MANOEUVRE, (which,), never_fails=always, arguments=(argument,))
+    return NodeKind(name, "action", help, MANOEUVRE, (which,), always, (argument,), effect="on_success")
 
 
 def _ships(default: int, low: int, high: int) -> Argument:

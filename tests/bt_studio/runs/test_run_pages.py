@@ -111,5 +111,5 @@ def test_a_long_run_s_sparkline_is_sampled_from_end_to_end(project):
 
 def test_the_form_points_to_tuning_only_where_the_baseline_is_a_tunable_strategy(client, owner, project):
     client.force_login(owner)
-    assert "/tune/new/?game=rts" in client.get("/runs/new/?game=rts").text
-    assert "/tune/new/" not in client.get("/runs/new/?game=pacman").text
+    assert "/tune/new/?game=rts" in client.get("/runs/new/?game=rts&method=ebt").text
+    assert "/tune/new/" not in client.get("/runs/new/?game=rts").text

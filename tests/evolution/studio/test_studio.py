@@ -2,7 +2,7 @@ import pytest
 
 from evolution.runner import Runner
 from evolution.spec import RunSpec
-from evolution.studio.rules import rules_of, smaller_trees, with_rules
+from evolution.studio.rules import rules_of, with_rules
 from simulation.errors import InputError
 from simulation.games import load_game
 from simulation.trees import to_text
@@ -36,10 +36,9 @@ def test_every_built_in_tree_can_start_a_run():
     assert any(each.origin == "mutation" and each.tree.definitions for each in generations[1].individuals)
 
 
-def test_a_tree_is_its_rules_and_each_smaller_tree_lacks_one_part():
+def test_a_tree_is_its_rules():
     hand = load_game("pacman").load_tree("hand")
     assert with_rules(hand, rules_of(hand)) == hand
-    assert sorted(each.size for each in smaller_trees(hand)) == [5, 5, 6, 6, 6, 6, 7]
 
 
 def test_history_is_the_same_for_any_threads_and_across_a_restart():
