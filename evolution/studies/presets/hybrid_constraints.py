@@ -37,7 +37,7 @@ _TABLE_2 = {
     },
 }
 """The published mean and sd of each of `_METHODS`."""
-_FIGURES = {"crossover": (6, 9), "new_chromosomes": (7, 10), "mutation": (8, 11)}
+_FIGURES = {_BASE: (6, 9), "crossover": (6, 9), "new_chromosomes": (7, 10), "mutation": (8, 11)}
 _WITH_STATIC = (("ebt-sc", "ebt"), ("ebt-hc", "ebt-dc"))
 _WITH_DYNAMIC = (("ebt-dc", "ebt"), ("ebt-hc", "ebt-sc"))
 
@@ -145,10 +145,9 @@ def _table(rows: Sequence[_Row], trials: int) -> Table:
 
 
 def _charts(rows: Sequence[_Row]) -> Iterator[Figure]:
+    for row in rows:
+        yield curves(f"Figure {_FIGURES[row.setting][0]}: {row.label}", row.results)
     for setting in dict.fromkeys(row.setting for row in rows):
-        third = [row for row in rows if row.setting == setting]
-        learning, final = _FIGURES.get(setting, _FIGURES["crossover"])
-        yield from (curves(f"Figure {learning}: {row.label}", row.results) for row in third)
         boxes = [
             box(
                 f"{method}, {row.value}" if row.value else method,
@@ -156,11 +155,14 @@ def _charts(rows: Sequence[_Row]) -> Iterator[Figure]:
                 each.scores,
                 row.published[method][0],
             )
-            for row in third
+            for row in rows
+            if row.setting == setting
             for method, each in row.results.items()
             if each.scores
         ]
-        yield Boxes(title=f"Figure {final}: {setting}", note="Score on unseen games.", boxes=boxes)
+        yield Boxes(
+            title=f"Figure {_FIGURES[setting][1]}: {setting}", note="Score on unseen games.", boxes=boxes
+        )
 
 
 def _base_contrasts(base: Mapping[str, Results]) -> Iterator[Contrast]:
