@@ -66,7 +66,9 @@ class AccountViewSet(StrictViewSet[User]):
         twice = dict.fromkeys(["new_password1", "new_password2"], asked["new_password"])
         form = ChangePasswordForm(request, asked | twice)
         if not form.is_valid():
-            raise ValidationError({name.rstrip("12"): list(said) for name, said in form.errors.items()})
+            raise ValidationError(
+                {name.rstrip("12"): [*map(str, said)] for name, said in form.errors.items()}
+            )
         form.save()
         if request.auth is None:
             update_session_auth_hash(request, self.user)

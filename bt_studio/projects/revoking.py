@@ -62,8 +62,8 @@ class Watch:
 def _ended(admissions: Collection[Admission]) -> list[Admission]:
     users = {each.user.pk for each in admissions}
     passwords = dict(User.objects.filter(pk__in=users, is_active=True).values_list("pk", "password"))
-    held_tokens = ApiToken.valid().filter(pk__in={each.token for each in admissions})
-    held_sessions = Session.objects.filter(pk__in={each.session for each in admissions})
+    held_tokens = ApiToken.valid().filter(pk__in={each.token for each in admissions if each.token})
+    held_sessions = Session.objects.filter(pk__in={each.session for each in admissions if each.session})
     tokens = set(held_tokens.values_list("pk", flat=True))
     sessions = set(held_sessions.filter(expire_date__gt=timezone.now()).values_list("pk", flat=True))
     projects = defaultdict(set)

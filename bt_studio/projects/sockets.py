@@ -7,7 +7,6 @@ from typing import Any
 
 from channels.auth import AuthMiddlewareStack
 from channels.db import database_sync_to_async
-from channels.middleware import BaseMiddleware
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.http.request import split_domain_port, validate_host
@@ -22,12 +21,13 @@ ACCESS_CHANGED = 4403
 
 def signed_in_only(application: Any) -> Any:
     """Admit a session from one of our own pages, or a bearer token, as `scope["user"]`, while it lasts."""
-    return AuthMiddlewareStack(_Gate(application))
+    gate: Any = _Gate(application)
+    return AuthMiddlewareStack(gate)
 
 
-class _Gate(BaseMiddleware):
+class _Gate:
     def __init__(self, inner: Any) -> None:
-        super().__init__(inner)
+        self._inner = inner
         self._watch = Watch()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -64,7 +64,7 @@ class _Gate(BaseMiddleware):
 
         closer = asyncio.create_task(hang_up())
         try:
-            await self.inner(scope, receive_while_allowed, send_while_allowed)
+            await self._inner(scope, receive_while_allowed, send_while_allowed)
         finally:
             if not revoked.is_set():
                 closer.cancel()

@@ -22,7 +22,7 @@ SERIOUS_FAULTS = """async (options) => {
 
 
 def faults_of(page):
-    page.evaluate(AXE.read_text())
+    page.evaluate("loadAxe()")
     for scheme, options in (("light", {}), ("dark", IN_THE_DARK)):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         for fault in page.evaluate(SERIOUS_FAULTS, options):
@@ -35,6 +35,8 @@ def serve_template(route):
 
 def test_no_page_has_a_serious_fault(page, new_page, project, owner):
     world, stranger, faults = furnish(project, owner), new_page(), []
+    for tab in (page, stranger):
+        tab.add_init_script(f"window.loadAxe = () => {{ {AXE.read_text()} }}")
     for route in PAGES:
         tab = stranger if route.who == ANYONE else page
         assert tab.goto(route.path.format_map(world)).ok, route.path

@@ -61,7 +61,7 @@ def test_upload_play_seek_and_link_to_a_tick(page, replay, console_errors):
     page.locator("#recordings").get_by_role("link", name="hand", exact=True).click()
     assert "400" in console_errors.pop()
 
-    page.wait_for_function("Number(document.querySelector('.replay')?.dataset.tick) > 5")
+    page.wait_for_function("() => Number(document.querySelector('.replay')?.dataset.tick) > 5")
     page.get_by_role("button", name="Pause").click()
     page.get_by_role("slider").fill("1999")
     expect_tick(page, replay, 1999)
