@@ -8,7 +8,6 @@ from typing import IO, Any, NamedTuple
 from django.contrib.auth.models import User
 from django.db import DataError, IntegrityError, models, transaction
 
-from bt_studio.exports.checks import Inspection
 from bt_studio.exports.contents import Link, Table, archive_tables, archived_rows, label, links, target
 from bt_studio.exports.rowfile import Counts, Kind, Limits, RowFile, stored, write_rows
 from bt_studio.projects.access import default_project, projects_of
@@ -70,6 +69,8 @@ class Archive:
 
     def _inspect(self) -> Imported:
         """Returns what would be imported."""
+        from bt_studio.exports.checks import Inspection  # It loads the library, which exporting can spare.
+
         self._file.check_intact()
         inspection, root = Inspection(), None
         counts: Counts = Counter()

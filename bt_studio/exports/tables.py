@@ -55,7 +55,7 @@ class CsvRenderer(BaseRenderer):
 
     def render(self, data: Any, accepted_media_type: Any = None, renderer_context: Any = None) -> bytes:
         response = renderer_context["response"]
-        rows = data.get("results") if isinstance(data, dict) else data
+        rows: Json = data.get("results") if isinstance(data, dict) else data
         if response.status_code < 400 and not isinstance(rows, list):
             response.status_code, data = 400, {"format": ["only lists come as CSV"]}
         if response.status_code >= 400:

@@ -79,9 +79,7 @@ def _contests(project, owner):
     spec = ArenaSpec.build(load_game(game.name, maps=game.maps[:2]), [game.baseline, "bully"], seeds=1)
     create_arena(project, spec, owner, played=list(batches(spec)))
     settings = _PACMAN["settings"] | {"generations": 1, "trials": 2}
-    order = Order(
-        game="pacman", methods=("ebt",), settings=settings, maps=load_game("pacman").maps[:1]
-    )
+    order = Order(game="pacman", methods=("ebt",), settings=settings, maps=load_game("pacman").maps[:1])
     study = start_study(project, experiment("grid").design(order), owner, in_terminal=True)
     study_in_terminal(study, lambda *_: None, 1)
 

@@ -34,7 +34,7 @@ function menuButton(text = ""): HTMLElement {
     const shown = subjects().filter((each) => buttons.get(each) === button && isShown(each));
     openMenu(button, shown);
   });
-  button.ariaHasPopup = "true";
+  button.ariaHasPopup = "dialog";
   return button;
 }
 

@@ -52,7 +52,7 @@ function section(subject: HTMLElement, close: () => void): HTMLElement {
 }
 
 export function openMenu(button: HTMLElement, subjects: HTMLElement[]): void {
-  const menu = html("div", { class: "card get-menu", popover: true });
+  const menu = html("div", { class: "card get-menu", popover: true, role: "dialog", "aria-label": "Files" });
   menu.append(...subjects.map((each) => section(each, () => menu.isConnected && menu.hidePopover())));
   menu.addEventListener("toggle", () => {
     if (menu.matches(":popover-open")) return;

@@ -22,6 +22,7 @@ from bt_studio.exports.contents import (
 )
 from bt_studio.projects.models import ApiToken, Project
 from bt_studio.runs.models import Run
+from bt_studio.runs.slices import run_in_terminal
 from bt_studio.studies.models import Study, Trial
 from simulation.errors import InputError
 
@@ -104,6 +105,16 @@ def test_work_under_way_arrives_paused_and_a_trial_stands_alone(furnished, owner
     assert Study.objects.get(project=copy).paused
     alone = imported(exported(trial.run), owner, furnished)
     assert (alone.status, alone.is_trial) == ("paused", False)
+
+
+def test_an_imported_run_resumes_to_the_same_result(furnished, owner):
+    original = Run.objects.get(name="Paused")
+    histories = []
+    for run in (imported(exported(original), owner), original):
+        Run.objects.filter(pk=run.pk).update(status="queued", in_terminal=True)
+        histories.append([each.unpack() for each in run_in_terminal(run, lambda _: None).generations.all()])
+    assert histories[0] == histories[1]
+    assert len(histories[0]) > original.generations_done
 
 
 def test_commands_overwrite_nothing_unasked(furnished, tmp_path):
