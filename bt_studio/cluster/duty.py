@@ -36,6 +36,9 @@ class Duty:
             self._doing = (task, run_id)
             Worker.objects.filter(pk=self.identity).update(task=task, run_id=run_id)
 
+    def recover(self) -> None:
+        self.trouble = ""
+
     def count(self, games: int) -> None:
         now, totals = time.monotonic(), self._totals
         recent = [each for each in totals if each[0] > now - _RATE_SECONDS] or totals[-1:]

@@ -20,7 +20,7 @@ from simulation.game import OUTCOME, Game, Outcomes
 WORTH_SPREADING_SECONDS = 0.1
 SHORTEST_SHARE_SECONDS = 0.02
 LATENESS_SECONDS = 0.1
-"""How much longer than the holder would take a helper may take over a share."""
+"""The holder waits this long for a share, and twice the time that it would need itself."""
 
 _LONGEST_SHARE_SECONDS = 2
 _FIRST_GUESS_SECONDS_A_GAME = 0.001
@@ -43,7 +43,7 @@ class SpreadingEvaluator(Evaluator):
     def _play(self, work: Work) -> list[Outcomes]:
         games = sum(len(scenarios) for _, scenarios, _ in work)
         is_heavy = games * self._seconds_a_game() > WORTH_SPREADING_SECONDS
-        helpers = self._wake_helpers() if is_heavy and can_travel(work) else 0
+        helpers = self._wake_helpers() if is_heavy and can_travel(work) else []
         outcomes = self._spread(work, games, helpers) if helpers else self._play_here(work)
         self.games_played += games
         self.ticks_played += sum(int(each["ticks"].sum()) for each in outcomes)
@@ -63,19 +63,21 @@ class SpreadingEvaluator(Evaluator):
         duty.count(games)
         return outcomes
 
-    def _wake_helpers(self) -> int:
+    def _wake_helpers(self) -> list[Worker]:
         spare = Worker.alive().filter(task__in=(Task.IDLE, Task.HELPING)).exclude(pk=duty.identity)
         able = [worker for worker in spare if self._run.game not in worker.refusals]
         wake_workers(sum(worker.task == Task.IDLE for worker in able))
-        return len(able)
+        return able
 
-    def _spread(self, work: Work, games: int, helpers: int) -> list[Outcomes]:
+    def _spread(self, work: Work, games: int, helpers: Sequence[Worker]) -> list[Outcomes]:
         each = self._seconds_a_game()
         smallest, largest = ceil(SHORTEST_SHARE_SECONDS / each), ceil(_LONGEST_SHARE_SECONDS / each)
-        shares = offer(self._run, work, cut(work, share_sizes(games, helpers + 1, smallest, largest)))
+        threads = [self.threads, *(helper.threads for helper in helpers)]
+        players = ceil(sum(threads) / min(threads))  # So that the weakest is not given too much.
+        shares = offer(self._run, work, cut(work, share_sizes(games, players, smallest, largest)))
         played = {share: self._play_share(work, pieces) for share, pieces in shares.items() if share.take()}
         played |= self._collect(work, {share: shares[share] for share in shares if share not in played})
-        Share.objects.filter(lease=self._run.lease_holder).delete()
+        Share.objects.filter(pk__in=[share.pk for share in shares]).delete()
         in_order = np.concatenate([played[share] for share in shares])
         return np.split(in_order, np.cumsum([len(scenarios) for _, scenarios, _ in work])[:-1])
 
@@ -96,4 +98,4 @@ class SpreadingEvaluator(Evaluator):
         return back
 
     def _patience(self, pieces: Sequence[Piece]) -> float:
-        return LATENESS_SECONDS + self._seconds_a_game() * sum(stop - start for _, start, stop in pieces)
+        return LATENESS_SECONDS + 2 * self._seconds_a_game() * sum(stop - start for _, start, stop in pieces)

@@ -56,7 +56,7 @@ class Overview:
 
 def overview(user: Visitor) -> Overview:
     workers = list(Worker.alive().order_by("name"))
-    busy_with = visible(Run.objects.filter(pk__in=[each.run_id for each in workers]), user)
+    busy_with = visible(Run.objects.filter(pk__in=[each.run_id for each in workers if each.run_id]), user)
     runs = {run.pk: run for run in busy_with.only("name", "mimics")}
     return Overview(
         check_health(), [Shift(each, runs.get(each.run_id or 0)) for each in workers], _queue(user)

@@ -2,6 +2,7 @@
 
 import sys
 
+from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
@@ -12,7 +13,11 @@ _RETRY_SECONDS = 5
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    cause = outage(sys.exception())
+    error = sys.exception()
+    if isinstance(error, DataError):  # PostgreSQL refuses some values that SQLite takes.
+        detail = "The request has a value that the database cannot hold, such as a NUL character."
+        return JsonResponse({"detail": detail}, status=400)
+    cause = outage(error)
     if cause is None:
         return defaults.server_error(request)
     is_reading = request.method in ("GET", "HEAD")

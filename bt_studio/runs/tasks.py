@@ -33,6 +33,7 @@ def advance_next_run() -> bool:
         advance(
             lease,
             lambda: stopping.is_set() or time.monotonic() > started + SLICE_SECONDS,
+            on_generation=lambda _: duty.recover(),
             evaluator=partial(SpreadingEvaluator, run, threads=duty.threads),
         )
     charge(run.project_id, time.monotonic() - started)

@@ -68,7 +68,7 @@ def take_turns() -> None:
             while _work_for_a_while():
                 empty_queue()  # Before the last look, so that it cannot hide new work.
             duty.turn_to(Task.IDLE)
-            duty.trouble = ""
+            duty.recover()
         except Exception as error:
             duty.trouble = outage(error) or ""
             logger.exception("The worker's turn failed, and will be taken again")
@@ -78,7 +78,8 @@ def take_turns() -> None:
 def _work_for_a_while() -> bool:
     worked = False
     while not stopping.is_set() and _take_a_turn():
-        worked, duty.trouble = True, ""
+        worked = True
+        duty.recover()
     return worked
 
 

@@ -28,6 +28,7 @@ class Team:
         self.environment = os.environ | servers.environment | {"BT_STUDIO_SECRET_KEY": secrets.token_hex(32)}
         self.processes = {}
         self.token = None
+        self.connection = psycopg.connect(self.postgres.url, autocommit=True)
 
     def command(self, name, *arguments, **options):
         home = {"BT_STUDIO_HOME": str(self.folder / name)}
@@ -46,6 +47,11 @@ class Team:
         process.kill()
         process.wait()
 
+    def close(self):
+        self.connection.close()
+        for name in list(self.processes):
+            self.kill(name)
+
     def logs(self):
         return "\n".join(f"== {log.name}\n{log.read_text()}" for log in sorted(self.folder.glob("*.log")))
 
@@ -55,7 +61,7 @@ class Team:
         while not (result := condition()):
             assert all(each.poll() is None for each in self.processes.values()), self.logs()
             assert time.monotonic() < deadline, self.logs()
-            time.sleep(0.05)
+            time.sleep(0.1)
         return result
 
     def wait_until_all_are_up(self):
@@ -86,9 +92,10 @@ class Team:
         return body
 
     def sql(self, statement, *values):
-        with psycopg.connect(self.postgres.url, autocommit=True) as connection:
-            cursor = connection.execute(statement, values or None)
-            return cursor.fetchall() if cursor.description else None
+        if self.connection.closed:
+            self.connection = psycopg.connect(self.postgres.url, autocommit=True)
+        cursor = self.connection.execute(statement, values or None)
+        return cursor.fetchall() if cursor.description else None
 
     def column(self, column, table):
         return [value for (value,) in self.sql(f"SELECT {column} FROM {table}")]

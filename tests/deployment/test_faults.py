@@ -57,6 +57,7 @@ def restart_redis(team, chance):
 
 
 def restart_postgres(team, chance):
+    team.connection.close()
     team.postgres.stop()
     status, body = team.ask("/api/runs/")
     assert (status, body["detail"].partition(".")[0]) == (503, "The database cannot be reached")
@@ -96,8 +97,7 @@ def team(tmp_path):
                 team.start(name)
             yield team
         finally:
-            for name in list(team.processes):
-                team.kill(name)
+            team.close()
 
 
 def start_study(team, faults, seed):
@@ -115,9 +115,15 @@ def run_ids(team, study):
 
 def results(team, study):
     """Once it has ended: everything that it stored, but for times."""
-    team.wait_until(
-        lambda: (team.ask(f"/api/studies/{study}/")[1] or {}).get("status") in ("finished", "failed")
-    )
+
+    def pending():
+        unended = "measures IS NULL AND trial.error = '' AND status IS DISTINCT FROM 'failed'"
+        trials = "studies_trial trial LEFT JOIN runs_run run ON run.id = run_id"
+        return team.column("count(*)", f"{trials} WHERE {unended}")[0]
+
+    while left := pending():
+        team.wait_until(lambda left=left: pending() < left)
+    team.wait_until_all_are_up()
     assert team.api(f"studies/{study}/")["status"] == "finished", team.logs()
     return team.sql(
         """SELECT cell, trial.number, measures - 'seconds', run.games, run.ticks, held_out,

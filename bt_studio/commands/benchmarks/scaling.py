@@ -67,14 +67,14 @@ def _heavy_run(bench: Workbench, method: str, seconds: float) -> Case:
     """One worker plays for a time, which sets the number of generations for two."""
     first = _run(bench, method, _HEAVY[method] | _lasting(seconds))
     size = _HEAVY[method] | {"generations": len(first.results[0]["generations"])}
-    return Case(f"{method}, {size['generations']} generations", first, partial(_run, bench, method, size))
+    return Case(f"{method}, {' × '.join(map(str, size.values()))}", first, partial(_run, bench, method, size))
 
 
 def _study(bench: Workbench, seconds: float, trials: int) -> Case:
     generations = len(_run(bench, "ebt-hc", _TRIAL | _lasting(seconds)).results[0]["generations"])
     settings = _TRIAL | {"generations": generations, "trials": trials}
     game = bench.game
-    order = Order(kind="grid", game=game.name, maps=game.maps, methods=("ebt-hc",), settings=settings)
+    order = Order(game=game.name, maps=game.maps, methods=("ebt-hc",), settings=settings)
     design = experiment("grid").design(order)
 
     def timed() -> Timed:

@@ -18,7 +18,8 @@ async function refresh(): Promise<void> {
 }
 
 async function outage(): Promise<string> {
-  const health = await fetch("/health/ready/")
+  // With a session's cookie, even this would need the database.
+  const health = await fetch("/health/ready/", { credentials: "omit" })
     .then((response) => response.json())
     .catch(() => null);
   if (!health) return "The studio cannot be reached";
