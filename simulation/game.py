@@ -1,9 +1,9 @@
 """The interface of a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
@@ -132,11 +132,12 @@ class Game(ABC):
     def __init__(self, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> None:
         self.settings = self.Settings.checked(settings or {})
         self.maps = tuple(maps) or self.built_in_maps()
-        self.compiled = lru_cache(_PROGRAMS_KEPT)(self._compile)
-        """A tree's program. A search that races asks for the same trees again and again."""
 
-    def _compile(self, tree: Tree) -> Program:
-        return compile_tree(tree, self.vocabulary)
+    @cached_property
+    def compiled(self) -> Callable[[Tree], Program]:
+        """A tree's program. A search that races asks for the same trees again and again."""
+        # Caching a method would make a cycle, and a game's large tables would outlive it.
+        return lru_cache(_PROGRAMS_KEPT)(partial(compile_tree, vocabulary=self.vocabulary))
 
     @abstractmethod
     def play(self, program: Program, scenarios: Scenarios) -> Outcomes:

@@ -1,6 +1,7 @@
 """What fuzzing, and files saved in other ways, have found."""
 
 import tracemalloc
+import weakref
 
 import pytest
 
@@ -34,3 +35,11 @@ def test_a_short_row_under_a_wide_header_is_not_padded_to_its_width():
     tracemalloc.stop()
     assert cells == ("0", "red", "repair", ["1"])
     assert peak < 100_000
+
+
+def test_a_game_of_pacman_and_its_large_tables_go_as_soon_as_nothing_uses_them():
+    game = samples.game_on("pacman", samples.MAZE)
+    game.play(game.compiled(game.built_in_trees()[game.baseline]), game.scenarios([1]))
+    left = weakref.ref(game)
+    del game
+    assert left() is None
