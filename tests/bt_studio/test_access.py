@@ -20,7 +20,8 @@ ROUTES = PAGES + ENDPOINTS
 
 
 @pytest.fixture
-def world(project, owner):
+def world(transactional_db, project, owner):
+    """Committed, since a run's heartbeat writes from another thread."""
     return furnish(project, owner)
 
 
