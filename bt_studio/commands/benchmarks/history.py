@@ -27,7 +27,7 @@ from evolution.studies.grid import Grid
 from simulation.games import game_names, load_game
 from simulation.replay import record
 
-_REPEATS = 20
+_PAPER_SIZE = 100
 _LISTS = ("bin", "trees", "maps", "recordings", "arena", "studies", "mimic", "play", "projects")
 _OTHER_PAGES = ("runs/new", "trees/new", "mimic/new", "tune/new", "arena/new", "studies/new", "status")
 _QUERIES = (
@@ -48,16 +48,19 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     """Once, in the first game asked for: the database is the same for all."""
     if Run.objects.filter(tags__name="keeper").exists():
         return
-    runs, size = bench.sizes((200, 30), (10_000, 1_000))[-1]
+    runs, size, repeats = bench.sizes((100, 20, 1), (10_000, 1_000, 20))[-1]
     project, game = bench.project, bench.game
-    paper = evolved(project, game, "ebt-hc", population=100, generations=100)
-    yield Figure("a run of 100 generations of 100 stores", "library", stored_bytes(paper) / 1e6, "MB")
+    usual = min(size, _PAPER_SIZE)
+    paper = evolved(project, game, "ebt-hc", population=usual, generations=usual)
+    yield Figure(
+        f"a run of {usual} generations of {usual} stores", "library", stored_bytes(paper) / 1e6, "MB"
+    )
     add_many_runs(paper, runs // 100)
     add_many_runs(evolved(project, game, "studio", population=20, generations=20), runs)
     big = add_big_run(project, game, size)
     for url in [*_add_library(bench, runs // 20), *_list_urls(), *_run_urls(big, paper)]:
-        yield _percentile(url, "API" if url.startswith("/api/") else "page", partial(bench.get, url))
-    yield _percentile(f"/ws/runs/{big.pk}/: catching up", "socket", partial(_catch_up, big.pk))
+        yield _percentile(url, "API" if url.startswith("/api/") else "page", partial(bench.get, url), repeats)
+    yield _percentile(f"/ws/runs/{big.pk}/: catching up", "socket", partial(_catch_up, big.pk), repeats)
 
 
 def stored_bytes(run: Run) -> int:
@@ -112,11 +115,11 @@ async def _catch_up(run_id: int) -> None:
         json.dumps(await anext(messages))
 
 
-def _percentile(case: str, via: str, work: Callable[[], object]) -> Figure:
+def _percentile(case: str, via: str, work: Callable[[], object], repeats: int) -> Figure:
     """The 95th, after a first call that loads code and templates."""
     work()
     times = []
-    for _ in range(_REPEATS):
+    for _ in range(repeats):
         started = time.perf_counter()
         work()
         times.append(time.perf_counter() - started)
