@@ -1,6 +1,7 @@
 """Telling a game's author what their code raised, and where."""
 
 import os
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from simulation.errors import GameError, InputError
 from simulation.game import Game
 
 _LONGEST_CAUSE = 600
+_NUMBA_PADDING = re.compile(r"Failed in nopython mode pipeline \(step: [^)]*\)|\x1b\[\d*m")
 _CARRIERS = ("simulation", "bt_studio", "importlib", "numba")
 """The packages through which a game's code is called."""
 
@@ -28,7 +30,7 @@ def blamed(game: Game) -> Iterator[None]:
 
 def described(error: BaseException) -> str:
     """An exception in a line, with the place in the game's own code that raised it."""
-    words = " ".join(str(error).split())[:_LONGEST_CAUSE]
+    words = " ".join(_NUMBA_PADDING.sub("", str(error)).split())[:_LONGEST_CAUSE]
     if isinstance(error, InputError):
         return words
     cause = f"{type(error).__name__}: {words}".removesuffix(": ")

@@ -5,12 +5,14 @@ world to the loop are written to a module, which is named after all the source t
 only numbers and names of our own.
 """
 
+import dis
 import hashlib
 import inspect
 import os
 import sys
 from collections.abc import Iterator, Mapping
 from importlib.util import module_from_spec, spec_from_file_location
+from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -20,6 +22,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 import simulation
+from simulation.errors import InputError
 from simulation.kit import loop
 from simulation.kit.loop import Engine, State, narrowed
 from simulation.kit.rules import Rules
@@ -89,7 +92,9 @@ def survey(states, player, code, memory, answers, chosen):
 
 
 def compiled_engine(rules: Rules) -> Engine:
-    module, record = _module(rules), _record(rules)
+    record = _record(rules)
+    _check_fields(rules, record)
+    module = _module(rules)
 
     def new_state(settings: Mapping[str, Json], seed: int) -> State:
         states = np.zeros(1, record).view(np.recarray)
@@ -112,6 +117,21 @@ def _record(rules: Rules) -> np.dtype[np.void]:
         raise TypeError("the settings of a compiled game should be of type int, float or bool")
     fields: list[Any] = [("over", bool), scores, *settings, *(rules.world.fields or ())]
     return np.dtype(fields, align=True)
+
+
+def _check_fields(rules: Rules, record: np.dtype[np.void]) -> None:
+    """Numba would give only the missing name, with no word of where or why."""
+    world: Any = rules.world
+    leaves = (each.function for each in (rules.leaves | rules.features).values())
+    for function in (world.start, world.step, *leaves):
+        for load, use in pairwise(dis.get_instructions(function)):
+            on_state = load.opname.startswith("LOAD_FAST") and load.argval == function.__code__.co_varnames[0]
+            if (
+                on_state
+                and use.opname.endswith(("_ATTR", "_METHOD"))
+                and use.argval not in (record.names or ())
+            ):
+                raise InputError(f"{function.__name__} uses '{use.argval}', which is not among its fields")
 
 
 def _module(rules: Rules) -> ModuleType:

@@ -45,7 +45,7 @@ class _PlainGame:
 
     def new_state(self, settings: Mapping[str, Json], seed: int) -> State:
         state: State = self._rules.world()
-        vars(state).update(settings, over=False, **({"scores": [0, 0]} if self._is_duel else {"score": 0}))
+        state.__dict__.update(settings, over=False, **({"scores": [0, 0]} if self._is_duel else {"score": 0}))
         random.seed(seed)
         np.random.seed(loop.narrowed(seed))
         state.start(seed)

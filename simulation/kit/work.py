@@ -17,7 +17,7 @@ from simulation.hosting import renew_patience
 from simulation.kit.compiled import compiled_engine
 from simulation.kit.loop import Brain, Engine, Figures, Moves, State
 from simulation.kit.plain import plain_engine, uncompiled
-from simulation.kit.rules import Rules
+from simulation.kit.rules import SCORE, Rules
 from simulation.kit.shapes import png_data, shape_data
 from simulation.plugins import imported_game
 from simulation.schema import Json
@@ -25,7 +25,8 @@ from simulation.trees import Program
 from simulation.trees.kernel import ROW, Memory, start_agent
 
 NO_BRAIN: Brain = np.zeros(0, ROW), np.zeros(0)
-_FEATURES_SHOWN = 3
+_MOST_STATS = 3
+"""More do not fit above the picture on a phone, and then only the score stands there."""
 _NO_FIGURES = np.zeros((0, 0))
 _CHOSEN = np.zeros(1, np.int16)
 
@@ -205,7 +206,8 @@ def _frame(game: str, state: State) -> Json:
     if rules.players == 2:
         stats = [(f"Player {n}", own[0]) for n, own in enumerate(figures, start=1)]
     else:
-        stats = list(zip(rules.figures[: 1 + _FEATURES_SHOWN], figures[0], strict=False))
+        shown = rules.figures if len(rules.figures) <= _MOST_STATS else (SCORE,)
+        stats = list(zip(shown, figures[0], strict=False))
     return {"shapes": shapes, "stats": stats}
 
 

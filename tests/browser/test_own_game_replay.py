@@ -7,8 +7,10 @@ from simulation.replay import Replay, record
 TICK = 12
 COLOURS_AT = """([points, expected]) => {
     const canvas = document.querySelector(".replay-screen canvas");
-    const scale = canvas.width / 40;
-    const at = ([x, y]) => canvas.getContext("2d").getImageData(x * scale, y * scale, 1, 1);
+    const { width, height } = canvas, scale = Math.min(width / 40, height / 20);
+    const context = canvas.getContext("2d");
+    const at = ([x, y]) =>
+        context.getImageData(width / 2 + (x - 20) * scale, height / 2 + (y - 10) * scale, 1, 1);
     return points.map((point) => at(point).data.slice(0, 3).join()).join(" ") === expected;
 }"""
 

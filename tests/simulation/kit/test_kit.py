@@ -15,7 +15,9 @@ from simulation.evaluation import Evaluator
 from simulation.files import MapFile
 from simulation.games import broken_games, game_class, game_names, load_game
 from simulation.kit import Solo, condition, feature
+from simulation.kit.compiled import compiled_engine
 from simulation.kit.game import game_of
+from simulation.kit.rules import Rules
 from simulation.recording import Action
 from simulation.replay import Replay, record
 
@@ -151,6 +153,14 @@ def test_a_fault_in_drawing_spares_the_recording():
 def test_a_leaf_that_draws_the_world_s_random_numbers_is_caught():
     with pytest.raises(GameError, match="only start and step may"):
         Replay(played(load_game("faulty", {"fault": "meddling"}))).frames(0, 5)
+
+
+def test_a_compiled_game_is_told_which_field_it_lacks():
+    class Short(game_class("tug").rules.world):
+        fields = [("rope", float)]
+
+    with pytest.raises(InputError, match="start uses 'breath', which is not among its fields"):
+        compiled_engine(Rules(Short))
 
 
 def test_a_game_that_cannot_be_loaded_is_left_out_with_its_cause():
