@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from bt_studio.mimicry.ghosts import start_named_run
 from bt_studio.mimicry.sources import keep_sources
 from bt_studio.projects.services import local_project, local_user
 from bt_studio.runs.models import Generation, Run, Status
+from bt_studio.runs.progress import progress_of
 from bt_studio.runs.slices import run_in_terminal
 from evolution import similarity
 from evolution.spec import RunSpec
@@ -65,9 +67,13 @@ def _checked_name(name: str) -> str:
     return name
 
 
+def _expected_generations(run_id: int) -> int:
+    return progress_of(Run.with_binned.defer("spec", "checkpoint").get(pk=run_id)).last_generation
+
+
 def _finished(run: Run, threads: int | None, out: Path | None) -> Run:
     try:
-        with progress("Generation", run.generations_planned) as show:
+        with progress("Generation", partial(_expected_generations, run.pk)) as show:
 
             def on_generation(row: Generation) -> None:
                 show(

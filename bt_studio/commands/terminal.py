@@ -17,8 +17,8 @@ def warm_up(game: str) -> None:
 
 
 @contextmanager
-def progress(unit: str, total: int) -> Iterator[Callable[[int, str], None]]:
-    """Gives a function to call with the amount done and a remark."""
+def progress(unit: str, total: int | Callable[[], int]) -> Iterator[Callable[[int, str], None]]:
+    """Gives a function to call with the amount done and a remark. A `total` that changes is a function."""
     if not sys.stderr.isatty():
         yield lambda done, remark: None
         return
@@ -29,5 +29,6 @@ def progress(unit: str, total: int) -> Iterator[Callable[[int, str], None]]:
         bars.TextColumn("{task.description}", markup=False),
     )
     with bars.Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda done, remark: bar.update(task, completed=done, description=remark)
+        expected = total if callable(total) else lambda: total
+        task = bar.add_task("", total=expected())
+        yield lambda done, remark: bar.update(task, completed=done, total=expected(), description=remark)

@@ -177,7 +177,7 @@ def test_an_idle_list_shows_new_runs_and_drops_deleted_ones(page, project):
 
 
 def test_the_form_s_defaults_follow_its_choices_and_keep_what_was_typed(page):
-    page.goto("/runs/new/")
+    page.goto("/runs/new/?method=ebt-hc")
     page.get_by_role("heading", name="Search").click()
     page.get_by_label("Parsimony").fill("2")
     expect(page.get_by_label("Mutation probability")).to_have_attribute("placeholder", "0.1")
@@ -186,7 +186,7 @@ def test_the_form_s_defaults_follow_its_choices_and_keep_what_was_typed(page):
     page.route("**/runs/new/?*", lambda route: held.append(route), times=1)
     with page.expect_request("**/runs/new/?*"):
         page.get_by_label("Method").select_option("ebt")
-    page.get_by_text("The paper’s size").click()
+    page.get_by_text("The paper’s run").click()
     held.pop().continue_()  # The answer to the first choice comes after the second was made.
     expect(page.get_by_label("Mutation probability")).to_have_attribute("placeholder", "0.01")
     expect(page.get_by_label("Population")).to_have_attribute("placeholder", "100")
@@ -194,5 +194,5 @@ def test_the_form_s_defaults_follow_its_choices_and_keep_what_was_typed(page):
     expect(page.get_by_label("Parsimony")).to_have_value("2")
 
     page.get_by_label("Game", exact=True).select_option("planetwars")
-    expect(page.get_by_label("Method")).to_have_value("gp")
+    expect(page.get_by_label("Method")).to_contain_text("gp (default)")
     expect(page.get_by_label("Population")).to_have_attribute("placeholder", "32")

@@ -46,7 +46,9 @@ export class Comparing {
     this.bot = bot;
     this.rows.forEach((row, index) => {
       for (const part of ["tuned", "untuned"] as const) {
-        find(`[data-part=${part}]`, row).textContent = FORMATS.similarity(bot.sources[index]?.[part] ?? 0);
+        const [cell, value] = [find(`[data-part=${part}]`, row), bot.sources[index]?.[part] ?? 0];
+        cell.textContent = FORMATS.similarity(value);
+        cell.dataset.value = `${value}`;
       }
     });
     const { duet } = this;

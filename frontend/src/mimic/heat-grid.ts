@@ -1,5 +1,6 @@
 /** A table of values as a square of colours, with its first row at the bottom. */
 
+import { offerRows } from "../charts/plot-export";
 import { html, svg } from "../shared/dom";
 
 /** From dark to light, so that it reads in both themes and without colour vision. */
@@ -76,7 +77,7 @@ function bindPointer(
 }
 
 export function heatGrid(grid: Grid): HTMLElement {
-  const { values, across, up, format, marks } = grid;
+  const { values, across, up, format, marks, place } = grid;
   const low = Math.min(...values.map((row) => Math.min(...row)));
   const high = Math.max(...values.map((row) => Math.max(...row)));
   const square = html(
@@ -88,7 +89,7 @@ export function heatGrid(grid: Grid): HTMLElement {
   const readout = html("span", { class: "heat-readout" });
   bindPointer(square, readout, grid);
   square.append(readout);
-  return html(
+  const figure = html(
     "figure",
     { class: "heat-grid" },
     html("span", { class: "heat-title up" }, up.title),
@@ -102,6 +103,11 @@ export function heatGrid(grid: Grid): HTMLElement {
       scale(format(low), format(high)),
     ),
   );
+  offerRows(figure, () => [
+    ["Place", "Value"],
+    ...values.flatMap((cells, row) => cells.map((value, column) => [place(column, row), value])),
+  ]);
+  return figure;
 }
 
 /** A shape with a dark edge, which shows on every colour of the ramp. */
