@@ -63,7 +63,7 @@ PAGES = [
     listing("/trees/"),
     get("/trees/new/", SIGNED_IN, ready=".cm-line"),
     get("/trees/{tree}/", ready=".cm-line"),
-    get("/maps/", SIGNED_IN, lists=True, ready="main:not(:has(.map-status))"),
+    get("/maps/", SIGNED_IN, lists=True, ready=".map-set:not(:has(.map-status))"),
     listing("/recordings/"),
     get("/recordings/{recording}/", ready=_REPLAY),
     get("/watch/?tree_version={version}", ready=_REPLAY),

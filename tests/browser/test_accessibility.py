@@ -5,6 +5,7 @@ from pathlib import Path
 from django.template.loader import render_to_string
 from playwright.sync_api import expect
 
+from bt_studio.kernels import warm_up_all
 from tests.routes import ANYONE, PAGES
 from tests.world import furnish
 
@@ -34,6 +35,7 @@ def serve_template(route):
 
 
 def test_no_page_has_a_serious_fault(page, new_page, project, owner):
+    warm_up_all()
     world, stranger, faults = furnish(project, owner), new_page(), []
     for tab in (page, stranger):
         tab.add_init_script(f"window.loadAxe = () => {{ {AXE.read_text()} }}")
@@ -41,7 +43,7 @@ def test_no_page_has_a_serious_fault(page, new_page, project, owner):
         tab = stranger if route.who == ANYONE else page
         assert tab.goto(route.path.format_map(world)).ok, route.path
         if route.ready:
-            expect(tab.locator(route.ready).first).to_be_visible()
+            expect(tab.locator(route.ready).first, route.path).to_be_visible()
         faults += faults_of(tab)
     stranger.route("**/errors/**", serve_template)
     for name in ERROR_PAGES:
