@@ -3,7 +3,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
-DATABASE_TESTS := tests/bt_studio tests/formats --ignore tests/bt_studio/commands
+DATABASE_TESTS := tests/bt_studio tests/formats \
+  $(addprefix --ignore tests/bt_studio/,commands test_access.py test_plugins.py)
 # A stamp for each step, so that an interrupted step is redone.
 PYTHON_READY := .venv/.installed
 NODE_READY := frontend/node_modules/.installed

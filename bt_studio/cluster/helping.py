@@ -17,8 +17,7 @@ from simulation.evaluation import Evaluator
 _SLICE_SECONDS = 0.5
 _LINGER_SECONDS = 1
 """The next generation's shares come after a little breeding, sooner than a message would."""
-_POLL_SECONDS = 0.004
-_FIRST_FEW = 8
+_POLL_SECONDS = 0.003
 logger = logging.getLogger(__name__)
 
 
@@ -42,7 +41,7 @@ class Helper:
 
     def play_a_share(self) -> bool:
         offered = Share.objects.filter(is_taken=False).exclude(game__in=duty.refusals)
-        for share in offered.only("run_id", "game")[:_FIRST_FEW]:
+        while share := offered.first():
             duty.turn_to(Task.HELPING, share.run_id)
             warm_up(share.game)  # Before taking it, since compiling is slow.
             if share.take():
@@ -54,7 +53,7 @@ class Helper:
         try:
             evaluator = self._evaluator(share.run_id)
             outcomes = np.concatenate(evaluator._play(unpack(bytes(share.parcel), evaluator.game)))
-        except (Share.DoesNotExist, Run.DoesNotExist):
+        except Run.DoesNotExist:
             return
         except Exception as error:
             if outage(error):

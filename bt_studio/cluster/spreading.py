@@ -17,11 +17,11 @@ from evolution.sharing import Piece, Work, can_travel, cut, pack, part_of, share
 from simulation.evaluation import Evaluator
 from simulation.game import OUTCOME, Game, Outcomes
 
-WORTH_SPREADING_SECONDS = 0.1
-SHORTEST_SHARE_SECONDS = 0.02
+WORTH_SPREADING_SECONDS = 0.05
 LATENESS_SECONDS = 0.1
 """The holder waits this long for a share, and twice the time that it would need itself."""
 
+_SHORTEST_SHARE_SECONDS = 0.015
 _LONGEST_SHARE_SECONDS = 2
 _FIRST_GUESS_SECONDS_A_GAME = 0.001
 _POLL_SECONDS = 0.002
@@ -71,7 +71,7 @@ class SpreadingEvaluator(Evaluator):
 
     def _spread(self, work: Work, games: int, helpers: Sequence[Worker]) -> list[Outcomes]:
         each = self._seconds_a_game()
-        smallest, largest = ceil(SHORTEST_SHARE_SECONDS / each), ceil(_LONGEST_SHARE_SECONDS / each)
+        smallest, largest = ceil(_SHORTEST_SHARE_SECONDS / each), ceil(_LONGEST_SHARE_SECONDS / each)
         threads = [self.threads, *(helper.threads for helper in helpers)]
         players = ceil(sum(threads) / min(threads))  # So that the weakest is not given too much.
         shares = offer(self._run, work, cut(work, share_sizes(games, players, smallest, largest)))

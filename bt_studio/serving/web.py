@@ -15,6 +15,9 @@ from django.conf import settings
 from bt_studio.serving.lifeline import start_child
 from simulation.errors import InputError
 
+COMPILED_NOTE = settings.HOME / "compiled"
+"""Says for which code the kernel cache has been filled."""
+
 _MAX_PORT = 65_535
 _MAX_SOCKET_MESSAGE_BYTES = 2**20
 _SHUTDOWN_SECONDS = 2
@@ -73,9 +76,8 @@ def _load_kernels() -> None:
     from bt_studio.kernels import warm_up_all
 
     cached = f"{library_digest().hex()} {version('numba')} {sys.version} {os.environ.get('NUMBA_CACHE_DIR')}"
-    note = settings.HOME / "compiled"
-    if not note.exists() or note.read_text() != cached:
+    if not COMPILED_NOTE.exists() or COMPILED_NOTE.read_text() != cached:
         with start_child("bt_studio.serving.compiling") as compiler, suppress(OSError):
             if compiler.wait() == 0:
-                note.write_text(cached)
+                COMPILED_NOTE.write_text(cached)
     warm_up_all()

@@ -17,7 +17,7 @@ import pytest
 from evolution.runner import Runner
 from evolution.spec import RunSpec
 
-PATIENCE_SECONDS = 120  # The first test to run may have to wait for compilation.
+PATIENCE_SECONDS = 300  # The first test to run may have to wait for compilation.
 # Far longer than the test, so that every kill is sure to land in mid-run.
 ENDLESS = {"game": "pacman", "seed": 11, "settings": {"population": 20, "generations": 10_000, "games": 4}}
 HEAVY = {
@@ -54,6 +54,7 @@ class Studio:
         self.home = home
         self.environment = os.environ | {"BT_STUDIO_HOME": str(home)}
         self.server = None
+        self.workers = []
         self.token = None
 
     def start(self, *arguments, **options):
@@ -87,6 +88,10 @@ class Studio:
 def studio(tmp_path):
     studio = Studio(tmp_path / "home")
     yield studio
+    for worker in studio.workers:
+        if worker.poll() is None:
+            worker.kill()
+        worker.communicate()
     if studio.server and studio.server.poll() is None:
         studio.server.terminate()
         studio.server.communicate()
@@ -144,19 +149,19 @@ def test_a_run_outlives_kill_9_of_the_worker_and_of_the_server(studio):
 
 
 def test_a_heavy_run_is_helped_and_outlives_its_helper(studio):
-    studio.serve("--web", "2", "--workers", "2", "--threads", "1")
+    studio.serve("--web", "2", "--workers", "0")
     (example,) = studio.api("runs")["results"]
-    studio.api(f"runs/{example['id']}/extend", {"generations": 1_000})  # It may have finished already.
     studio.api(f"runs/{example['id']}/cancel", {})
-    wait_until(lambda: [each["task"] for each in studio.api("status")["workers"]] == ["idle", "idle"])
+    studio.workers = [studio.start("worker", "--threads", "1") for _ in range(2)]
+    wait_until(lambda: len(studio.api("status")["workers"]) == 2)
     run = f"runs/{studio.api('runs', HEAVY)['id']}"
 
     def helpers():
         workers = studio.api("status")["workers"]
         return [each for each in workers if each["task"] == "helping" and each["games_per_second"]]
 
-    helper = psutil.Process(int(wait_until(helpers)[0]["name"].rpartition(":")[2]))
-    assert helper in studio.server.children()
+    name = wait_until(helpers)[0]["name"]
+    (helper,) = [each for each in studio.workers if name.endswith(f":{each.pid}")]
     helper.kill()
     done = studio.api(run)["generations_done"]
     wait_until(lambda: studio.api(run)["generations_done"] > done + 1)

@@ -1,9 +1,10 @@
 """What further workers cannot speed up, for the `scaling` area."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
+from bt_studio.cluster.duty import duty
 from bt_studio.cluster.fairness import charge, claim_fairly
 from bt_studio.cluster.helping import Helper
 from bt_studio.cluster.models import Share
@@ -14,7 +15,7 @@ from bt_studio.runs.models import Run
 from bt_studio.runs.services import cancel, start_run
 from bt_studio.runs.slices import advance
 from evolution.runner import Runner
-from evolution.sharing import Piece, Work
+from evolution.sharing import Piece, Work, part_of
 from evolution.spec import RunSpec
 from simulation.evaluation import Evaluator
 from simulation.game import Game, Outcomes
@@ -68,15 +69,21 @@ def overheads(bench: Workbench, spec: RunSpec, seconds: float) -> Iterator[Figur
 
 
 def _sharing(run: Run, work: Work, name: str) -> Iterator[Figure]:
-    """Shares of one game each, so that nearly all of their time is overhead."""
-    helper, started = Helper(), time.perf_counter()
-    offer(run, work, [[Piece(number % len(work), 0, 1)] for number in range(_SHARES)])
-    offered = time.perf_counter()
-    while helper.play_a_share():
-        pass
-    played = time.perf_counter()
-    list(Share.objects.only("outcomes"))
+    """Shares of one game each. The time of the games themselves is taken off."""
+    shares = [[Piece(number % len(work), 0, 1)] for number in range(_SHARES)]
+    helper, here = Helper(), Evaluator(run.read_spec().load_game(), duty.threads)
+    offer(run, work, shares[:1])
+    helper.play_a_share()  # It loads the game.
+    offering = _milliseconds(lambda: offer(run, work, shares))
+    helping = _milliseconds(lambda: [helper.play_a_share() for _ in shares])
+    playing = _milliseconds(lambda: [here._play(part_of(work, pieces)) for pieces in shares])
+    taking = _milliseconds(lambda: [share.take() for share in Share.objects.only("outcomes")])
     Share.objects.all().delete()
-    holding = offered - started + time.perf_counter() - played
-    yield Figure(f"{name}: a share, for its holder", "library", 1e3 * holding / _SHARES, "ms")
-    yield Figure(f"{name}: a share, for its helper", "library", 1e3 * (played - offered) / _SHARES, "ms")
+    yield Figure(f"{name}: a share, for its holder", "library", (offering + taking) / _SHARES, "ms")
+    yield Figure(f"{name}: a share, for its helper", "library", (helping - playing) / _SHARES, "ms")
+
+
+def _milliseconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return 1e3 * (time.perf_counter() - started)

@@ -34,7 +34,7 @@ class Case(NamedTuple):
 
 
 def measure(bench: Workbench) -> Iterator[Figure]:
-    run_seconds, trial_seconds, trials = bench.sizes((1, 0.3, 2), (10, 1.5, 12))[-1]
+    run_seconds, trial_seconds, trials = bench.sizes((1, 0.3, 2), (8, 1.5, 12))[-1]
     with ExitStack() as workers:
         _add_worker(bench, workers)
         cases = [_heavy_run(bench, method, run_seconds) for method in _HEAVY]

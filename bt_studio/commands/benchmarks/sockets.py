@@ -48,7 +48,9 @@ async def _watch(
         stored[row.number] = time.perf_counter()
 
     headers = {"Authorization": f"Bearer {token}"}
-    sockets = [await connect(url, additional_headers=headers, proxy=None) for _ in range(count)]
+    sockets = [
+        await connect(url, additional_headers=headers, proxy=None, open_timeout=None) for _ in range(count)
+    ]
     readers = asyncio.gather(*map(_arrivals, sockets))
     await asyncio.to_thread(run_in_terminal, run, note, threads=1)
     return stored, await readers

@@ -17,6 +17,7 @@ from bt_studio.database import ensure_database
 from bt_studio.kernels import warm_up
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.services import local_project, local_user
+from bt_studio.serving.web import COMPILED_NOTE
 from simulation.games import find_maps, load_game
 from simulation.schema import Json
 
@@ -80,6 +81,8 @@ class Workbench:
                 found = re.search(r":(\d+)/", next(iter(process.stdout or ()), ""))
                 if not found:
                     raise RuntimeError("the web server did not start")
+                while not COMPILED_NOTE.exists() and process.poll() is None:
+                    time.sleep(0.1)
                 yield int(found[1])
             finally:
                 process.kill()
