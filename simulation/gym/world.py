@@ -19,7 +19,7 @@ from simulation.gym.leaves import leaves_of
 from simulation.gym.pictures import SIZE, fitted, gauges
 from simulation.gym.policy import IMPORTING, listed
 from simulation.kit import Shape, Solo
-from simulation.kit.rules import MAX_MOVES, MAX_TICKS
+from simulation.kit.outline import MAX_MOVES, MAX_TICKS
 
 MAX_OBSERVATIONS = 256
 _TICKS_WITHOUT_A_LIMIT = 1_000

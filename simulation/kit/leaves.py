@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from types import MethodType
 from typing import Any, Literal
 
 from simulation.trees.arguments import checked_scalar
@@ -22,6 +23,10 @@ class Leaf:
     function: Method
     domains: Mapping[str, Domain]
 
+    def __get__(self, state: object, _: type | None = None) -> Any:
+        """To the world's own code it is still a method."""
+        return self if state is None else MethodType(self.function, state)
+
     @property
     def help(self) -> str:
         return " ".join((self.function.__doc__ or "").split())
@@ -32,7 +37,8 @@ class Leaf:
         own = parameters[leading:]
         if len(parameters) < leading or {each.name for each in own} != set(self.domains):
             wanted = ", ".join([*("self", "me")[:leading], *self.domains])
-            hint = "" if self.role == "feature" else f"; declare each parameter, as in @{self.role}(n=(0, 9))"
+            is_undeclared = self.role != "feature" and any(each.name not in self.domains for each in own)
+            hint = f"; declare each parameter, as in @{self.role}(n=(0, 9))" if is_undeclared else ""
             raise TypeError(f"it should take ({wanted}){hint}")
         if len(own) > MAX_ARGS:
             raise TypeError(f"a leaf can have at most {MAX_ARGS} parameters")
@@ -41,17 +47,25 @@ class Leaf:
 
 def condition(function: Method | None = None, /, **domains: Domain) -> Any:
     """A method that returns whether something holds."""
-    return Leaf("condition", function, domains) if function else lambda late: condition(late, **domains)
+    return _declared("condition", function, domains)
 
 
 def action(function: Method | None = None, /, **domains: Domain) -> Any:
     """A method that returns a move, or None to fail."""
-    return Leaf("action", function, domains) if function else lambda late: action(late, **domains)
+    return _declared("action", function, domains)
 
 
-def feature(function: Method) -> Any:
+def feature(function: Method | None = None, /) -> Any:
     """A method that returns a number, which timelines keep and trees' expressions can read."""
-    return Leaf("feature", function, {})
+    return _declared("feature", function, {})
+
+
+def _declared(role: Role, function: Method | None, domains: Mapping[str, Domain]) -> Any:
+    if function is None:
+        return lambda late: _declared(role, late, domains)
+    if not callable(function):
+        raise TypeError(f"@{role} should stand right above a method, and name each parameter's range")
+    return Leaf(role, function, domains)
 
 
 def _argument(name: str, domain: Domain, default: Any) -> Argument:

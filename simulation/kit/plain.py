@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numba.extending import is_jitted
 
-from simulation.errors import quoted
+from simulation.errors import InputError, quoted
 from simulation.kit import loop
 from simulation.kit.leaves import Domain
 from simulation.kit.loop import Engine, Moves, State
@@ -76,8 +76,10 @@ class _PlainGame:
                 return SUCCESS if answer else FAILURE
             if answer is None:
                 return FAILURE
-            if answer not in self._move_numbers:
-                raise ValueError(f"{function.__name__} returned {quoted(answer)}, which is not a move")
+            # True and False would pass for the moves 1 and 0.
+            if isinstance(answer, bool | np.bool_) or answer not in self._move_numbers:
+                cause = f"returned {quoted(answer)}, which is not a move; to fail, an action returns None"
+                raise ValueError(f"{function.__name__} {cause}")
             chosen[0] = self._move_numbers[answer]
         elif row.opcode < rules.first_figure:
             chosen[0] = row.opcode - rules.first_move
@@ -94,8 +96,14 @@ class _PlainGame:
 
     def read(self, state: State, player: int, figure: int) -> float:
         if self._is_duel:
-            return float(self._features[figure - 1](state, player) if figure else state.scores[player])
-        return float(self._features[figure - 1](state) if figure else state.score)
+            value = self._features[figure - 1](state, player) if figure else state.scores[player]
+        else:
+            value = self._features[figure - 1](state) if figure else state.score
+        try:
+            return float(value)
+        except (TypeError, ValueError):
+            name = self._rules.figures[figure]
+            raise InputError(f"its {name} is {quoted(value)}, which is not a number") from None
 
 
 def _reader(domain: Domain, kind: str) -> Callable[[float], Any]:

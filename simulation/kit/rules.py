@@ -3,20 +3,18 @@
 import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import IntEnum
 
 from pydantic import Field, create_model
 
 from simulation.errors import InputError
 from simulation.kit.leaves import Leaf
-from simulation.kit.world import Duel, Solo, World
+from simulation.kit.outline import MAX_TICKS, check_outline
+from simulation.kit.world import Duel, World
 from simulation.schema import Schema
 from simulation.trees import Key, Node, NodeKind, Tree, Vocabulary, read_tree
 from simulation.trees.expressions import RESERVED_WORDS
 from simulation.trees.language import KINDS_BY_NAME
 
-MAX_TICKS = 100_000
-MAX_MOVES = 250
 SCORE = "score"
 RANDOM_TREE = "random"
 
@@ -25,7 +23,7 @@ class Rules:
     """Opcodes number the declared leaves, then a leaf for each move, then the features."""
 
     def __init__(self, world: type[World]) -> None:
-        _check_outline(world)
+        check_outline(world)
         self.world = world
         self.players = 2 if issubclass(world, Duel) else 1
         self.moves = tuple(world.moves)
@@ -90,19 +88,6 @@ def _declaring(what: str) -> Iterator[None]:
         yield
     except (TypeError, ValueError) as error:
         raise InputError(f"{what}: {error}") from None
-
-
-def _check_outline(world: type[World]) -> None:
-    moves = getattr(world, "moves", None)
-    if not (isinstance(moves, type) and issubclass(moves, IntEnum) and 0 < len(moves) <= MAX_MOVES):
-        raise InputError(f"its moves should be an IntEnum of 1 to {MAX_MOVES} members")
-    for name in ("start", "step"):
-        if getattr(world, name, None) in (None, getattr(Solo, name), getattr(Duel, name)):
-            raise InputError(f"it has no method {name}")
-    if not 0 < world.tick_limit <= MAX_TICKS:
-        raise InputError(f"its tick_limit should be from 1 to {MAX_TICKS:,}")
-    if min(*world.size, world.ticks_per_second) <= 0:
-        raise InputError("its size and ticks_per_second should be above 0")
 
 
 def _settings(world: type[World]) -> type[Schema]:

@@ -3,13 +3,14 @@
 import io
 import math
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simulation.errors import InputError, quoted
 from simulation.schema import Json
 
 _DECIMALS = 3
@@ -66,12 +67,26 @@ class Image(NamedTuple):
 Shape = Rect | Circle | Line | Polygon | Text | Image
 
 
+def picture_data(shapes: Iterable[Shape]) -> list[Json]:
+    if not isinstance(shapes, Iterable) or isinstance(shapes, Shape):
+        raise InputError("draw should yield its shapes, or return a list of them")
+    return [shape_data(each) for each in shapes]
+
+
 def shape_data(shape: Shape) -> Json:
     """Its kind and then its values, as frontend/src/games/shapes reads them."""
     if not isinstance(shape, Shape):
         raise TypeError(f"draw should give shapes, not {type(shape).__name__}")
-    values = (_FORMS.get(name, _number)(value) for name, value in zip(shape._fields, shape, strict=True))
-    return [type(shape).__name__.lower(), *values]
+    return [type(shape).__name__.lower(), *(_field_data(shape, name) for name in shape._fields)]
+
+
+def _field_data(shape: Shape, name: str) -> Json:
+    value = getattr(shape, name)
+    try:
+        return _FORMS.get(name, _number)(value)
+    except (TypeError, ValueError) as error:
+        form = f"{type(shape).__name__}({', '.join(shape._fields)})"
+        raise InputError(f"draw gave {quoted(value)} as the {name} of {form}: {error}") from None
 
 
 def png_data(source: str | Path | NDArray[np.uint8]) -> str:
@@ -86,12 +101,18 @@ def png_data(source: str | Path | NDArray[np.uint8]) -> str:
 
 def _number(value: Any) -> float:
     if not math.isfinite(value):
-        raise ValueError(f"draw gave a shape with the number {value}")
+        raise ValueError("must be a finite number")
     return round(float(value), _DECIMALS)
 
 
+def _colour(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError('must be text, such as "tomato" or "rgb(255 99 71)"')
+    return value
+
+
 _FORMS: dict[str, Any] = {
-    "colour": str,
+    "colour": _colour,
     "text": str,
     "points": lambda points: [[_number(x), _number(y)] for x, y in points],
     "source": lambda source: {"name": source} if isinstance(source, str) else {"png": png_data(source)},

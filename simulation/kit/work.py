@@ -18,7 +18,7 @@ from simulation.kit.compiled import compiled_engine
 from simulation.kit.loop import Brain, Engine, Figures, Moves, State
 from simulation.kit.plain import plain_engine, uncompiled
 from simulation.kit.rules import SCORE, Rules
-from simulation.kit.shapes import png_data, shape_data
+from simulation.kit.shapes import picture_data, png_data
 from simulation.plugins import imported_game
 from simulation.schema import Json
 from simulation.trees import Program
@@ -198,7 +198,7 @@ def _finite(rules: Rules, figures: Figures) -> Figures:
 
 def _frame(game: str, state: State) -> Json:
     rules, _ = engine_of(game)
-    shapes = [shape_data(each) for each in rules.world.draw(state)]
+    shapes = picture_data(rules.world.draw(state))
     for name in (each[-1].get("name") for each in shapes if each[0] == "image"):
         if name is not None and name not in rules.world.images:
             raise InputError(f"draw gave the image '{name}', which is not among its images")

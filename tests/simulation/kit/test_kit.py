@@ -176,7 +176,15 @@ def test_a_game_that_cannot_be_loaded_is_left_out_with_its_cause():
     ("members", "cause"),
     [
         ({"moves": ("left", "right")}, "its moves should be an IntEnum"),
+        ({"moves": IntEnum("Move", {"Go left": 0})}, "its move 'Go left' should be named in one word"),
         ({"step": Solo.step}, "it has no method step"),
+        ({"start": lambda self: None}, "its method start should take (self, seed)"),
+        ({"__init__": lambda self, depth: None}, "its method __init__ should take (self)"),
+        ({"tick_limit": 1e3}, "its tick_limit should be a whole number"),
+        ({"held_out_games": 0}, "its held_out_games should be a whole number above 0"),
+        ({"size": 10}, "its size should be (width, height)"),
+        ({"trees": ["go"]}, "its trees should be a dictionary"),
+        ({"settings": {"air": 20}}, "its settings should be a subclass of simulation.kit.Settings"),
         (
             {"near": condition(lambda self, within: True)},
             "the condition near: it should take (self); declare",

@@ -1,0 +1,87 @@
+"""What a newcomer to the kit writes either works or is explained."""
+
+import re
+from enum import IntEnum
+
+import numpy as np
+import pytest
+
+from simulation.errors import InputError
+from simulation.kit import Rect, Solo, action, condition, feature
+from simulation.kit.game import game_of
+from simulation.kit.plain import plain_engine
+from simulation.kit.shapes import picture_data
+from simulation.kit.work import brain_of
+
+
+class Move(IntEnum):
+    REST = 0
+    DIG = 1
+
+
+class Mine(Solo):
+    moves = Move
+
+    def start(self, seed):
+        self.gold = seed
+
+    def step(self, move):
+        pass
+
+    @condition(least=(1, 9))
+    def rich(self, least=1):
+        return self.gold >= least
+
+    @action
+    def work(self):
+        return Move.DIG if self.rich(least=3) else Move.REST
+
+    @action
+    def work_or_false(self):
+        return self.gold > 5 and Move.DIG
+
+    @feature()
+    def forgotten(self):
+        pass
+
+
+GAME = game_of("mine", Mine)()
+ENGINE = plain_engine(GAME.rules)
+
+
+def move_of(tree, gold):
+    code, memory = brain_of(GAME.compiled(GAME.read_tree(tree)))
+    return ENGINE.choose(ENGINE.new_state({}, gold), 0, ENGINE.load(code), memory, 0, np.zeros(1, np.int16))
+
+
+def test_a_leaf_can_call_another():
+    assert [move_of("work", gold) for gold in (2, 3)] == [Move.REST, Move.DIG]
+
+
+def test_false_is_not_taken_for_the_first_move():
+    with pytest.raises(ValueError, match="work_or_false returned False, which is not a move"):
+        move_of("work_or_false", 0)
+
+
+def test_a_feature_that_returns_nothing_is_named():
+    with pytest.raises(InputError, match="its forgotten is None"):
+        ENGINE.read(ENGINE.new_state({}, 0), 0, 1)
+
+
+def test_a_range_needs_its_parameter_s_name():
+    with pytest.raises(TypeError, match="name each parameter's range"):
+        condition((1, 5))
+
+
+@pytest.mark.parametrize(
+    ("drawn", "cause"),
+    [
+        (None, "draw should yield its shapes"),
+        (Rect(0, 0, 1, 1, "red"), "draw should yield its shapes"),
+        ([Rect(0, 0, 1, "red", 1)], "'red' as the height of Rect(x, y, width, height, colour)"),
+        ([Rect(0, 0, 1, 1, (255, 0, 0))], 'must be text, such as "tomato"'),
+    ],
+)
+def test_a_wrong_picture_is_explained(drawn, cause):
+    with pytest.raises(InputError, match=re.escape(cause)):
+        picture_data(drawn)
