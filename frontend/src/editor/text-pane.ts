@@ -98,6 +98,9 @@ export function textExtensions(session: Session): Extension {
       { key: "Tab", run: acceptCompletion },
       indentWithTab,
     ]),
-    EditorView.contentAttributes.of({ "aria-label": "The tree as text. Escape, then Tab, leaves it." }),
+    EditorView.contentAttributes.of({
+      "aria-label": "The tree as text. Escape, then Tab, leaves it.",
+      tabindex: "0",
+    }),
   ];
 }
