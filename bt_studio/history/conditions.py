@@ -11,7 +11,7 @@ from django.db.models.fields.json import KeyTransform
 
 from bt_studio.runs.models import Run
 from evolution.spec import ungrouped
-from simulation.errors import quoted
+from simulation.errors import quoted, unknown
 
 _CONDITION = re.compile(
     r"([a-z][a-z0-9_]*)\s*(<=|>=|!=|==?|<|>)\s*([^\s<>=!][^<>=]*)", re.IGNORECASE | re.ASCII
@@ -20,6 +20,7 @@ _BETWEEN = re.compile(r"[,;](?!\d{3}\b)")  # Not the comma of 1,000.
 _COMPARISONS = {"<": "lt", "<=": "lte", ">": "gt", ">=": "gte"}
 _FLAGS = {"true": True, "false": False}
 _LARGEST = 1e300
+_RUNS_FOR_HINTS = 50
 
 
 class Condition(NamedTuple):
@@ -59,6 +60,16 @@ def meeting(runs: QuerySet[Run], conditions: Sequence[Condition]) -> QuerySet[Ru
         alias = f"setting_{place}"
         runs = runs.alias(**{alias: KeyTransform(condition.name, "settings")}).filter(_test(alias, condition))
     return runs
+
+
+def unknown_setting(runs: QuerySet[Run], conditions: Sequence[Condition]) -> str:
+    """Words on the first setting that none of `runs` has, if there is one."""
+    recent = runs.order_by("-id").values_list("settings", flat=True)[:_RUNS_FOR_HINTS]
+    known = {name for settings in recent for name in settings}
+    for name, *_ in conditions:
+        if name not in known and not runs.filter(settings__has_key=name).exists():
+            return unknown("setting", name, sorted(known))
+    return ""
 
 
 def _test(alias: str, condition: Condition) -> Q:

@@ -56,6 +56,13 @@ def ids_of(runs: Runs) -> list[int]:
     return list(runs.values_list("pk", flat=True))
 
 
+def _holds(column: str, word: str) -> Q:
+    """In any letter case, which SQLite's quicker LIKE knows only for ASCII."""
+    if word.isascii():
+        return Q(**{f"{column}__icontains": word})
+    return Q(**{f"{column}__iregex": re.escape(word)})
+
+
 def _check_ordering(value: str) -> None:
     key = value.removeprefix("-")
     if key not in ORDERINGS and not _SETTING_ORDER.fullmatch(key):
@@ -112,8 +119,8 @@ class RunFilter(ProjectFilter):
 
     def _search(self, runs: Runs, _: str, text: str) -> Runs:
         for word in text.split()[:_MOST_WORDS]:
-            tagged = Tag.objects.filter(name__icontains=word).values("run")
-            found = Q(name__icontains=word) | Q(notes__icontains=word) | Q(pk__in=tagged)
+            tagged = Tag.objects.filter(_holds("name", word)).values("run")
+            found = _holds("name", word) | _holds("notes", word) | Q(pk__in=tagged)
             if number := re.fullmatch(r"#?([0-9]{1,15})", word):
                 found |= Q(pk=number[1])
             runs = runs.filter(found)

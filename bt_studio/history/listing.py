@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from bt_studio.history.comparing import MAX_RUNS
+from bt_studio.history.conditions import unknown_setting
 from bt_studio.history.filters import ORDERINGS, filtered, ids_of
 from bt_studio.projects.access import can_write_here, current_project
 from bt_studio.projects.models import Project
@@ -36,6 +37,7 @@ def list_context(request: HttpRequest, runs: QuerySet[Run], **api_filters: str) 
     curves, outlook = sparklines.sparklines(shown), Outlook()
     in_force = {name: str(asked[name]) for name in found.form.cleaned_data if asked.get(name)}
     trials = runs.filter(project=project, is_trial=True)
+    unmet = () if shown else found.form.cleaned_data.get("setting")
     return {
         "page": page,
         "rows": [(run, curves[run.pk], outlook.waiting_for(run), progress_of(run)) for run in shown],
@@ -43,6 +45,7 @@ def list_context(request: HttpRequest, runs: QuerySet[Run], **api_filters: str) 
         "can_start": can_write_here(request.user),
         "filters": found.form,
         "is_filtered": bool(in_force.keys() - {"ordering"}),
+        "unknown_setting": unmet and unknown_setting(runs.filter(project=project), unmet),
         "hidden_trials": not (asked.get("trials") or asked.get("study")) and trials.exists(),
         "shows_more_filters": any(asked.get(name) for name in _FOLDED),
         "sorting": _sorting(in_force.get("ordering", "-created")),

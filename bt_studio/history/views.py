@@ -14,6 +14,7 @@ from bt_studio.history import bin as the_bin
 from bt_studio.history.comparing import MAX_RUNS, Side, chosen_sides, comparison
 from bt_studio.history.filters import filtered
 from bt_studio.history.forms import AgainForm
+from bt_studio.history.pointing import points_to_bin
 from bt_studio.history.repeating import start_child
 from bt_studio.history.serializers import ComparisonSerializer
 from bt_studio.projects.access import (
@@ -88,6 +89,7 @@ def _suggestions(request: HttpRequest, sides: Sequence[Side]) -> list[Run]:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@points_to_bin(Run)
 def again(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_visible(Run.objects.defer("checkpoint"), request.user, pk)
     require_write(request.user, run.project_id)

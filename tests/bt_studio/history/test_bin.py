@@ -41,6 +41,7 @@ def test_every_kind_is_hidden_restored_unchanged_and_deleted_for_good(api, signe
         assert pk not in [each["id"] for each in api.get(f"/api/{path}/").json()["results"]]
         assert binned(api)[0] == binned(api, f"?kind={kind}")[0] == (kind, pk)
         assert kind == "map-set" or "is in the bin" in signed_in.get(f"/{path}/{pk}/").text
+        assert kind != "run" or "is in the bin" in signed_in.get(f"/runs/{pk}/again/").text
         api.post(f"{in_bin}restore/")
         assert api.get(url).json() == before
         api.delete(url)

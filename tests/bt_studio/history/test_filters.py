@@ -10,7 +10,7 @@ from bt_studio.runs.services import start_run
 def runs(project, owner, teammate, tiny_spec):
     """Oldest first."""
     rows = {
-        "alpha": {"score": 900, "status": "finished", "starred": True, "notes": "A 100% Keeper"},
+        "alpha": {"score": 900, "status": "finished", "starred": True, "notes": "A 100% Keeper (Über)"},
         "Beta": {"score": 50, "game": "rts", "method": "gp", "created_by": teammate},
         "gamma": {"created_at": datetime(2020, 5, 17, 23, 59, tzinfo=UTC)},
         "trial": {"is_trial": True},
@@ -37,6 +37,7 @@ FOUND = {
     "q=BETA": "Beta",
     "q=keeper+fin": "alpha",
     "q=%25": "alpha",
+    "q=(über": "alpha",
     "q=%23{gamma}": "gamma",
     "game=rts": "Beta",
     "method=ebt-hc": "gamma alpha",
@@ -94,6 +95,15 @@ def test_a_bad_filter_is_refused_by_the_api_and_named_on_the_page(runs, api, cli
         page = client.get("/", {name: value, "game": "rts"})
         assert "is left out" in page.text
         assert [row[0].name for row in page.context["rows"]] == ["Beta"]
+
+
+def test_a_misspelt_filter_or_setting_is_named(runs, api, client, owner):
+    assert api.get("/api/runs/?starrd=true").json() == {
+        "starrd": ["unknown filter 'starrd'; did you mean 'starred'?"]
+    }
+    client.force_login(owner)
+    assert "did you mean &#x27;population" in client.get("/", {"setting": "populaton > 1"}).text
+    assert "Loosen a filter" in client.get("/", {"setting": "population > 5000"}).text
 
 
 def test_labels_change_one_at_a_time_and_a_bad_one_changes_nothing(api, queued_run):
