@@ -56,7 +56,7 @@ class ArenaViewSet(
 
     @extend_schema(request=NewArenaSerializer, responses={201: ArenaSerializer})
     def create(self, request: Request) -> Response:
-        """Answers at once. A worker plays the games."""
+        """Start a round robin. It answers at once. A worker plays the games."""
         asked = self.read(NewArenaSerializer)
         arena = create_arena(asked["project"], _spec(asked), self.user, asked["name"])
         wake_for_arenas()

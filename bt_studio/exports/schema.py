@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import get_doc
+
 from simulation.schema import Json
 
 _FAULT = {"type": "object", "description": "`detail`, or lists of messages under the names of fields."}
@@ -9,6 +12,21 @@ _REFUSED = {
     "description": "Refused, with nothing changed.",
     "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Fault"}}},
 }
+_USUAL_ACTIONS = {
+    "create": "Add one.",
+    "retrieve": "Get one.",
+    "update": "Change one, giving all its fields.",
+    "partial_update": "Change one.",
+    "destroy": "Delete one.",
+}
+
+
+class OperationSchema(AutoSchema):
+    def get_description(self) -> str:
+        """An action without words of its own has its view's, which describe the list."""
+        words = super().get_description()
+        action = _USUAL_ACTIONS.get(getattr(self.view, "action", ""))
+        return f"{action} {words}" if action and words == get_doc(type(self.view)) else words
 
 
 def add_shared_responses(result: Json, **_: Any) -> Json:

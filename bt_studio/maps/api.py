@@ -76,17 +76,20 @@ class MapSetViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, BinsOnDest
     @_gives_zip
     @action(detail=True)
     def download(self, request: Request, pk: str) -> HttpResponse:
+        """The set's files, as a zip."""
         map_set = self.get_object()
         return _zip_response(map_set.maps, map_set.name)
 
     @_gives_scene
     @action(detail=False, url_path=f"{_BUILT_IN}/scene")
     def built_in_scene(self, request: Request, game: str) -> Response:
+        """A game's own maps, as its renderer takes them."""
         return Response(game_on(game, _built_in_maps(game)).scene())
 
     @_gives_zip
     @action(detail=False, url_path=f"{_BUILT_IN}/download")
     def built_in_download(self, request: Request, game: str) -> HttpResponse:
+        """A game's own maps, as a zip."""
         return _zip_response(_built_in_maps(game), f"{game} maps")
 
 

@@ -118,6 +118,7 @@ class RecordingViewSet(
     @extend_schema(responses=TimelineSerializer(many=True))
     @action(detail=True, pagination_class=None, filter_backends=[])
     def timelines(self, request: Request, pk: str) -> Response:
+        """Its players' timelines."""
         return Response(TimelineSerializer(self.get_object().timelines.all(), many=True).data)
 
 

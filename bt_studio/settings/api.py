@@ -8,9 +8,9 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "bt_studio.exports.tables.Negotiation",
-    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_FILTER_BACKENDS": ["bt_studio.filtering.KnownFilters"],
     "DEFAULT_PAGINATION_CLASS": "bt_studio.rest.Pagination",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "bt_studio.exports.schema.OperationSchema",
     "EXCEPTION_HANDLER": "bt_studio.rest.handle_exception",
     "UNICODE_JSON": False,  # Messages quote input, which may hold characters that UTF-8 cannot.
     "TEST_REQUEST_DEFAULT_FORMAT": "json",

@@ -54,7 +54,7 @@ class StudyViewSet(
 
     @extend_schema(request=NewStudySerializer, responses={201: StudySerializer})
     def create(self, request: Request) -> Response:
-        """Answers at once. Workers play the trials."""
+        """Start a study. It answers at once. Workers play the trials."""
         asked = self.read(NewStudySerializer)
         study = services.start_study(asked["project"], _design(asked), self.user, asked["name"])
         return Response(self._fresh(study), status.HTTP_201_CREATED)
@@ -76,13 +76,13 @@ class StudyViewSet(
     @extend_schema(responses=ReportSerializer)
     @action(detail=True)
     def results(self, request: Request, pk: str) -> Response:
-        """From the trials that have finished so far."""
+        """Tables, charts and tests, from the trials that have finished so far."""
         return Response(report_of(self.get_object()).model_dump(mode="json"))
 
     @extend_schema(responses=StudyTrialSerializer(many=True), parameters=[TrialQuerySerializer])
     @action(detail=True, filter_backends=[])
     def trials(self, request: Request, pk: str) -> Response:
-        """`cell` is a position, from 0, in the results' `cells`."""
+        """Its trials, with their runs and scores. `cell` is a position, from 0, in the results' `cells`."""
         trials, query = self.get_object().trials.brief(), TrialQuerySerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
         return self.page_of(trials.filter(**query.validated_data), StudyTrialSerializer)
@@ -90,6 +90,7 @@ class StudyViewSet(
     @extend_schema(request=None, responses=StudySerializer)
     @action(detail=True, methods=["post"])
     def pause(self, request: Request, pk: str) -> Response:
+        """Stop its trials, keeping what they have done."""
         return self._after(services.pause)
 
     @extend_schema(request=None, responses=StudySerializer)

@@ -1,5 +1,6 @@
 import re
 import runpy
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,12 @@ def schema():
 def test_the_schema_is_valid_and_has_no_warnings(schema):
     validate_schema(schema)
     assert [*GENERATOR_STATS._warn_cache, *GENERATOR_STATS._error_cache] == []
+
+
+def test_no_two_operations_of_a_group_have_the_same_words(schema):
+    operations = [each for path in schema["paths"].values() for each in path.values()]
+    said = Counter((each["tags"][0], each["description"]) for each in operations)
+    assert [words for words, count in said.items() if count > 1] == []
 
 
 def test_every_list_has_pages_and_filters(schema):
