@@ -1,11 +1,13 @@
 """The web server."""
 
 import errno
+import gc
 import os
 import socket
 import sys
 import threading
 from contextlib import suppress
+from importlib import import_module
 from importlib.metadata import version
 from ipaddress import ip_address
 
@@ -66,8 +68,14 @@ def serve(listener: socket.socket) -> None:
         ws_max_size=_MAX_SOCKET_MESSAGE_BYTES,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
-    threading.Thread(target=_load_kernels, daemon=True).start()
+    threading.Thread(target=_load_slow_parts, daemon=True).start()
     uvicorn.Server(config).run([listener])
+
+
+def _load_slow_parts() -> None:
+    _load_kernels()
+    import_module("scipy.stats")  # Or the first request for a study's results would wait for it.
+    gc.freeze()  # Or every full collection would walk it, in some request's time.
 
 
 def _load_kernels() -> None:
