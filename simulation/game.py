@@ -108,6 +108,8 @@ class Game(ABC):
         "thorough": Preset("Thorough", "A strong bot.", {"minutes": 5}),
     }
     """The first is the default."""
+    has_opponent: ClassVar[bool] = True
+    """If not, its one opponent is a name and no more."""
     takes_maps: ClassVar[bool] = True
     """If not, its one built-in map is a name and no more."""
     held_out_games: ClassVar[int] = 1_000
@@ -278,8 +280,15 @@ class Game(ABC):
             raise InputError(f"{what} cannot be the opponent in {self.title}", field="opponent")
         return self.vocabulary.check(opponent) if isinstance(opponent, Tree) else opponent
 
+    @classmethod
+    def against(cls, opponent: str) -> str:
+        """The words that follow a player's name, if there is anyone to play against."""
+        return f" against {opponent}" if cls.has_opponent else ""
+
     def opponent_name(self, name: str | None) -> str:
         """The name of a bot or, in a duel, of a built-in tree, as the game spells it."""
+        if not self.has_opponent and name and name not in self.opponents:
+            raise InputError(f"{self.title} has one player, so it takes no opponent", field="opponent")
         known = dict.fromkeys([*self.opponents, *(self._tree_names() if self.has_winner else ())])
         return known_name("opponent", name or self.default_opponent, known, field="opponent")
 

@@ -31,7 +31,7 @@ def evaluate(options: chosen.Options) -> Report:
         seconds = time.perf_counter() - started
     summary = summarise(game, np.concatenate(outcomes))
     text = (
-        f"{summary.games:,} games against {opponent}: {summary_text(summary)}"
+        f"{summary.games:,} games{game.against(opponent)}: {summary_text(summary)}"
         f" ({summary.ticks:,} ticks in {seconds:.2f} s)"
     )
     return Report(summary.model_dump(exclude_none=True) | {"seconds": seconds}, text)

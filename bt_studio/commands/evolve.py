@@ -5,14 +5,14 @@ from pathlib import Path
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.running import run_here
-from bt_studio.commands.wording import gain_text, stopping_lines, summary_text, tuned_lines
+from bt_studio.commands.wording import counted, gain_text, stopping_lines, summary_text, tuned_lines
 from evolution.runner import HeldOut
 from evolution.spec import RunSpec
 from evolution.tuning.report import TuningReport
 from evolution.tuning.task import Tuning
 from simulation.errors import InputError, known_name
 from simulation.game import Game, Preset
-from simulation.games import load_game
+from simulation.games import game_class, load_game
 from simulation.trees import to_text
 
 
@@ -34,14 +34,17 @@ def evolve(options: chosen.Options) -> Report:
     }
     if held_out.best.wins is not None:
         data |= {"test_games": held_out.best.games, "test_wins": held_out.best.wins}
+    game = game_class(run.game)
     maps = "maps kept out of training" if held_out.unseen_maps else "the training maps"
+    setting = game.against(run.opponent) + (f", on {maps}" if game.takes_maps else "")
     tuned = TuningReport.checked(run.tuning) if run.tuning else None
     lines = [
         *(tuned_lines(tuned) if tuned else [to_text(best)]),
-        f"Run {run.pk}: {run.generations_done:,} generations and {run.games:,} games in {seconds:.1f} s.",
+        f"Run {run.pk}: {counted(run.generations_done, 'generation')} and {run.games:,} games"
+        f" in {seconds:.1f} s.",
         *stopping_lines(run.stopping),
-        f"On {held_out.best.games:,} unseen games against {run.opponent}, on {maps}:",
-        f"  this tree ({best.size} nodes): {summary_text(held_out.best)}",
+        f"On {held_out.best.games:,} unseen games{setting}:",
+        f"  this tree ({counted(best.size, 'node')}): {summary_text(held_out.best)}",
         *(f"    against {name}: {summary_text(games)}" for name, games in held_out.by_opponent),
         f"  the baseline: {summary_text(held_out.baseline)}",
     ]

@@ -5,11 +5,12 @@ import time
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.running import run_here
-from bt_studio.commands.wording import ghost_lines, stopping_lines
+from bt_studio.commands.wording import counted, ghost_lines, stopping_lines
 from bt_studio.mimicry.ghosts import ghost_data
 from evolution.learning.observation import learning_spec
 from evolution.learning.report import Agreements, learning_report
 from evolution.tuning.mimicry import Gameplay
+from simulation.games import game_class
 from simulation.trees import Tree, to_text
 
 
@@ -44,11 +45,12 @@ def learn(gameplays: list[Gameplay], tree: Tree | None, options: chosen.Options)
         "stopping": run.stopping,
         "ghost": ghost_data(run),
     }
+    against = game_class(spec.game).against(spec.opponent)
     lines = [
         to_text(best),
-        f"Run {run.pk}: {run.generations_done:,} generations in {data['seconds']:.1f} s.",
+        f"Run {run.pk}: {counted(run.generations_done, 'generation')} in {data['seconds']:.1f} s.",
         *stopping_lines(run.stopping),
-        f"The tree scores {data['test_mean']:,.0f} in unseen games against {spec.opponent}.",
+        f"The tree scores {data['test_mean']:,.1f} in unseen games{against}.",
         _agreement_line("the decisions learnt from", report.training),
         _agreement_line("held-out decisions", report.held_out),
         *ghost_lines(data["ghost"]),

@@ -28,7 +28,7 @@ def play(options: chosen.Options) -> Report:
     document = record(game, player, scenarios, tree_name)
     if out:
         chosen.write_output(out, _file_of(game, document, out.suffix.casefold()))
-    name = f"{tree_name} against {opponent}, seed {seed}"
+    name = f"{tree_name}{game.against(opponent)}, seed {seed}"
     stored = store_recording(project, document, name, local_user())
     seconds = time.perf_counter() - started
     return Report(

@@ -9,6 +9,10 @@ from simulation.tempo import Tempo
 from simulation.trees.text import value_text
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def fitness_text(fitness: float) -> str:
     """Scores are large, and similarities and shares are small."""
     return f"{fitness:,.0f}" if abs(fitness) >= 100 else f"{fitness:.3f}"

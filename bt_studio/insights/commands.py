@@ -7,6 +7,7 @@ from pydantic import Field
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.terminal import progress, warm_up
+from bt_studio.commands.wording import counted
 from bt_studio.database import ensure_database
 from bt_studio.insights.subjects import Subject, of_run
 from bt_studio.runs.models import Run
@@ -43,7 +44,7 @@ def simplify_tree(options: chosen.Options) -> Report:
     if out:
         chosen.write_tree(out, simpler)
     data = {"text": text, "size": simpler.size, "original_size": tree.size, "seconds": seconds}
-    return Report(data, f"Wrote {out}: {simpler.size:,} nodes, from {tree.size:,}" if out else text)
+    return Report(data, f"Wrote {out}: {counted(simpler.size, 'node')}, from {tree.size:,}" if out else text)
 
 
 def analyse(options: chosen.Options) -> Report:
@@ -65,7 +66,7 @@ def analyse(options: chosen.Options) -> Report:
     if out and numbers.pick:
         picked = _picked(front, numbers.pick)
         chosen.write_tree(out, parse_text(picked.text))
-        lines += ["", f"Wrote the tree of {picked.size:,} nodes to {out}"]
+        lines += ["", f"Wrote the tree of {counted(picked.size, 'node')} to {out}"]
     data = {"branches": worth.model_dump(), "front": front.model_dump(), "seconds": seconds}
     return Report(data, "\n".join(lines))
 
@@ -91,7 +92,9 @@ def _of_tree(options: chosen.Options, seed: int | None) -> Subject:
 def _picked(front: Front, most_nodes: int) -> Point:
     fitting = [each for each in front.points if each.on_front and each.size <= most_nodes]
     if not fitting:
-        raise InputError(f"the smallest tree found has {front.points[0].size:,} nodes", field="--pick")
+        raise InputError(
+            f"the smallest tree found has {counted(front.points[0].size, 'node')}", field="--pick"
+        )
     return fitting[-1]
 
 

@@ -10,7 +10,7 @@ from bt_studio.mimicry.tunable import find_tree, tunable_trees
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.watch_form import opponent_options
-from bt_studio.runs.forms import setting_field
+from bt_studio.runs.forms import idle_fields, setting_field
 from evolution.methods import DEFAULT_TUNER, LEARNER, TUNERS, all_methods
 from evolution.stopping.settings import StopSettings
 from evolution.tuning.settings import ONLY_FOR_MIMICKING, ONLY_FOR_WINNING
@@ -78,11 +78,14 @@ class TuningForm(forms.Form):
 
     def basics(self) -> list[forms.BoundField]:
         names = ("game", "tree", "opponent", *self.leading_settings, "method")
-        return [self[name] for name in names if name in self.fields]
+        return self._offered(*names)
 
     def settings(self) -> list[forms.BoundField]:
         folded = [name for name in self._settings if name not in self.leading_settings]
-        return [self[name] for name in ("name", "seed", "map_set", *folded) if name in self.fields]
+        return self._offered("name", "seed", "map_set", *folded)
+
+    def _offered(self, *names: str) -> list[forms.BoundField]:
+        return [self[name] for name in names if name in self.fields and name not in idle_fields(self.game)]
 
     def _methods(self) -> list[str]:
         """The first is the default."""

@@ -17,11 +17,13 @@ from evolution.spec import RunSpec, default_settings, ungrouped
 from evolution.stopping.settings import StopSettings
 from simulation.chance import MAX_SEED
 from simulation.errors import InputError
+from simulation.game import Game
 from simulation.games import game_class, game_names
 from simulation.schema import Json
 from simulation.trees.parameters import parameters_of
 
 RANDOM_SEEDS = 1_000_000  # Short enough to read out and type again.
+_BUDGETS = ("minutes", "max_games")
 
 
 class _WholeField(forms.IntegerField):
@@ -92,6 +94,7 @@ class NewRunForm(forms.Form):
         self.chosen_preset = game.presets[preset]
         self._method = self._offer_methods(self.chosen_preset.method or DEFAULT_METHOD)
         method = METHODS[self._method]
+        self._budgets = _BUDGETS if self._method == DEFAULT_METHOD else ()
         # A game that is played by a designed strategy is far better tuned than evolved from nothing.
         self.game_to_tune = game if parameters_of(baseline) and self._method != DEFAULT_METHOD else None
         opponent = self._offer("opponent", {name: name for name in game.opponents}, game.default_opponent)
@@ -128,9 +131,13 @@ class NewRunForm(forms.Form):
             defaults["generations"] = "As many as fit the time"
         for name, schema in self._settings.items():
             self.fields[name] = setting_field(schema, defaults.get(name, schema["default"]))
+        for name in self._budgets:
+            self.fields[name].help_text = "Optional. It sets the run’s length in place of the size above."
+        self._idle = idle_fields(game)
+        self.fields["opponent"].required = game.has_opponent
 
     def basics(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("game", "method", "opponent", "map_set", "name", "seed")]
+        return self._offered("game", "method", "opponent", "map_set", *self._budgets, "name", "seed")
 
     def groups(self) -> list[Group]:
         size = list(SearchSettings.model_fields)
@@ -140,13 +147,13 @@ class NewRunForm(forms.Form):
             Group(
                 "Opponents and maps",
                 "Train against a mix, and keep maps back for the test",
-                [self[name] for name in ("more_opponents", "map_range", "test_map_range")],
+                self._offered("more_opponents", "map_range", "test_map_range"),
             ),
             Group("Size", "Values of your own in place of the preset’s", [self[name] for name in size]),
             Group(
                 "Stopping",
                 "End before the last generation, by rules or limits",
-                [self[name] for name in StopSettings.model_fields],
+                [self[name] for name in StopSettings.model_fields if name not in self._budgets],
             ),
             Group("Search", "Breeding, tree limits and subtree mining", [self[name] for name in search]),
             Group(
@@ -169,14 +176,23 @@ class NewRunForm(forms.Form):
         return RunSpec.build(
             game=given["game"],
             method=self._method,
-            opponent=",".join([given["opponent"], *given["more_opponents"]]),
+            opponent=",".join([given["opponent"], *given["more_opponents"]]) or None,
             seed=secrets.randbelow(RANDOM_SEEDS) if given["seed"] is None else given["seed"],
-            settings={**self.chosen_preset.settings, **entered},
+            settings=self._with_preset(entered),
             maps=given["map_set"].maps if given["map_set"] else (),
             map_range=given["map_range"],
             test_map_range=given["test_map_range"],
             seed_trees=seeds,
         )
+
+    def _with_preset(self, entered: Mapping[str, Json]) -> dict[str, Json]:
+        """A budget of the user's own replaces the preset's length, which could end the run sooner."""
+        replaced = ("generations", *_BUDGETS) if entered.keys() & set(self._budgets) else ()
+        kept = {name: value for name, value in self.chosen_preset.settings.items() if name not in replaced}
+        return {**kept, **entered}
+
+    def _offered(self, *names: str) -> list[forms.BoundField]:
+        return [self[name] for name in names if name not in self._idle]
 
     def _offer_methods(self, default: str) -> str:
         labels = {name: f"{name}: {method.title}" for name, method in METHODS.items()}
@@ -191,6 +207,12 @@ class NewRunForm(forms.Form):
         chosen = str(asked) if asked in labels else default
         self.initial[name] = chosen
         return chosen
+
+
+def idle_fields(game: Game | type[Game]) -> list[str]:
+    """Those that mean nothing in a game without opponents or maps."""
+    opponents = () if game.has_opponent else ("opponent", "more_opponents")
+    return [*opponents, *(() if game.takes_maps else ("map_set", "map_range", "test_map_range"))]
 
 
 def add_input_error(form: forms.Form, error: InputError) -> None:

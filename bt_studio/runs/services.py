@@ -154,7 +154,7 @@ def _maps_text(spec: RunSpec, map_set: MapSet | None) -> str:
 
 
 def _default_name(spec: RunSpec) -> str:
-    what = f"{spec.method} against {spec.opponent}"
+    what = spec.method + game_class(spec.game).against(spec.opponent)
     if spec.tuning and (tuned_on := [each.name for each in spec.tuning.sources if not each.held_out]):
         more = f" and {len(tuned_on) - 1} more" if len(tuned_on) > 1 else ""
         what = f"{spec.tuning.tree_name} mimicking {tuned_on[0]}{more}"

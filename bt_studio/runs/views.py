@@ -62,6 +62,7 @@ def detail_context(request: HttpRequest, run: Run) -> dict[str, object]:
             "run": RunSerializer(run).data,
             "vocabulary": game.vocabulary.describe(),
             "baseline": game.baseline,
+            "takes_maps": game.takes_maps,
             "watch_url": reverse("recordings:watch", args=[run.pk]),
         },
     }

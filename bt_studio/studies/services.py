@@ -99,4 +99,5 @@ def _default_name(design: Design) -> str:
     if design.size:
         return f"{experiment(design.kind).title}, {design.size} size, against {design.opponent}"
     methods = ", ".join(dict.fromkeys(cell.method for cell in design.cells))
-    return f"{game_class(design.game).title}, {methods} against {design.opponent}"
+    game = game_class(design.game)
+    return f"{game.title}, {methods}{game.against(design.opponent)}"

@@ -109,6 +109,7 @@ def game_of(name: str, world: type[World]) -> type[Game]:
         "default_opponent": next(iter(opponents)),
         "baseline": next(iter(rules.trees)),
         "has_winner": is_duel,
+        "has_opponent": is_duel,
         "studio_defaults": world.studio_defaults,
         "held_out_games": world.held_out_games,
         "ticks_per_second": world.ticks_per_second,

@@ -72,7 +72,8 @@ export class Gameplays {
 
   fromRecording({ id, name, players, ticks }: StoredRecording): Gameplay {
     const names = players.map((player) => player.name);
-    const about = `${names.join(" against ")} · ${clockTime(ticks / this.offered.ticks_per_second)}`;
+    const who = this.offered.is_duel ? names.join(" against ") : names[0];
+    const about = `${who} · ${clockTime(ticks / this.offered.ticks_per_second)}`;
     return { name, about, players: names, origin: { recording: id } };
   }
 

@@ -42,7 +42,8 @@ async function addIfTimeline(file: File): Promise<boolean> {
     origin: { timeline, name },
   });
   // It holds no opponent to replay, so the first real one stands in.
-  if (!menu("opponent").value) menu("opponent").selectedIndex = 1;
+  const opponent = document.querySelector<HTMLSelectElement>("select[name=opponent]");
+  if (opponent && !opponent.value) opponent.selectedIndex = 1;
   return true;
 }
 

@@ -18,7 +18,7 @@ function show(run: Run, history: GenerationSummary[]): void {
   find("#history").hidden = !hasHistory;
   find("#watch-best").hidden = !hasHistory;
   find("#no-generations").hidden = hasHistory || !isActive(run);
-  showOverview(run, history.at(-1), page.baseline);
+  showOverview(run, history.at(-1), page);
   showActions(run);
   showStopping(run);
   explorer.update(run, history);

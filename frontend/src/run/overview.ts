@@ -2,7 +2,14 @@
 
 import { find } from "../shared/dom";
 import { compact, counted, duration, number, percent } from "../shared/format";
-import { type GenerationSummary, type HeldOut, isActive, type Run, type Scores } from "./types";
+import {
+  type GenerationSummary,
+  type HeldOut,
+  isActive,
+  type Run,
+  type RunPageData,
+  type Scores,
+} from "./types";
 
 const Z_95 = 1.96;
 
@@ -54,18 +61,19 @@ function comparison({ best, baseline }: HeldOut): { gain: number; text: string }
     const gain = Math.round((100 * (best.wins - baseline.wins)) / best.games);
     return { gain, text: counted(Math.abs(gain), "point") };
   }
-  const gain = baseline.mean > 0 ? best.mean / baseline.mean - 1 : 0;
+  const gain = baseline.mean ? (best.mean - baseline.mean) / Math.abs(baseline.mean) : 0;
   return { gain, text: percent(Math.abs(gain)) };
 }
 
-function heldOutNote(run: Run, heldOut: HeldOut, baselineName: string): string {
+function heldOutNote(run: Run, heldOut: HeldOut, page: RunPageData): string {
   const { best, baseline } = heldOut;
   const margin = `± ${number((Z_95 * best.sd) / Math.sqrt(best.games))} (95%)`;
-  const games = `${number(best.games)} unseen games on ${heldOut.unseen_maps ? "unseen" : "the training"} maps`;
+  const maps = page.takes_maps ? ` on ${heldOut.unseen_maps ? "unseen" : "the training"} maps` : "";
+  const games = `${number(best.games)} unseen games${maps}`;
   const measured =
     best.wins === null
-      ? `${margin} in ${games}, where the baseline “${baselineName}” scores ${result(baseline)}.`
-      : `${number(best.wins)} of ${games}, scoring ${number(best.mean)} ${margin}. The baseline “${baselineName}”: ${result(baseline)}.`;
+      ? `${margin} in ${games}, where the baseline “${page.baseline}” scores ${result(baseline)}.`
+      : `${number(best.wins)} of ${games}, scoring ${number(best.mean)} ${margin}. The baseline “${page.baseline}”: ${result(baseline)}.`;
   return [
     run.scored_generation !== run.generations_done && `Of generation ${number(run.scored_generation ?? 0)}.`,
     measured,
@@ -76,7 +84,7 @@ function heldOutNote(run: Run, heldOut: HeldOut, baselineName: string): string {
     .join(" ");
 }
 
-function showHeldOut(run: Run, baselineName: string): void {
+function showHeldOut(run: Run, page: RunPageData): void {
   const versus = find("#versus");
   if (!run.held_out) {
     const when = run.status === "cancelled" ? "“Finish now” scores it" : "Scored at the end";
@@ -88,12 +96,12 @@ function showHeldOut(run: Run, baselineName: string): void {
   versus.className = `badge ${gain > 0 ? "success" : "warning"}`;
   write("#versus", `${text} ${gain > 0 ? "above" : "below"} baseline`);
   write("#held-out", result(run.held_out.best));
-  write("#held-out-note", heldOutNote(run, run.held_out, baselineName));
+  write("#held-out-note", heldOutNote(run, run.held_out, page));
 }
 
-export function showOverview(run: Run, newest: GenerationSummary | undefined, baselineName: string): void {
+export function showOverview(run: Run, newest: GenerationSummary | undefined, page: RunPageData): void {
   showProgress(run);
-  showHeldOut(run, baselineName);
+  showHeldOut(run, page);
   if (!newest) return;
   write("#best-fitness", number(newest.best_fitness));
   write("#best-note", `In generation ${number(newest.number)}, with ${counted(newest.best_size, "node")}`);

@@ -112,6 +112,7 @@ export interface RunPageData {
   run: Run;
   vocabulary: NodeKind[];
   baseline: string;
+  takes_maps: boolean;
   watch_url: string;
 }
 
