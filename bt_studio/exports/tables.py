@@ -22,6 +22,9 @@ def to_csv(rows: Iterable[Mapping[str, Json]]) -> bytes:
     """Nested objects become columns such as `held_out.best.mean`."""
     flat = [dict(_cells(row)) for row in rows]
     names = list(dict.fromkeys(name for row in flat for name in row))
+    # An object's parts stay together, even those that only a later row has.
+    fields = [name.partition(".")[0] for name in names]
+    names.sort(key=lambda name: fields.index(name.partition(".")[0]))
     # An object that is null in some rows has columns for its parts alone.
     objects = {name.rpartition(".")[0] for name in names}
     names = [name for name in names if name not in objects or any(row.get(name) is not None for row in flat)]

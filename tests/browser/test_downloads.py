@@ -71,6 +71,7 @@ def test_a_list_of_several_pages_a_gif_and_the_apis_page(page, project, monkeypa
     page.goto("/recordings/?page=2")
     listed = rows(file_of(page, ".card:has(table)", "CSV"))
     assert [row["Name"] for row in listed] == ['a, "b"', "-2", "'=1+1"]
+    assert float(listed[0]["Result"]) == recording.score
 
     page.goto(f"{recording.get_absolute_url()}?tick=0")
     page.get_by_role("button", name="animated GIF").click()

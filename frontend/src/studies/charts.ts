@@ -23,10 +23,10 @@ function axes(x: Scale, y: Scale, width: number, title: string): SVGElement[] {
 export function curvesChart({ title, curves }: Curves): HTMLElement {
   const bands = curves.map(({ label: name, mean, margin }) => {
     const edge = (side: number) => mean.map((value, index) => value + side * (margin?.[index] ?? 0));
-    return { name, mean, low: edge(-1), high: edge(1) };
+    return { name, mean, margin, low: edge(-1), high: edge(1) };
   });
-  const rows = bands.flatMap(({ name, mean, low, high }) =>
-    mean.map((value, index) => [name, index + 1, value, low[index], high[index]]),
+  const rows = bands.flatMap(({ name, mean, margin, low, high }) =>
+    mean.map((value, index) => [name, index + 1, value, margin && low[index], margin && high[index]]),
   );
   function draw(width: number): SVGElement[] {
     const x = scale([1, ...bands.map(({ mean }) => mean.length)], LEFT, width - RIGHT, 50, 1);

@@ -7,9 +7,9 @@ import type { Entry, Figure, Table } from "./types";
 function cell({ text, values, aside, tone }: Entry): HTMLElement {
   const count = Object.keys(values).length;
   const exact =
-    "value" in values
-      ? { "data-value": values.value }
-      : { "data-values": count > 0 && JSON.stringify(values) };
+    count && !("value" in values)
+      ? { "data-values": JSON.stringify(values) }
+      : { "data-value": values.value ?? (aside ? `${text} (${aside})` : false) };
   return html(
     "td",
     { class: count > 0 && "figure", ...exact },

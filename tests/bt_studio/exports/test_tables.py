@@ -26,6 +26,11 @@ def test_numbers_stay_exact_numbers_and_objects_become_columns():
     ]
 
 
+def test_an_objects_columns_stay_together():
+    rows = [{"settings": {"a": 1}, "held": None, "z": 0}, {"settings": {"b": 1}, "held": {"mean": 1}, "z": 0}]
+    assert list(read(to_csv(rows))[0]) == ["settings.a", "settings.b", "held.mean", "z"]
+
+
 def test_a_list_comes_whole_and_filtered(furnished, api, api_as, outsider, monkeypatch):
     url = "/api/runs/?format=csv&status=paused&page_size=1&page=2"
     paused = Run.objects.filter(status="paused")
