@@ -10,6 +10,8 @@ import "./charts.css";
 
 export interface Line {
   label: string;
+  /** Its name in downloads, if the label is too short to stand alone. */
+  name?: string;
   /** Which of the theme's series colours, from 1, or the name of a design token. */
   colour: number | string;
   dashed?: boolean;
@@ -78,7 +80,8 @@ function axis(extra: UPlot.Axis): UPlot.Axis {
   };
 }
 
-function series({ label, colour, dashed }: Line): UPlot.Series {
+function series(line: Line): UPlot.Series {
+  const { colour, dashed, name: label = line.label } = line;
   const stroke = () => token(tokenOf(colour));
   const points = { show: (plot: UPlot) => plot.data[0].length <= FEW_POINTS, fill: stroke };
   return { label, stroke, points, spanGaps: true, width: dashed ? 1.25 : 2, dash: dashed ? [5, 5] : [] };

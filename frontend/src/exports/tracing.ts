@@ -6,7 +6,7 @@ import { type Attributes, font, hex, isVisible, paint, rounded } from "./paint";
 import { plotShapes } from "./plot";
 
 const LEFT_OUT = [
-  ".get-file, .get-row, .visually-hidden, .icon, input, select",
+  ".get-file, .get-row, .visually-hidden, .icon, input, select, td .button",
   ".chart-rule, .chart-readout, .heat-readout, [class*=u-cursor], .u-select",
 ].join();
 const COPIED = ["stroke-width", "stroke-dasharray", "stroke-linecap", "stroke-linejoin", "vector-effect"];
@@ -128,18 +128,32 @@ function swatch(element: Element, box: DOMRect): SVGElement[] {
   return width ? boxShapes(style, new DOMRect(left, box.y + (box.height - height) / 2, width, height)) : [];
 }
 
+/** Where each word starts and ends, or each letter of a word that is broken over lines. */
+function pieces(text: Text): [number, number][] {
+  const range = new Range();
+  return [...text.data.matchAll(/\S+/g)].flatMap(({ index: start, 0: word }) => {
+    range.setStart(text, start);
+    range.setEnd(text, start + word.length);
+    const parts = word.matchAll(range.getClientRects().length > 1 ? /\S/gu : /\S+/g);
+    return Array.from(parts, ({ index, 0: part }): [number, number] => [
+      start + index,
+      start + index + part.length,
+    ]);
+  });
+}
+
 /** The text as the browser broke it into lines. */
 function lines(text: Text, isUpright: boolean): [string, DOMRect][] {
   const [word, line] = [new Range(), new Range()];
   const found: [string, DOMRect][] = [];
-  for (const { index, 0: letters } of text.data.matchAll(/\S+/g)) {
-    word.setStart(text, index);
-    word.setEnd(text, index + letters.length);
+  for (const [start, end] of pieces(text)) {
+    word.setStart(text, start);
+    word.setEnd(text, end);
     const sameLine =
       found.length && (!isUpright || word.getBoundingClientRect().top === found.at(-1)?.[1].top);
     if (sameLine) found.pop();
-    else line.setStart(text, index);
-    line.setEnd(text, index + letters.length);
+    else line.setStart(text, start);
+    line.setEnd(text, end);
     found.push([`${line}`, line.getBoundingClientRect()]);
   }
   return found;

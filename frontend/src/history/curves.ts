@@ -35,7 +35,7 @@ function draw(comparison: Comparison, axis: string, measure: string): void {
   const container = html("div", { class: "chart compare-chart", role: "img", "aria-label": label });
   find("#curve-chart").replaceChildren(container);
   const chart = new LineChart(container, {
-    lines: runs.map((run) => lineOf(comparison, run.id)),
+    lines: runs.map(({ id, name }) => ({ ...lineOf(comparison, id), name: `#${id} ${name}` })),
     format: measure === "diversity" ? percent : number,
     x: AXES[axis],
     onPick: () => {},

@@ -46,6 +46,7 @@ function verdict({ run, gap }: Distribution, { runs }: Comparison): HTMLElement 
   if (runs.some((each) => each.id === run && !each.comparable))
     return html("span", { class: "badge warning" }, "Not comparable");
   if (!gap) return null;
+  if (!gap.low && !gap.high) return html("span", { class: "badge" }, "The same in every game");
   const [tone, word] =
     gap.low > 0 ? ["success", "Higher"] : gap.high < 0 ? ["error", "Lower"] : ["", "No clear gap"];
   const text = `${word}: ${signed(gap.mean)} (${signed(gap.low)} to ${signed(gap.high)})`;
