@@ -124,10 +124,15 @@ def _claims_table(claims: Sequence[Claim]) -> Table:
 
 def _comparisons_table(comparisons: Sequence[Comparison]) -> Table:
     tests = sum(each.p is not None for each in comparisons)
+    notes = ["Trials are paired by seed."]
+    if tests:
+        notes.append(f"Holm’s method corrects each p for the number of tests, {tests},")
+        notes.append(f"and the t-test decides at {ALPHA}.")
+    if tests < len(comparisons):
+        notes.append("A test needs two pairs or more, whose differences are not all the same.")
     return Table(
         title="Significance",
-        note=f"Trials are paired by seed. Holm’s method corrects each p for the number of tests, {tests}, "
-        f"and the t-test decides at {ALPHA}.",
+        note=" ".join(notes),
         head=["Comparison", "Pairs", "Difference", "Hedges’ g", "p, t-test", "p, Wilcoxon", "Greater"],
         rows=[_comparison_row(each) for each in comparisons],
     )

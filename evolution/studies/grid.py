@@ -55,7 +55,12 @@ class Grid(Experiment):
 
     def report(self, design: Design, results: Sequence[Results]) -> Report:
         rows = [list(row) for _, row in groupby(results, lambda each: each.cell.row)]
-        boxes = [box(each.cell.label, each.cell.column, each.scores) for each in results if each.scores]
+        by_method = _has_a_chart_a_row(rows)
+        boxes = [
+            box(each.cell.label, each.cell.column if by_method else each.cell.label, each.scores)
+            for each in results
+            if each.scores
+        ]
         figures: tuple[Figure, ...] = (
             _table(rows, design.trials),
             *_curves(rows),
@@ -131,10 +136,15 @@ def _table(rows: Sequence[Sequence[Results]], trials: int) -> Table:
     )
 
 
+def _has_a_chart_a_row(rows: Sequence[Sequence[Results]]) -> bool:
+    """If so, a colour stands for a method, and otherwise for a cell, in curves and boxes alike."""
+    return len(rows[0]) > 1 and sum(map(len, rows)) > _MOST_CURVES
+
+
 def _curves(rows: Sequence[Sequence[Results]]) -> Iterator[Curves]:
     """As few charts as the colours allow."""
     cells = [each for row in rows for each in row]
-    if len(rows[0]) > 1 and len(cells) > _MOST_CURVES:
+    if _has_a_chart_a_row(rows):
         yield from (
             curves(f"Learning: {row[0].cell.row}", {each.cell.column: each for each in row}) for row in rows
         )

@@ -144,3 +144,11 @@ def test_rows_that_change_the_game_are_marked():
     )
     assert "not be comparable" in changed
     assert "not be comparable" not in same
+
+
+@pytest.mark.parametrize("values", [[0.1, 0.2], [0.1, 0.2, 0.3, 0.4]])
+def test_a_grids_boxes_have_the_colours_of_its_curves(values):
+    design = design_of("grid", game="pacman", methods=("ebt", "ebt-sc"), vary={"crossover": values})
+    figures = experiment("grid").report(design, results_of(design, lambda cell: 0)).figures
+    curves = [curve.label for each in figures if each.kind == "curves" for curve in each.curves]
+    assert [box.series for each in figures if each.kind == "boxes" for box in each.boxes] == curves
