@@ -29,6 +29,7 @@ Counts = Counter[str]
 FORMAT, VERSION = "bt-studio-archive", 1
 _ROWS_FETCHED = 16
 _LONGEST_HEADING = 4_096
+_UNPACKED = f'{{"format":"{FORMAT}"'.encode()
 _NOT_OURS = "this is not an archive or a backup of BT Studio"
 
 
@@ -132,6 +133,9 @@ class RowFile:
             raise InputError(f"{what}{error}", line=self.line) from None
 
     def _heading(self) -> Heading:
+        self._file.seek(0)
+        if self._file.read(len(_UNPACKED)) == _UNPACKED:
+            raise InputError("the file has been unpacked; use the original, or pack it again with gzip")
         self._file.seek(0)
         try:
             heading = json.loads(gzip.GzipFile(fileobj=self._file, mode="rb").readline(_LONGEST_HEADING))

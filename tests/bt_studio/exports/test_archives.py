@@ -147,6 +147,7 @@ def _with_heading(**changes):
         (lambda data: b"", "empty"),
         (lambda data: b"PK\x03\x04", "not an archive"),
         (lambda data: gzip.compress(b'{"format": "bt-studio-recording"}'), "not an archive"),
+        (gzip.decompress, "has been unpacked"),
         (lambda data: data[:-9], "cut short"),
         (lambda data: data[:-200] + bytes([data[-200] ^ 1]) + data[-199:], "damaged|cut short"),
         (lambda data: data + data, "rows are missing, added"),
