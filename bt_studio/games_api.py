@@ -49,6 +49,7 @@ class GameSerializer(serializers.Serializer[Any]):
     baseline = serializers.CharField(help_text="The built-in tree that results are shown beside.")
     methods = MethodSerializer(many=True)
     default_method = serializers.CharField()
+    default_method_settings = serializers.JSONField(help_text="In this game, these replace its defaults.")
 
 
 @cache
@@ -75,6 +76,7 @@ def _describe(name: str) -> Json:
         "baseline": game.baseline,
         "methods": methods,
         "default_method": DEFAULT_METHOD,
+        "default_method_settings": game.studio_defaults,
     }
     return GameSerializer(description).data
 

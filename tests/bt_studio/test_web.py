@@ -21,7 +21,8 @@ def test_a_game_describes_itself(api):
     assert game in api.get("/api/games/").json()
     assert game["default_opponent"] in [each["name"] for each in game["opponents"]]
     assert [each["name"] for each in game["methods"]] == list(METHODS)
-    assert game["methods"][0]["settings_schema"]["properties"]["population"]["default"] == 100
+    assert game["methods"][0]["settings_schema"]["properties"]["population"]["default"] == 48
+    assert game["default_method_settings"]["vocabulary"] == "extended"
     baseline = next(each for each in game["trees"] if each["name"] == game["baseline"])
     assert from_json(baseline["tree"]) == parse_text(baseline["text"])
 

@@ -9,6 +9,7 @@ from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.studio_variants import VARIANTS, Variant
 from bt_studio.commands.benchmarks.workbench import Workbench
 from evolution.draws import Draws, unseen_seeds
+from evolution.generation import Generation
 from evolution.spec import RunSpec
 from evolution.studio.settings import StudioSettings
 from simulation.evaluation import Evaluator
@@ -43,13 +44,16 @@ def _result(variant: type[Variant], spec: RunSpec, budget: int) -> tuple[float, 
     game = spec.load_game()
     search = variant(spec.fixtures(game), StudioSettings.checked(spec.method_settings))
     evaluator = Evaluator(game, threads=1)
-    for index in count():
-        draws, generation = Draws(spec.seed, index), None
-        while generation is None:
-            jobs = search.ask(draws)
-            search.spent += sum(len(job.scenarios) for job in jobs) / budget
-            generation = search.tell(draws, evaluator.run(jobs))
-        if search.spent >= 1:
-            break
+    generations = (_generation(search, evaluator, Draws(spec.seed, index), budget) for index in count())
+    generation = next(each for each in generations if search.spent >= 1)
     best = generation.best.tree
     return evaluator.evaluate(best, game.scenarios(unseen_seeds(spec.seed, _TEST_GAMES))).mean, best.size
+
+
+def _generation(search: Variant, evaluator: Evaluator, draws: Draws, budget: int) -> Generation:
+    generation = None
+    while generation is None:
+        jobs = search.ask(draws)
+        search.spent += sum(len(job.scenarios) for job in jobs) / budget
+        generation = search.tell(draws, evaluator.run(jobs))
+    return generation

@@ -17,9 +17,10 @@ def test_only_the_name_can_be_changed(api, recording):
     assert download["Content-Disposition"] == 'attachment; filename="a-b-c.json"'
 
 
-def test_deleting_takes_the_timelines_too(api, recording):
+def test_deleting_for_good_takes_the_timelines_too(api, recording):
     assert api.delete(f"/api/recordings/{recording.pk}/").status_code == 204
     assert not Recording.objects.exists()
+    assert api.post("/api/bin/empty/", {"project": recording.project_id}).status_code < 300
     assert not Timeline.objects.exists()
 
 
