@@ -16,9 +16,10 @@ class KnownFilters(DjangoFilterBackend):
 
     def filter_queryset(self, request: Request, queryset: QuerySet[Any], view: Any) -> QuerySet[Any]:
         if view.action == "list":
-            filters = self.get_filterset_class(view, queryset)
+            filters = self.get_filterset_class(view, queryset)  # type: ignore[no-untyped-call]
             known = [*(filters.base_filters if filters else ()), *_OF_EVERY_LIST]
             for name in request.query_params:
                 if name not in known:
                     raise InputError(unknown("filter", name, known), field=name)
-        return super().filter_queryset(request, queryset, view)
+        kept: QuerySet[Any] = super().filter_queryset(request, queryset, view)  # type: ignore[no-untyped-call]
+        return kept

@@ -22,7 +22,7 @@ _USUAL_ACTIONS = {
 
 
 class OperationSchema(AutoSchema):
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         """An action without words of its own has its view's, which describe the list."""
         words = super().get_description()
         action = _USUAL_ACTIONS.get(getattr(self.view, "action", ""))
