@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable
 from importlib.metadata import version
 from threading import BoundedSemaphore
+from uuid import uuid4
 
 from django.contrib.auth.models import User
 from rest_framework.exceptions import Throttled
@@ -15,6 +16,7 @@ from bt_studio.kernels import warm_up
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.storage import fingerprint_of, store_recording
+from simulation.games import built_in_games
 from simulation.replay import record
 from simulation.schema import Json, Schema
 from simulation.trees import Tree, to_text
@@ -22,6 +24,8 @@ from simulation.trees import Tree, to_text
 GAMES = 1_000
 DEFAULT_SECONDS, MOST_SECONDS = 5, 45
 _KEPT_PER_PROJECT = 200
+_THIS_START = uuid4().hex
+"""Another package's game may have been edited since any earlier start."""
 _places = BoundedSemaphore(2)
 
 
@@ -61,6 +65,7 @@ def _digest(subject: Subject, *asked: Json) -> str:
         *(version("bt-studio"), asked, to_text(subject.tree), subject.seed),
         *(game.name, game.settings.model_dump(mode="json"), [each.text for each in game.maps]),
         [to_text(each) if isinstance(each, Tree) else each for each in subject.fixtures.opponents],
+        game.name in built_in_games() or _THIS_START,
         run and [run.spec, run.generations_done],
     ]
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()

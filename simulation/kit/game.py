@@ -77,9 +77,9 @@ class KitGame(Game):
         }
 
     def warm_up(self) -> None:
-        if self.rules.world.fields is not None:
-            with suppress(GameError):  # Whatever plays it will meet the same fault, and report it.
-                hosted(self.name, work.engine_ready, self._values)
+        """Even a plain game's host is slow to start, which must not count against a budget."""
+        with suppress(GameError):  # Whatever plays it will meet the same fault, and report it.
+            hosted(self.name, work.engine_ready, self._values)
 
     @classmethod
     def built_in_maps(cls) -> tuple[MapFile, ...]:

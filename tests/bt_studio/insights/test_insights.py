@@ -40,6 +40,15 @@ def test_a_result_is_kept_for_exactly_what_was_asked(api, project):
         assert post(api, "branches", **asked | other).json()["games"] != 77
 
 
+def test_a_result_in_another_package_s_game_does_not_outlive_a_restart(api, project, monkeypatch):
+    monkeypatch.setattr(services, "built_in_games", list)
+    asked = {"game": "pacman", "tree": WORDY}
+    for start, kept in [("first", 1), ("first", 1), ("second", 2)]:
+        monkeypatch.setattr(services, "_THIS_START", start)
+        post(api, "branches", **asked)
+        assert Analysis.objects.count() == kept
+
+
 def test_members_analyse_a_run_and_writers_watch(finished_run, api, api_as, viewer, outsider):
     points = post(api_as(viewer), "front", run=finished_run.pk).json()["points"]
     best = finished_run.generations.last().unpack().best.tree
