@@ -18,12 +18,12 @@ from evolution.stopping.settings import StopSettings
 from simulation.chance import MAX_SEED
 from simulation.errors import InputError
 from simulation.game import Game
-from simulation.games import game_class, game_names
+from simulation.games import broken_games, game_class, game_names
 from simulation.schema import Json
 from simulation.trees.parameters import parameters_of
 
 RANDOM_SEEDS = 1_000_000  # Short enough to read out and type again.
-_BUDGETS = ("minutes", "max_games")
+_BUDGETS = {"minutes": "Minutes to work for", "max_games": "Games to play"}
 
 
 class _WholeField(forms.IntegerField):
@@ -88,13 +88,15 @@ class NewRunForm(forms.Form):
         super().__init__(data, initial=initial)
         games = {name: game_class(name).title for name in game_names()}
         game = game_class(self._offer("game", games, next(iter(games))))
+        if broken := broken_games():
+            self.fields["game"].help_text = f"Not loaded: {', '.join(broken)}. The Status page says why."
         self.presets = game.presets
         baseline = game.built_in_trees()[game.baseline]
         preset = self._offer("preset", {name: name for name in game.presets}, next(iter(game.presets)))
         self.chosen_preset = game.presets[preset]
         self._method = self._offer_methods(self.chosen_preset.method or DEFAULT_METHOD)
         method = METHODS[self._method]
-        self._budgets = _BUDGETS if self._method == DEFAULT_METHOD else ()
+        self._budgets = _BUDGETS if self._method == DEFAULT_METHOD else {}
         # A game that is played by a designed strategy is far better tuned than evolved from nothing.
         self.game_to_tune = game if parameters_of(baseline) and self._method != DEFAULT_METHOD else None
         opponent = self._offer("opponent", {name: name for name in game.opponents}, game.default_opponent)
@@ -131,8 +133,8 @@ class NewRunForm(forms.Form):
             defaults["generations"] = "As many as fit the time"
         for name, schema in self._settings.items():
             self.fields[name] = setting_field(schema, defaults.get(name, schema["default"]))
-        for name in self._budgets:
-            self.fields[name].help_text = "Optional. It sets the run’s length in place of the size above."
+        for name, unit in self._budgets.items():
+            self.fields[name].help_text = f"{unit}, in place of the length chosen above."
         self._idle = idle_fields(game)
         self.fields["opponent"].required = game.has_opponent
 
@@ -187,7 +189,7 @@ class NewRunForm(forms.Form):
 
     def _with_preset(self, entered: Mapping[str, Json]) -> dict[str, Json]:
         """A budget of the user's own replaces the preset's length, which could end the run sooner."""
-        replaced = ("generations", *_BUDGETS) if entered.keys() & set(self._budgets) else ()
+        replaced = ("generations", *_BUDGETS) if entered.keys() & self._budgets else ()
         kept = {name: value for name, value in self.chosen_preset.settings.items() if name not in replaced}
         return {**kept, **entered}
 

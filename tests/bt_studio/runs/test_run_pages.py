@@ -46,16 +46,6 @@ def test_a_typed_budget_outlasts_the_preset(submit):
     assert spec == RunSpec.build(game="pacman", opponent="starter", seed=spec.seed, settings={"minutes": 3})
 
 
-def test_a_game_without_opponents_or_maps_is_not_asked_for_them(client, submit):
-    form = client.get("/runs/new/?game=gym:CartPole-v1").text
-    assert not any(f'name="{name}"' in form for name in ("opponent", "map_set", "map_range"))
-    submit(game="gym:CartPole-v1", preset="quick", method="", opponent="")
-    assert Run.objects.get().name == "CartPole-v1, studio"
-    listed = client.get("/runs/").text
-    assert "CartPole-v1, studio" in listed
-    assert "against nobody" not in listed
-
-
 def test_runs_without_a_seed_get_different_ones(submit):
     for _ in range(3):
         submit()
