@@ -185,7 +185,7 @@ def test_the_form_s_defaults_follow_its_choices_and_keep_what_was_typed(page):
     held = []
     page.route("**/runs/new/?*", lambda route: held.append(route), times=1)
     with page.expect_request("**/runs/new/?*"):
-        page.get_by_label("Method").select_option("ebt")
+        page.get_by_label("Method", exact=True).select_option("ebt")
     page.get_by_text("The paper’s run").click()
     held.pop().continue_()  # The answer to the first choice comes after the second was made.
     expect(page.get_by_label("Mutation probability")).to_have_attribute("placeholder", "0.01")
@@ -194,5 +194,5 @@ def test_the_form_s_defaults_follow_its_choices_and_keep_what_was_typed(page):
     expect(page.get_by_label("Parsimony")).to_have_value("2")
 
     page.get_by_label("Game", exact=True).select_option("planetwars")
-    expect(page.get_by_label("Method")).to_contain_text("gp (default)")
+    expect(page.get_by_label("Method", exact=True)).to_contain_text("gp (default)")
     expect(page.get_by_label("Population")).to_have_attribute("placeholder", "32")
