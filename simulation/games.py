@@ -1,6 +1,7 @@
 """Finding games: ours, those that other packages add as `bt_studio.games` entry points, and Gymnasium's."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -64,7 +65,8 @@ def _exact(name: str) -> str:
     try:
         return known_name("game", name, [*installed(), *policy.offered()])
     except InputError as error:
-        raise GameError(error.cause, field="game") from None
+        hint = f" (a Gymnasium environment is {policy.PREFIX}ID)" if re.search(r"-v\d+$", name) else ""
+        raise GameError(error.cause + hint, field="game") from None
 
 
 @cache

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from simulation.errors import InputError
+from simulation.games import game_class
 from simulation.kit import Rect, Solo, action, condition, feature
 from simulation.kit.game import game_of
 from simulation.kit.plain import plain_engine
@@ -66,6 +67,11 @@ def test_false_is_not_taken_for_the_first_move():
 def test_a_feature_that_returns_nothing_is_named():
     with pytest.raises(InputError, match="its forgotten is None"):
         ENGINE.read(ENGINE.new_state({}, 0), 0, 1)
+
+
+def test_an_environment_without_its_prefix_is_told_so():
+    with pytest.raises(InputError, match="a Gymnasium environment is gym:ID"):
+        game_class("CartPole-v1")
 
 
 def test_a_range_needs_its_parameter_s_name():
