@@ -48,7 +48,7 @@ export function showProgress(run: Run): void {
   find("#stopped").hidden = !run.stopping?.reason || run.stopping.reason === "generations";
   write("#stopped", run.stopping?.text ?? "");
   find("#failure").hidden = !run.error;
-  write("#failure", `This run failed, and has kept its finished generations. ${run.error}`);
+  write("#failure", `This run failed, and has kept its finished generations. The cause: ${run.error}`);
 }
 
 /** In a duel, the share of games won says more than the score. */

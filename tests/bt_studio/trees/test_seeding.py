@@ -22,7 +22,8 @@ def test_the_api_seeds_a_run_from_the_projects_own_trees(api, api_as, outsider, 
 
 def test_the_form_seeds_a_run_or_says_what_to_choose(client, owner, seed):
     client.force_login(owner)
-    form = client.get("/runs/new/", {"game": "pacman", "method": "ebt-hc", "seed_trees": seed.pk}).context["form"]
+    asked = {"game": "pacman", "method": "ebt-hc", "seed_trees": seed.pk}
+    form = client.get("/runs/new/", asked).context["form"]
     given = {name: form[name].value() for name in ("preset", "game", "method", "opponent", "seed_trees")}
     assert "choose the method ebt" in client.post("/runs/new/", given).context["form"].errors["seed_trees"][0]
     client.post("/runs/new/", given | {"method": "ebt-dc"})
