@@ -78,6 +78,7 @@ class RunSpec(Schema):
         if (method == LEARNER) != bool(learning):
             raise InputError(f"{LEARNER} learns from recordings, so it is for mimicking", field="method")
         search = all_methods()[method]
+        _refuse_other_methods_settings(settings or {}, method, kind)
         for_game, for_method, rules = split_settings(
             {**default_settings(kind, method), **(settings or {})},
             kind.Settings,
@@ -191,6 +192,17 @@ class RunSpec(Schema):
 def default_settings(game: type[Game], method: str) -> Mapping[str, Json]:
     """Where a game knows better than the settings' own defaults. The papers' methods keep the papers'."""
     return game.studio_defaults if method == DEFAULT_METHOD else {}
+
+
+def _refuse_other_methods_settings(settings: Mapping[str, Json], method: str, game: type[Game]) -> None:
+    """Forgetting to name the method is likelier than a misspelling."""
+    if method != DEFAULT_METHOD:
+        return
+    for name in sorted(settings.keys() - game.Settings.model_fields.keys()):
+        owners = [each for each, search in METHODS.items() if name in search.Settings.model_fields]
+        if owners and method not in owners:
+            cause = f"is not a setting of {method}, but of {', '.join(owners)}; choose one as the method"
+            raise InputError(cause, field=name)
 
 
 def _names(settings: Mapping[str, Json], name: str) -> bool:

@@ -20,6 +20,13 @@ QUIET_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+# A click waits for its target to take the pointer, and so now for the page's scripts, which would miss it.
+NO_CLICKS_BEFORE_SCRIPTS = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("* { pointer-events: none !important }");
+  document.adoptedStyleSheets.push(sheet);
+  addEventListener("DOMContentLoaded", () => sheet.replaceSync(""));
+}"""
 expect.set_options(timeout=20_000)
 
 
@@ -63,6 +70,7 @@ def new_page(studio_url, console_errors, monkeypatch):  # noqa: F811
 
     def new_page():
         page = browser.new_page(base_url=studio_url, viewport={"width": 1366, "height": 850})
+        page.add_init_script(NO_CLICKS_BEFORE_SCRIPTS)
         page.on("console", lambda message: message.type == "error" and console_errors.append(message.text))
         page.on("pageerror", lambda error: console_errors.append(str(error)))
         return page

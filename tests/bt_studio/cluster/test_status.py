@@ -63,6 +63,7 @@ def test_health_needs_no_signing_in_and_says_what_is_missing(client, add_worker)
 def test_a_worker_refuses_a_game_that_differs_or_is_missing(
     game, why, queued_run, owner, api, add_worker, caplog
 ):
+    caplog.set_level("WARNING")  # An earlier test's Celery worker may have raised it.
     Run.objects.update(game=game)
     Rules.objects.create(game=game, digest="the web server's")
     worker.take_turns()

@@ -93,7 +93,8 @@ def test_without_json_the_result_is_in_words(transactional_db, line, words):
     ("line", "message"),
     [
         ("evolve --game pacmen", "did you mean 'pacman'"),
-        (f"{EVOLVE} --set mutaton=0.5", "did you mean 'mutation'"),
+        (f"{EVOLVE} --method ebt --set mutaton=0.5", "did you mean 'mutation'"),
+        (f"{EVOLVE} --set crossover=0.5", "is not a setting of studio, but of ebt-hc, .*, gp"),
         (f"{EVOLVE} --set crossover", "should be KEY=VALUE"),
         (f"{EVOLVE} --threads 0", "threads: should be greater than or equal to 1"),
         (f"{EVOLVE} --out nowhere/best.bt", "its folder does not exist"),
