@@ -18,6 +18,8 @@ def start_from_the_form(page, generations):
     page.get_by_role("heading", name="Size").click()
     page.get_by_label("Generations", exact=True).fill(str(generations))
     page.get_by_label("Games per tree").fill("2")
+    page.get_by_role("heading", name="Game", exact=True).click()
+    page.get_by_label("Tick limit").fill("500")
     page.get_by_role("button", name="Start run").click()
 
 

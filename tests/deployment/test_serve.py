@@ -19,7 +19,11 @@ from evolution.spec import RunSpec
 
 PATIENCE_SECONDS = 300  # The first test to run may have to wait for compilation.
 # Far longer than the test, so that every kill is sure to land in mid-run.
-ENDLESS = {"game": "pacman", "seed": 11, "settings": {"population": 20, "generations": 10_000, "games": 4}}
+ENDLESS = {
+    "game": "pacman",
+    "seed": 11,
+    "settings": {"population": 20, "generations": 10_000, "games": 4, "vocabulary": "paper"},
+}
 HEAVY = {
     "game": "pacman",
     "method": "ebt-hc",
