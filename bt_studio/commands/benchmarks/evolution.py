@@ -18,6 +18,7 @@ from evolution.methods import METHODS
 from evolution.spec import RunSpec
 from simulation.evaluation import Evaluator
 
+_PAPERS_METHOD = "ebt-hc"
 _SMALL = {"population": 20, "generations": 5, "games": 10}
 _PAPER = {"population": 100, "generations": 100, "games": 100}
 _PAPER_GP = {"population": 32, "generations": 200, "games": 30}
@@ -31,7 +32,8 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     for size in bench.sizes(_SMALL, _PAPER_GP):
         yield _whole_gp_run(bench, size)
     settings = [part for name, value in _SMALL.items() for part in ("--set", f"{name}={value}")]
-    yield from bench.command(f"evolve {_size(_SMALL)}", "evolve", *bench.game_options, *settings)
+    options = (*bench.game_options, "--method", _PAPERS_METHOD, *settings)
+    yield from bench.command(f"evolve {_size(_SMALL)}", "evolve", *options)
     with bench.worker() as is_alive:
         _run_by_api(bench, _SMALL | {"generations": 1}, is_alive)  # The worker's start is not timed.
         for size in bench.sizes(_SMALL, _PAPER):
@@ -43,7 +45,8 @@ def measure(bench: Workbench) -> Iterator[Figure]:
 
 def _overhead(bench: Workbench, method: str, size: dict[str, int]) -> Iterator[Figure]:
     """Mining and breeding, timed in the search itself, and storage, timed in the same run once recorded."""
-    spec = RunSpec.build(game=bench.game.name, method=method, settings=size, maps=bench.game.maps)
+    alike = bench.game.settings.model_dump(mode="json")  # Or `studio` would bring leaves of its own.
+    spec = RunSpec.build(game=bench.game.name, method=method, settings=alike | size, maps=bench.game.maps)
     search = spec.new_search(bench.game)
     evaluator = Evaluator(bench.game)
     searching = [0.0] * spec.generations
@@ -83,7 +86,9 @@ def _storage_seconds(bench: Workbench, spec: RunSpec) -> float:
 
 def _run_by_api(bench: Workbench, size: dict[str, int], is_alive: Callable[[], bool]) -> Run:
     data = {"project": bench.project.pk, "game": bench.game.name, "map_set": bench.map_set.pk}
-    started = bench.post("/api/runs/", data | {"settings": size}, content_type="application/json")
+    started = bench.post(
+        "/api/runs/", data | {"method": _PAPERS_METHOD, "settings": size}, content_type="application/json"
+    )
     runs = Run.objects.light().filter(pk=started.json()["id"])
     while runs.active().exists() and is_alive():
         time.sleep(_POLL_SECONDS)

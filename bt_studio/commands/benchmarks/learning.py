@@ -40,7 +40,9 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     yield from learn_from(game, game.baseline, bench.baseline, _FIRST_SEED)
     for number in bench.sizes(1, 2, 3, 4, 5):
         seed = _FIRST_SEED + _GAMES * number
-        source = best_of(RunSpec.build(game=game.name, maps=game.maps, seed=seed, settings=_EVOLUTION))
+        source = best_of(
+            RunSpec.build(game=game.name, method="ebt-hc", maps=game.maps, seed=seed, settings=_EVOLUTION)
+        )
         yield from learn_from(game, f"evolved tree {number}", source, seed)
 
 

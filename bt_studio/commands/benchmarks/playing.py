@@ -44,7 +44,8 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     with _server() as address:
         studio = _Studio(address, ApiToken.issue(user))
         yield from asyncio.run(_seeking(studio, whole.pk, ticks))
-        run = start_run(bench.project, RunSpec.build(game=bench.game.name, settings={"generations": 1000}))
+        spec = RunSpec.build(game=bench.game.name, method="ebt-hc", settings={"generations": 1000})
+        run = start_run(bench.project, spec)
         while not run.generations.exists():
             time.sleep(0.1)
         yield from asyncio.run(_pace(studio, fresh, seconds, bench.game.ticks_per_second))
