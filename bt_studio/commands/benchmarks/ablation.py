@@ -15,7 +15,7 @@ from evolution.studio.settings import StudioSettings
 from simulation.evaluation import Evaluator
 
 _TRIALS = {
-    "pacman": (("paper", 12_000, 20), ("extended", 2_000, 8)),
+    "pacman": (("paper", 12_000, 20),),
     "planetwars": (("extended", 4_000, 20),),
 }
 """For each game: a vocabulary, the games that a run may play, and the number of runs."""
