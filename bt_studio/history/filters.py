@@ -57,10 +57,11 @@ def ids_of(runs: Runs) -> list[int]:
 
 
 def _holds(column: str, word: str) -> Q:
-    """In any letter case, which SQLite's quicker LIKE knows only for ASCII."""
+    """In any letter case. SQLite, and PostgreSQL in the C locale, know the cases of ASCII alone."""
     if word.isascii():
         return Q(**{f"{column}__icontains": word})
-    return Q(**{f"{column}__iregex": re.escape(word)})
+    cases = (sorted({letter, letter.lower(), letter.upper()}) for letter in word)
+    return Q(**{f"{column}__regex": "".join(f"(?:{'|'.join(map(re.escape, each))})" for each in cases)})
 
 
 def _check_ordering(value: str) -> None:
