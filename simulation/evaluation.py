@@ -94,10 +94,14 @@ class Evaluator:
             judged["score"][index], judged["details"][index] = judge(timeline, ticks)
         return judged
 
+    def _batch_size(self, games: int) -> int:
+        batches = self.threads * _BATCHES_PER_THREAD if self.threads > 1 else 1
+        return min(max(games // batches, _SMALLEST_BATCH), _LARGEST_BATCH)
+
     def _play(self, work: Sequence[tuple[Program, Scenarios, Judge | None]]) -> list[Outcomes]:
         outcomes = [np.zeros(len(games), JUDGED_OUTCOME if judge else OUTCOME) for _, games, judge in work]
         total = sum(map(len, outcomes))
-        size = min(max(total // (self.threads * _BATCHES_PER_THREAD), _SMALLEST_BATCH), _LARGEST_BATCH)
+        size = self._batch_size(total)
         batches = [
             (index, slice(start, start + size))
             for index, each in enumerate(outcomes)
@@ -109,8 +113,11 @@ class Evaluator:
             program, scenarios, judge = work[index]
             outcomes[index][part] = self._play_batch(program, scenarios[part], judge)
 
-        with ThreadPoolExecutor(self.threads) as pool:
-            list(pool.map(play_batch, batches))
+        if self.threads == 1:  # A new thread would often start on a core that another worker is using.
+            list(map(play_batch, batches))
+        else:
+            with ThreadPoolExecutor(self.threads) as pool:
+                list(pool.map(play_batch, batches))
         self.games_played += total
         self.ticks_played += sum(int(each["ticks"].sum()) for each in outcomes)
         return outcomes
