@@ -1,14 +1,17 @@
 """Fuzz each parser in turn, on Linux: NUMBA_BOUNDSCHECK=1 python -m tests.fuzz FOLDER [TARGET ...]"""
 
 import argparse
+import os
 from pathlib import Path
 
+import django
 import numba
+from django.db import connection
 
+from bt_studio.database import ensure_database
 from evolution import similarity
 from simulation.games import game_names, load_game
 from tests.fuzz.campaign import Campaign
-from tests.fuzz.targets import TARGETS
 
 _TURN_SECONDS = 150
 _COUNTS = ("cpu_seconds", "inputs", "accepted", "failed")
@@ -18,6 +21,8 @@ def fuzz(campaigns, seconds):
     for name in game_names():  # Compiling must not count as an input's time.
         load_game(name).warm_up()
     similarity.warm_up()
+    ensure_database()
+    connection.close()  # A connection must not cross a fork.
     while True:
         behind = min(campaigns, key=lambda campaign: campaign.progress()["cpu_seconds"])
         done = behind.progress()["cpu_seconds"]
@@ -34,6 +39,10 @@ def report(campaigns):
 
 
 def main():
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    from tests.fuzz.targets import TARGETS
+
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds the progress, the corpus and the finds")
     parser.add_argument("targets", nargs="*", help=f"all if none, or some of {', '.join(TARGETS)}")

@@ -18,7 +18,7 @@ from tests.fuzz.mutation import WORD, Mutator
 MEMORY_BYTES = 2**30
 """Beyond what the process holds when its turn starts."""
 _LONGEST_KEPT = 20_000
-_SOURCES = tuple(str(Path(__file__).parents[2] / name) for name in ("simulation", "evolution"))
+_SOURCES = tuple(str(Path(__file__).parents[2] / name) for name in ("simulation", "evolution", "bt_studio"))
 
 
 def attempt(target, text):

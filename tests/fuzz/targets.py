@@ -7,8 +7,10 @@ from functools import partial
 from itertools import cycle
 from typing import NamedTuple
 
+from evolution.methods import METHODS
 from evolution.similarity import compare
 from evolution.similarity.timeline_csv import is_timeline, read_timeline
+from evolution.stopping.settings import StopSettings
 from simulation.errors import InputError
 from simulation.replay import Replay, read_recording
 from simulation.rts.settings import RtsSettings
@@ -16,7 +18,7 @@ from simulation.tree_forms import read_any_tree
 from simulation.trees import compile_tree, from_json, parse_text, to_json, to_text
 from simulation.trees.expressions import parse_expression
 from simulation.trees.interop import FORMS, export
-from tests.fuzz import samples
+from tests.fuzz import archives, fields, samples
 from tests.fuzz.samples import small_game
 
 _TICKS = 40
@@ -107,6 +109,11 @@ def _rts_words():
     return " ".join(RtsSettings.model_fields) + samples.node_words()
 
 
+def _settings_words():
+    groups = [StopSettings, small_game("planetwars").Settings, *(each.Settings for each in METHODS.values())]
+    return " ".join(name for group in groups for name in group.model_fields)
+
+
 TARGETS = {
     "tree_text": Target(lambda: samples.trees("text"), read_any_tree, use_tree, samples.node_words),
     "expression": Target(lambda: samples.EXPRESSIONS, read_expression, use_expression, lambda: "true false"),
@@ -134,5 +141,7 @@ TARGETS = {
     "action_sheet": Target(samples.sheets, read_recording, use_recording, _rts_words),
     "timeline_csv": Target(samples.timelines, read_gameplay, use_timeline),
     "recording": Target(samples.recordings, read_recording, use_recording),
+    "archive": Target(archives.samples, archives.read, archives.use),
+    "field": Target(lambda: fields.SAMPLES, fields.read, str, _settings_words),
 }
 """A recording's JSON is read by a library, but our own checks stand between its actions and the kernels."""

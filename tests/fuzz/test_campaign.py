@@ -42,7 +42,7 @@ print(*sorted(f"{text}:{kind.partition('-')[0]}" for kind, text in campaign.find
 
 
 @pytest.mark.parametrize("name", TARGETS)
-def test_samples_are_accepted_and_their_mutants_do_no_harm(name):
+def test_samples_are_accepted_and_their_mutants_do_no_harm(name, db):
     target = TARGETS[name]
     samples = sorted(target.samples(), key=len)
     assert attempt(target, samples[0])
