@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from math import isclose
 
 from evolution.draws import Draws
 from evolution.generation import Generation
@@ -115,7 +114,7 @@ class Runner:
             baseline=summarise(game, baseline),
             by_opponent=[(each.name, summarise(game, games)) for each, games in against],
             unseen_maps=bool(self.spec.test_maps),
-            is_fitness=aims_at_score and isclose(game.fitness(baseline), baseline["score"].mean()),
+            is_fitness=aims_at_score and game.fitness_is_score,
         )
 
     def _tester(self) -> Evaluator:

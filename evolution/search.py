@@ -1,7 +1,7 @@
 """The interface of a search."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import prod
 from typing import ClassVar, Generic, Self, TypeVar
 
@@ -12,7 +12,7 @@ from evolution.fixtures import Fixtures
 from evolution.generation import Generation
 from simulation.errors import InputError
 from simulation.evaluation import Job
-from simulation.game import Outcomes
+from simulation.game import Game, Outcomes
 from simulation.schema import Json, Schema
 from simulation.trees import Tree
 
@@ -77,6 +77,8 @@ class Search(ABC, Generic[SettingsType]):
     Settings: ClassVar[type[SearchSettings]]
     has_survivors: ClassVar[bool] = False
     """Whether individuals stay until fitter ones push them out, and so have ages."""
+    runs_on_a_budget: ClassVar[bool] = False
+    """Whether a limit on minutes or games takes the place of the default number of generations."""
 
     def __init__(self, fixtures: Fixtures, settings: SettingsType, seed_trees: Sequence[Tree] = ()) -> None:
         if len(seed_trees) > settings.population:
@@ -89,6 +91,11 @@ class Search(ABC, Generic[SettingsType]):
         self.settings = settings
         self.seed_trees = tuple(seed_trees)
         """Checked trees for the search to start from."""
+
+    @classmethod
+    def defaults_for(cls, game: type[Game]) -> Mapping[str, Json]:
+        """Where a game knows better than the settings' own defaults. The papers' methods keep the papers'."""
+        return {}
 
     @abstractmethod
     def ask(self, draws: Draws) -> Sequence[Job]:

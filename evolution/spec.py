@@ -78,16 +78,14 @@ class RunSpec(Schema):
         if (method == LEARNER) != bool(learning):
             raise InputError(f"{LEARNER} learns from recordings, so it is for mimicking", field="method")
         search = all_methods()[method]
-        _refuse_other_methods_settings(settings or {}, method, kind)
+        given = {name.strip().casefold() for name in settings or {}}
+        _refuse_other_methods_settings(given, method, kind)
         for_game, for_method, rules = split_settings(
-            {**default_settings(kind, method), **(settings or {})},
-            kind.Settings,
-            search.Settings,
-            StopSettings,
+            {**search.defaults_for(kind), **(settings or {})}, kind.Settings, search.Settings, StopSettings
         )
         idle = _idle_settings(tuning, learning, for_method)
         method_settings, stop = search.Settings.checked(for_method), StopSettings.checked(rules)
-        if method == DEFAULT_METHOD and stop.has_budget and not _names(settings or {}, "generations"):
+        if search.runs_on_a_budget and stop.has_budget and "generations" not in given:
             method_settings = method_settings.with_most_generations()
         check_rules(stop, method, search.has_survivors, method_settings.generations)
         training_maps, test_maps = _split_maps(maps or kind.built_in_maps(), map_range, test_map_range)
@@ -189,24 +187,15 @@ class RunSpec(Schema):
         return True
 
 
-def default_settings(game: type[Game], method: str) -> Mapping[str, Json]:
-    """Where a game knows better than the settings' own defaults. The papers' methods keep the papers'."""
-    return game.studio_defaults if method == DEFAULT_METHOD else {}
-
-
-def _refuse_other_methods_settings(settings: Mapping[str, Json], method: str, game: type[Game]) -> None:
+def _refuse_other_methods_settings(given: set[str], method: str, game: type[Game]) -> None:
     """Forgetting to name the method is likelier than a misspelling."""
     if method != DEFAULT_METHOD:
         return
-    for name in sorted(settings.keys() - game.Settings.model_fields.keys()):
+    for name in sorted(given - set(map(str.casefold, game.Settings.model_fields))):
         owners = [each for each, search in METHODS.items() if name in search.Settings.model_fields]
         if owners and method not in owners:
             cause = f"is not a setting of {method}, but of {', '.join(owners)}; choose one as the method"
             raise InputError(cause, field=name)
-
-
-def _names(settings: Mapping[str, Json], name: str) -> bool:
-    return name in map(str.casefold, settings)
 
 
 def _rivals(game: Game, opponent: str | Sequence[Rival] | None, tree: Tree | None) -> list[Rival]:

@@ -197,6 +197,11 @@ class Game(ABC):
             return Seat(actions=who.actions, strict=who.strict)
         return Seat(bot=who) if isinstance(who, str) else Seat(program=compile_tree(who, self.vocabulary))
 
+    @property
+    def fitness_is_score(self) -> bool:
+        """Whether `fitness` is just the mean score."""
+        return type(self).fitness is Game.fitness
+
     def fitness(self, outcomes: Outcomes) -> float:
         """What a search maximises, from one tree's games."""
         return float(outcomes["score"].mean())

@@ -12,7 +12,7 @@ from bt_studio.runs.forms import RANDOM_SEEDS, Group, NewRunForm, add_input_erro
 from bt_studio.runs.models import Run
 from evolution.methods import all_methods
 from evolution.search import SearchSettings
-from evolution.spec import RunSpec, default_settings
+from evolution.spec import RunSpec
 from evolution.stopping.settings import StopSettings
 from simulation.errors import InputError
 from simulation.games import game_class
@@ -59,7 +59,7 @@ class AgainForm(forms.Form):
         for group in (all_methods()[method].Settings, game.Settings, StopSettings):
             schemas |= group.model_json_schema()["properties"]
         for name in self._settings:
-            default = default_settings(game, method).get(name, schemas[name]["default"])
+            default = all_methods()[method].defaults_for(game).get(name, schemas[name]["default"])
             self.fields[name] = setting_field(schemas[name], None if name in _OFF_WHEN_EMPTY else default)
 
     def basics(self) -> list[forms.BoundField]:

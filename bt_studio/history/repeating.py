@@ -13,7 +13,7 @@ from django.utils.text import Truncator
 from bt_studio.mimicry.models import SourceGame
 from bt_studio.runs.models import Run
 from bt_studio.runs.services import LONGEST_NAME, start_run, unused_name
-from evolution.methods import DEFAULT_METHOD, METHODS, TUNERS, all_methods
+from evolution.methods import METHODS, TUNERS, all_methods
 from evolution.search import SearchSettings
 from evolution.spec import RunSpec
 from simulation.errors import InputError, known_name
@@ -32,7 +32,7 @@ def kept_settings(spec: RunSpec, method: str) -> dict[str, Json]:
     if method != spec.method:
         own = {name: value for name, value in own.items() if name in SearchSettings.model_fields}
     most = spec.search_settings().with_most_generations().generations
-    if method == DEFAULT_METHOD and spec.stop.has_budget and spec.generations == most:
+    if all_methods()[method].runs_on_a_budget and spec.stop.has_budget and spec.generations == most:
         del own["generations"]  # A mere cap, which is worked out afresh.
     return own | spec.game_settings | spec.stop.model_dump()
 

@@ -13,7 +13,7 @@ from bt_studio.projects.models import Project
 from bt_studio.trees.seeding import seed_texts
 from evolution.methods import DEFAULT_METHOD, METHODS
 from evolution.search import SearchSettings
-from evolution.spec import RunSpec, default_settings, ungrouped
+from evolution.spec import RunSpec, ungrouped
 from evolution.stopping.settings import StopSettings
 from simulation.chance import MAX_SEED
 from simulation.errors import InputError
@@ -96,7 +96,7 @@ class NewRunForm(forms.Form):
         self.chosen_preset = game.presets[preset]
         self._method = self._offer_methods(self.chosen_preset.method or DEFAULT_METHOD)
         method = METHODS[self._method]
-        self._budgets = _BUDGETS if self._method == DEFAULT_METHOD else {}
+        self._budgets = _BUDGETS if method.runs_on_a_budget else {}
         # A game that is played by a designed strategy is far better tuned than evolved from nothing.
         self.game_to_tune = game if parameters_of(baseline) and self._method != DEFAULT_METHOD else None
         opponent = self._offer("opponent", {name: name for name in game.opponents}, game.default_opponent)
@@ -128,8 +128,8 @@ class NewRunForm(forms.Form):
         self._settings = (
             self._method_settings | self._game_settings | StopSettings.model_json_schema()["properties"]
         )
-        defaults = {**default_settings(game, self._method), **self.chosen_preset.settings}
-        if self._method == DEFAULT_METHOD and "minutes" in self.chosen_preset.settings:
+        defaults = {**method.defaults_for(game), **self.chosen_preset.settings}
+        if method.runs_on_a_budget and "minutes" in self.chosen_preset.settings:
             defaults["generations"] = "As many as fit the time"
         for name, schema in self._settings.items():
             self.fields[name] = setting_field(schema, defaults.get(name, schema["default"]))

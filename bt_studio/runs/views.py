@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,7 +18,7 @@ from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.services import start_run
 from evolution.methods import TUNERS, all_methods
 from evolution.stopping.settings import StopSettings
-from simulation.errors import InputError
+from simulation.errors import InputError, quoted
 from simulation.game import Game
 from simulation.games import load_game
 
@@ -33,6 +34,8 @@ def new_run(request: HttpRequest) -> HttpResponse:
     project = default_project(request.user)
     initial = request.GET.dict() | {"seed_trees": request.GET.getlist("seed_trees")}
     form = NewRunForm(project, request.POST if request.method == "POST" else None, initial)
+    if (asked := request.GET.get("game")) and asked != form.initial["game"] and not form.is_bound:
+        messages.warning(request, f"The game {quoted(asked)} is not installed here, or did not load.")
     if form.is_valid():
         named = {name: form.cleaned_data[name] for name in ("name", "map_set")}
         try:

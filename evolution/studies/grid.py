@@ -14,7 +14,7 @@ from evolution.studies.measures import Results
 from evolution.studies.report import Boxes, Curves, Entry, Figure, Report, Table
 from evolution.studies.statistics import Contrast, compare
 from simulation.errors import InputError, known_name, quoted
-from simulation.games import load_game
+from simulation.games import game_class, load_game
 from simulation.schema import Json
 
 MAX_AXES = 10
@@ -62,7 +62,7 @@ class Grid(Experiment):
             if each.scores
         ]
         figures: tuple[Figure, ...] = (
-            _table(rows, design.trials),
+            _table(rows, design),
             *_curves(rows),
             Boxes(title="Score on unseen games", boxes=boxes),
         )
@@ -111,7 +111,7 @@ def _check_distinct(cells: Sequence[Cell]) -> None:
             raise InputError(f"'{second.label}' is in the grid twice", field=field)
 
 
-def _table(rows: Sequence[Sequence[Results]], trials: int) -> Table:
+def _table(rows: Sequence[Sequence[Results]], design: Design) -> Table:
     def baseline(row: Sequence[Results]) -> Entry:
         by_trial = {number: trial.baseline for each in row for number, trial in each.trials.items()}
         return mean_entry(list(by_trial.values()))
@@ -121,14 +121,15 @@ def _table(rows: Sequence[Sequence[Results]], trials: int) -> Table:
     }
     changes_game = len(baselines) > len(dict(baselines))
     warning = " The rows change the baseline’s score too, so they may not be comparable." * changes_game
+    games = game_class(design.game).held_out_games
     return Table(
         title="Results",
-        note="The best tree’s score on 1,000 unseen games: mean ± sd over the trials." + warning,
+        note=f"The best tree’s score on {games:,} unseen games: mean ± sd over the trials." + warning,
         head=["Setting", *(each.cell.column for each in rows[0]), "The baseline"],
         rows=[
             [
                 Entry(text=row[0].cell.row or "all"),
-                *(mean_entry(each.scores, trials) for each in row),
+                *(mean_entry(each.scores, design.trials) for each in row),
                 baseline(row),
             ]
             for row in rows

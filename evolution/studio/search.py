@@ -1,8 +1,7 @@
 """A generation of `studio`: vary the best few trees, and race the results against them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import isclose
 from typing import ClassVar
 
 import numpy as np
@@ -22,7 +21,7 @@ from evolution.studio.rules import Mutator
 from evolution.studio.settings import StudioSettings
 from simulation.errors import InputError
 from simulation.evaluation import Job
-from simulation.game import Outcomes, Scenarios
+from simulation.game import Game, Outcomes, Scenarios
 from simulation.schema import Json
 from simulation.trees import Tree
 
@@ -34,6 +33,7 @@ class Studio(Search[StudioSettings]):
     title = "Studio"
     help = "Our own method. It races small changes to the best trees, and spends its games on the promising."
     Settings = StudioSettings
+    runs_on_a_budget = True
 
     most_heats: ClassVar[int] = 5
     most_survivors: ClassVar[int] = 6
@@ -55,6 +55,10 @@ class Studio(Search[StudioSettings]):
         )
         self._heat = 0
         self._first_heat: list[Outcomes] = []
+
+    @classmethod
+    def defaults_for(cls, game: type[Game]) -> Mapping[str, Json]:
+        return game.studio_defaults
 
     def ask(self, draws: Draws) -> list[Job]:
         if not self._heat:
@@ -84,8 +88,8 @@ class Studio(Search[StudioSettings]):
         self._survivors = [Contender(tree, (place,), "survivor", *rest) for tree, (place, *rest) in rows]
 
     def _merits(self, games: Outcomes) -> NDArray[np.float64]:
-        """The fitness of each game alone. In most games that is its score."""
-        if isclose(self.game.fitness(games), games["score"].mean()):
+        """The fitness of each game alone."""
+        if self.game.fitness_is_score:
             return games["score"]
         return np.array([self.game.fitness(game) for game in games.reshape(-1, 1)])
 

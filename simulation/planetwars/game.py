@@ -96,8 +96,12 @@ class PlanetWars(Game):
             digests.append(crc32(b"".join(each[n].tobytes() for each in tallies for n in (side, 3 - side))))
         return outcomes, digests
 
+    @property
+    def fitness_is_score(self) -> bool:
+        return self.settings.fitness != "paper"
+
     def fitness(self, outcomes: Outcomes) -> float:
-        if self.settings.fitness != "paper":
+        if self.fitness_is_score:
             return super().fitness(outcomes)
         won, turns = outcomes["win"] > 0, outcomes["ticks"]
         wins = won.sum()

@@ -80,3 +80,9 @@ def test_nothing_from_the_web_names_an_environment_that_is_not_allowed(api, monk
     assert [each.status_code for each in refusals] == [400, 400, 400, 400, 404]
     assert all(name in each.content.decode() for each in refusals)
     assert Run.objects.count() == 1
+
+
+def test_the_new_run_page_says_when_it_cannot_offer_the_game_asked_for(client, owner):
+    client.force_login(owner)
+    assert b"did not load" in client.get("/runs/new/?game=unloadable").content
+    assert b"did not load" not in client.get("/runs/new/?game=rts").content

@@ -38,6 +38,7 @@ def test_flat_text_settings_go_to_the_game_or_the_method():
     [
         ({"method": "ebt-hx"}, "method", "did you mean"),
         ({"opponent": "startr"}, "opponent", "did you mean 'starter'"),
+        ({"method": "studio", "settings": {" Crossover": 0.5}}, "crossover", "but of ebt-hc"),
         ({"seed": -1}, "seed", "greater than or equal to 0"),
         ({"settings": {"populaton": 5}}, "populaton", "did you mean 'population'"),
         ({"settings": {"crossover": "nan"}}, "crossover", "finite"),
@@ -52,6 +53,11 @@ def test_bad_input_names_the_field_and_the_cause(arguments, field, cause):
     with pytest.raises(InputError, match=cause) as raised:
         RunSpec.build(**{"game": "pacman", "method": "ebt-hc"} | arguments)
     assert raised.value.field == field
+
+
+def test_generations_beside_a_budget_are_kept_however_they_are_spelt():
+    assert RunSpec.build(game="pacman", settings={"minutes": 1, " Generations": 7}).generations == 7
+    assert RunSpec.build(game="pacman", settings={"minutes": 1}).generations > 1_000
 
 
 @pytest.mark.parametrize("more", [0, 10_000])
