@@ -11,8 +11,10 @@ from bt_studio.cluster.models import Share
 from bt_studio.cluster.outages import outage
 from bt_studio.kernels import warm_up
 from bt_studio.runs.models import Run, Task
-from evolution.sharing import unpack
+from evolution.parcels import pack_outcomes, unpack_share
+from evolution.spec import RunSpec
 from simulation.evaluation import Evaluator
+from simulation.game import Outcomes
 
 _SLICE_SECONDS = 0.5
 _LINGER_SECONDS = 1
@@ -21,9 +23,21 @@ _POLL_SECONDS = 0.003
 logger = logging.getLogger(__name__)
 
 
+class _Understudy:
+    """All that it takes to play one run's shares."""
+
+    def __init__(self, spec: RunSpec) -> None:
+        self._evaluator = Evaluator(spec.load_game(), duty.threads)
+        self._source_trials = spec.load_problem(self._evaluator.game).source_trials if spec.tuning else []
+
+    def play(self, parcel: bytes) -> Outcomes:
+        work = unpack_share(parcel, self._evaluator.game, self._source_trials)
+        return np.concatenate(self._evaluator._play(work))
+
+
 class Helper:
     def __init__(self) -> None:
-        self._evaluators: dict[int, Evaluator] = {}
+        self._understudies: dict[int, _Understudy] = {}
         self._expects_more_until = 0.0
 
     def help_out(self) -> bool:
@@ -35,7 +49,7 @@ class Helper:
             elif time.monotonic() < self._expects_more_until:
                 time.sleep(_POLL_SECONDS)
             else:
-                self._evaluators.clear()
+                self._understudies.clear()
                 return False
         return True
 
@@ -51,8 +65,7 @@ class Helper:
 
     def _play(self, share: Share) -> None:
         try:
-            evaluator = self._evaluator(share.run_id)
-            outcomes = np.concatenate(evaluator._play(unpack(bytes(share.parcel), evaluator.game)))
+            outcomes = self._understudy(share.run_id).play(bytes(share.parcel))
         except Run.DoesNotExist:
             return
         except Exception as error:
@@ -60,14 +73,13 @@ class Helper:
                 raise
             logger.exception("A share of run %s failed. Its holder will play it.", share.run_id)
             return
-        Share.objects.filter(pk=share.pk).update(outcomes=outcomes.tobytes())
+        Share.objects.filter(pk=share.pk).update(outcomes=pack_outcomes(outcomes))
         duty.count(len(outcomes))
 
-    def _evaluator(self, run_id: int) -> Evaluator:
-        if run_id not in self._evaluators:
-            spec = Run.objects.only("spec").get(pk=run_id).read_spec()
-            self._evaluators[run_id] = Evaluator(spec.load_game(), duty.threads)
-        return self._evaluators[run_id]
+    def _understudy(self, run_id: int) -> _Understudy:
+        if run_id not in self._understudies:
+            self._understudies[run_id] = _Understudy(Run.objects.only("spec").get(pk=run_id).read_spec())
+        return self._understudies[run_id]
 
 
 def drop_abandoned_shares() -> None:

@@ -13,9 +13,10 @@ from bt_studio.celery import wake_workers
 from bt_studio.cluster.duty import duty
 from bt_studio.cluster.models import Share
 from bt_studio.runs.models import Run, Task, Worker
-from evolution.sharing import Piece, Work, can_travel, cut, pack, part_of, share_sizes
+from evolution.parcels import pack_share, unpack_outcomes
+from evolution.sharing import Piece, Work, cut, part_of, share_sizes
 from simulation.evaluation import Evaluator
-from simulation.game import OUTCOME, Game, Outcomes
+from simulation.game import Game, Outcomes
 
 WORTH_SPREADING_SECONDS = 0.05
 LATENESS_SECONDS = 0.1
@@ -29,7 +30,7 @@ _POLL_SECONDS = 0.002
 
 def offer(run: Run, work: Work, shares: Sequence[list[Piece]]) -> dict[Share, list[Piece]]:
     columns = {"run_id": run.pk, "lease": run.lease_holder, "game": run.game}
-    rows = Share.objects.bulk_create(Share(**columns, parcel=pack(work, pieces)) for pieces in shares)
+    rows = Share.objects.bulk_create(Share(**columns, parcel=pack_share(work, pieces)) for pieces in shares)
     return dict(zip(rows, shares, strict=True))
 
 
@@ -43,7 +44,7 @@ class SpreadingEvaluator(Evaluator):
     def _play(self, work: Work) -> list[Outcomes]:
         games = sum(len(scenarios) for _, scenarios, _ in work)
         is_heavy = games * self._seconds_a_game() > WORTH_SPREADING_SECONDS
-        helpers = self._wake_helpers() if is_heavy and can_travel(work) else []
+        helpers = self._wake_helpers() if is_heavy else []
         outcomes = self._spread(work, games, helpers) if helpers else self._play_here(work)
         self.games_played += games
         self.ticks_played += sum(int(each["ticks"].sum()) for each in outcomes)
@@ -90,7 +91,7 @@ class SpreadingEvaluator(Evaluator):
         while missing := [share for share in away if share not in back]:
             arrived = Share.objects.filter(pk__in=[share.pk for share in missing]).exclude(outcomes=None)
             if rows := list(arrived.only("outcomes")):
-                back |= {row: np.frombuffer(row.outcomes or b"", OUTCOME) for row in rows}
+                back |= {row: unpack_outcomes(bytes(row.outcomes or b"")) for row in rows}
             elif time.monotonic() - began > self._patience(away[missing[0]]):
                 back[missing[0]] = self._play_share(work, away[missing[0]])
             else:

@@ -33,7 +33,9 @@ def combined(measures: Sequence[Measure]) -> Measure:
 class Likeness:
     """Judges games by how like a source they are."""
 
-    def __init__(self, context: Timeline, ticks: int) -> None:
+    def __init__(self, context: Timeline, ticks: int, source: int) -> None:
+        self.source = source
+        """Its position among the run's sources."""
         self._context, self._ticks = context, ticks
         ranges = np.ptp(context, axis=0)
         self._scales = 1 / np.where(ranges, ranges, 1)

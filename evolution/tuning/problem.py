@@ -35,7 +35,7 @@ class Problem:
         self.goal = "similarity" if self.sources else settings.goal
         if self.goal == "wins" and not game.has_winner:
             raise InputError(f"{game.title} has no winner; maximise the score", field="goal")
-        self.source_trials = [self._mimicking(source) for source in self.sources]
+        self.source_trials = [self._mimicking(*each) for each in enumerate(self.sources)]
 
     def training(self, draws: Draws) -> list[Trial]:
         """A generation's trials. They are always the same when mimicking, and otherwise always new."""
@@ -66,11 +66,11 @@ class Problem:
         )
         return Measure(fitness, fitness)
 
-    def _mimicking(self, source: Source) -> Trial:
+    def _mimicking(self, position: int, source: Source) -> Trial:
         actions, strict = source.opponent_actions, self.settings.atl_opponent == "strict"
         scenarios = Scenarios(
             self.fixtures.opponents[0] if actions is None else ListedPlayer(actions, strict),
             np.array([(source.seed, source.map, source.side)], SCENARIO),
             None if source.finished else source.ticks,
         )
-        return Trial(scenarios, Likeness(np.array(source.timeline, np.float64), source.ticks))
+        return Trial(scenarios, Likeness(np.array(source.timeline, np.float64), source.ticks, position))

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bt_studio.commands.benchmarks import Figure
+from bt_studio.commands.benchmarks.mimicking import applies_to
 from bt_studio.commands.benchmarks.overheads import overheads
 from bt_studio.commands.benchmarks.workbench import Workbench
 from bt_studio.runs.models import Generation, Run, Status, Worker
@@ -15,11 +16,17 @@ from bt_studio.studies.services import start_study
 from evolution.spec import RunSpec
 from evolution.studies.catalogue import experiment
 from evolution.studies.experiment import Order
+from evolution.studies.presets.mimicry import gameplay
+from evolution.tuning.mimicry import mimic_spec
 from simulation.schema import Json
 
 _HEAVY = {"ebt-hc": {"population": 100, "games": 100}, "studio": {"population": 48, "games": 32}}
 _TRIAL = {"population": 50, "games": 50}
+_GAMEPLAYS = 8
 _POLL_SECONDS = 0.1
+
+SpecMaker = Callable[[dict[str, Json]], RunSpec]
+"""From the settings that say how long the run is."""
 
 
 class Timed(NamedTuple):
@@ -37,7 +44,7 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     run_seconds, trial_seconds, trials = bench.sizes((1, 0.3, 2), (8, 1.5, 12))[-1]
     with ExitStack() as workers:
         _add_worker(bench, workers)
-        cases = [_heavy_run(bench, method, run_seconds) for method in _HEAVY]
+        cases = [_heavy_run(bench, *kind, run_seconds) for kind in _heavy_kinds(bench)]
         cases.append(_study(bench, trial_seconds, trials))
         _add_worker(bench, workers)
         for case in cases:
@@ -48,7 +55,7 @@ def measure(bench: Workbench) -> Iterator[Figure]:
             yield Figure(f"{case.name}: two, same results", "library", two.seconds, "s")
             yield Figure(f"{case.name}: speed-up", "library", one.seconds / two.seconds, "times")
     for method, size in _HEAVY.items():
-        yield from overheads(bench, _spec(bench, method, size), run_seconds / 5)
+        yield from overheads(bench, _spec(bench, method, size, {}), run_seconds / 5)
 
 
 def _add_worker(bench: Workbench, workers: ExitStack) -> None:
@@ -58,20 +65,32 @@ def _add_worker(bench: Workbench, workers: ExitStack) -> None:
     _wait_until(lambda: Worker.count_alive() == count or not is_alive())
     if not is_alive():
         raise RuntimeError("a worker did not start")
-    small = _spec(bench, "ebt-hc", _TRIAL | {"generations": 2})
+    small = _spec(bench, "ebt-hc", _TRIAL, {"generations": 2})
     for run in [start_run(bench.project, small) for _ in range(count)]:
         _wait_for(run)
 
 
-def _heavy_run(bench: Workbench, method: str, seconds: float) -> Case:
+def _heavy_kinds(bench: Workbench) -> Iterator[tuple[str, SpecMaker]]:
+    for method, size in _HEAVY.items():
+        yield f"{method}, {size['population']} × {size['games']}", partial(_spec, bench, method, size)
+    if applies_to(bench.game):
+        gameplays = [gameplay(bench.game, "rush", seed) for seed in range(_GAMEPLAYS)]
+        name = f"mimicking {_GAMEPLAYS} gameplays"
+        yield name, lambda length: mimic_spec(bench.game, gameplays, settings=length)
+
+
+def _heavy_run(bench: Workbench, name: str, spec_for: SpecMaker, seconds: float) -> Case:
     """One worker plays for a time, which sets the number of generations for two."""
-    first = _run(bench, method, _HEAVY[method] | _lasting(seconds))
-    size = _HEAVY[method] | {"generations": len(first.results[0]["generations"])}
-    return Case(f"{method}, {' × '.join(map(str, size.values()))}", first, partial(_run, bench, method, size))
+    first = _run(bench, spec_for(_lasting(seconds)))
+    generations = len(first.results[0]["generations"])
+    again = partial(_run, bench, spec_for({"generations": generations}))
+    return Case(f"{name}, {generations} generations", first, again)
 
 
 def _study(bench: Workbench, seconds: float, trials: int) -> Case:
-    generations = len(_run(bench, "ebt-hc", _TRIAL | _lasting(seconds)).results[0]["generations"])
+    generations = len(
+        _run(bench, _spec(bench, "ebt-hc", _TRIAL, _lasting(seconds))).results[0]["generations"]
+    )
     settings = _TRIAL | {"generations": generations, "trials": trials}
     game = bench.game
     order = Order(game=game.name, maps=game.maps, methods=("ebt-hc",), settings=settings)
@@ -91,12 +110,13 @@ def _lasting(seconds: float) -> dict[str, Json]:
     return {"generations": 1_000, "minutes": seconds / 60}
 
 
-def _spec(bench: Workbench, method: str, settings: dict[str, Json]) -> RunSpec:
+def _spec(bench: Workbench, method: str, size: dict[str, int], length: dict[str, Json]) -> RunSpec:
+    settings = size | length
     return RunSpec.build(game=bench.game.name, method=method, settings=settings, maps=bench.game.maps)
 
 
-def _run(bench: Workbench, method: str, settings: dict[str, Json]) -> Timed:
-    run = start_run(bench.project, _spec(bench, method, settings))
+def _run(bench: Workbench, spec: RunSpec) -> Timed:
+    run = start_run(bench.project, spec)
     _wait_for(run)
     assert run.ended_at
     return Timed((run.ended_at - run.created_at).total_seconds(), [_results(run)])
@@ -110,7 +130,8 @@ def _wait_for(run: Run) -> None:
 def _results(run: Run) -> Json:
     if run.status != Status.FINISHED:
         raise RuntimeError(f"a run failed: {run.error}")
-    return {"generations": list(map(Generation.unpack, run.generations.all())), "held_out": run.held_out}
+    generations = list(map(Generation.unpack, run.generations.all()))
+    return {"generations": generations, "held_out": run.held_out, "tuning": run.tuning}
 
 
 def _wait_until(condition: Callable[[], bool]) -> None:

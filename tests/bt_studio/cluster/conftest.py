@@ -40,6 +40,7 @@ def assert_as_if_alone():
         expected = [runner.step() for _ in range(spec.generations)]
         assert [row.unpack() for row in run.generations.all()] == expected
         assert (run.games, run.ticks) == (sum(e.games for e in expected), sum(e.ticks for e in expected))
-        assert run.held_out == runner.test().model_dump(mode="json")
+        for stored, result in (run.held_out, runner.test()), (run.tuning, runner.tuning_report()):
+            assert stored == (result and result.model_dump(mode="json"))
 
     return check

@@ -7,8 +7,10 @@ from bt_studio.runs import services, tasks
 from bt_studio.runs.leases import Lease
 from bt_studio.runs.models import Run
 from evolution.spec import RunSpec
+from evolution.studies.presets.mimicry import gameplay
+from evolution.tuning.mimicry import mimic_spec
 from evolution.tuning.task import Tuning
-from simulation.games import game_class
+from simulation.games import game_class, load_game
 from simulation.trees import to_text
 
 SMALL = {"population": 8, "generations": 3, "games": 4}
@@ -20,7 +22,14 @@ def tuning():
     return Tuning(tree=to_text(game_class("pacman").built_in_trees()["parameters"]))
 
 
+def mimicking():
+    game = load_game("rts", {"tick_limit": 300})
+    gameplays = [gameplay(game, "rush", seed) for seed in (1, 2)]
+    return mimic_spec(game, gameplays, settings={"population": 8, "generations": 2})
+
+
 SPECS = {
+    "mimicking": mimicking,
     "ebt-hc": lambda: RunSpec.build(game="pacman", method="ebt-hc", settings=PACMAN),
     "studio": lambda: RunSpec.build(game="pacman", method="studio", settings=PACMAN),
     "gp against a mix with a tree": lambda: RunSpec.build(
