@@ -20,7 +20,7 @@ class _Utility(ManagementUtility):
             "BT Studio evolves readable behaviour trees for games. Start with: bt-studio serve",
             "",
             "Commands:",
-            *(f"  {name:<10}{_summary(app, name)}" for name, app in ours.items()),
+            *(f"  {name:<10}  {_summary(app, name)}" for name, app in ours.items()),
             "",
             "'bt-studio COMMAND --help' explains one. 'bt-studio help --commands' lists Django's too.",
         ]
