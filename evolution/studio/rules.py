@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from evolution.ebt.points import Point, node_points, replaced
 from evolution.leaves import nudged, random_leaf, searched_arguments
 from evolution.tuning.operators import neighbour
 from evolution.tuning.space import Space, is_fixed
@@ -33,12 +34,6 @@ def _is_plain(node: Node, composite: str) -> bool:
     return node.name == composite and not node.args
 
 
-def _swapped(node: Node, old: Node, new: Node) -> Node:
-    if node is old:
-        return new
-    return replace(node, children=tuple(_swapped(child, old, new) for child in node.children))
-
-
 def with_rules(tree: Tree, rules: Rules) -> Tree:
     branches = (rule[0] if len(rule) == 1 else Node(SEQUENCE.name, tuple(rule)) for rule in rules if rule)
     return replace(tree, root=Node(SELECTOR.name, tuple(branches)))
@@ -58,15 +53,15 @@ class Mutator:
         count = self.random.choice((1, 1, 1, 2, 2, 3))
         if any(not is_fixed(each) for each in parameters_of(tree)) and self.random.random() < _SHARE_RETUNED:
             return self._retuned(tree, count)
-        inner = [
-            node for node in tree.root.walk() if _is_plain(node, SELECTOR.name) and node is not tree.root
-        ]
-        host = self.random.choice([tree.root, *inner]) if inner else tree.root
-        rules = rules_of(Tree(host))
+        root = Point(0, (tree.root,))  # By number, since equal subtrees may be one object.
+        inner = [point for point in node_points(tree) if _is_plain(point.nodes[0], SELECTOR.name)]
+        place = self.random.choice([root, *inner]) if inner else root
+        host = Tree(place.nodes[0])
+        rules = rules_of(host)
         changes = self._changes(rules, rules_of(donor) if donor.definitions == tree.definitions else [])
         for _ in range(count):
             self.random.choice(changes)(rules)
-        return replace(tree, root=_swapped(tree.root, host, with_rules(Tree(host), rules).root))
+        return replaced(tree, place, [with_rules(host, rules).root])
 
     def _changes(self, rules: Rules, lent: Rules) -> list[Callable[[Rules], None]]:
         """Each as often as it is to be drawn."""

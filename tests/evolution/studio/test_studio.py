@@ -1,8 +1,11 @@
+from random import Random
+
 import pytest
 
+from evolution.packing import pack_trees, unpack_trees
 from evolution.runner import Runner
 from evolution.spec import RunSpec
-from evolution.studio.rules import rules_of, with_rules
+from evolution.studio.rules import Mutator, rules_of, with_rules
 from simulation.errors import InputError
 from simulation.games import load_game
 from simulation.trees import to_text
@@ -43,6 +46,18 @@ def test_a_tree_is_its_rules():
 
 def test_history_is_the_same_for_any_threads_and_across_a_restart():
     assert history(pacman()) == history(pacman(), threads=2, restart_after=2)
+
+
+def test_a_tree_with_twin_branches_mutates_alike_after_a_restart():
+    game = load_game("pacman")
+    branch = " sequence\n  selector\n   isGhostScoreMax\n   moveTowardsGhost\n  moveToEatAnyPill\n"
+    tree = game.read_tree(f"selector\n{branch * 2}")
+    (restored,) = unpack_trees(pack_trees([tree]))
+    for seed in range(20):
+        before, after = (
+            Mutator(game.vocabulary, Random(seed)).mutated(each, each) for each in (tree, restored)
+        )
+        assert before == after
 
 
 def test_a_race_plays_far_fewer_games_than_a_full_field_would():
