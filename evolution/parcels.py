@@ -1,5 +1,6 @@
 """A share of games and its outcomes as plain data, to pass between machines."""
 
+import zlib
 from collections.abc import Sequence
 from typing import Self
 
@@ -70,12 +71,12 @@ def pack_share(work: Work, pieces: Sequence[Piece]) -> bytes:
         trials=[judge.source if isinstance(judge, Likeness) else _Games.of(games) for games, judge in trials],
         pieces=places,
     )
-    return parcel.model_dump_json().encode()
+    return zlib.compress(parcel.model_dump_json().encode(), 1)  # Programs are mostly zeros.
 
 
 def unpack_share(data: bytes, game: Game, source_trials: Sequence[Trial]) -> Work:
     """Only for what was packed under the same rules: programs reach the kernels unchecked."""
-    parcel = _Parcel.model_validate_json(data)
+    parcel = _Parcel.model_validate_json(zlib.decompress(data))
     programs = [Program(np.frombuffer(code, ROW).copy(), size) for code, size in parcel.programs]
     trials = [source_trials[each] if isinstance(each, int) else each.load(game) for each in parcel.trials]
     return [

@@ -10,8 +10,8 @@ from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.mimicking import applies_to
 from bt_studio.commands.benchmarks.overheads import overheads
 from bt_studio.commands.benchmarks.workbench import Workbench
-from bt_studio.runs.models import Generation, Run, Status, Worker
-from bt_studio.runs.services import start_run
+from bt_studio.runs.models import Generation, Run, Status, Task, Worker
+from bt_studio.runs.services import cancel, start_run
 from bt_studio.studies.services import start_study
 from evolution.spec import RunSpec
 from evolution.studies.catalogue import experiment
@@ -59,15 +59,18 @@ def measure(bench: Workbench) -> Iterator[Figure]:
 
 
 def _add_worker(bench: Workbench, workers: ExitStack) -> None:
-    """Small runs, one for each worker, have it load the game before anything is timed."""
+    """Small runs go on until every worker has played, so that none loads the game while it is timed."""
     count = Worker.count_alive() + 1
     is_alive = workers.enter_context(bench.worker("--threads", "1"))
     _wait_until(lambda: Worker.count_alive() == count or not is_alive())
     if not is_alive():
         raise RuntimeError("a worker did not start")
-    small = _spec(bench, "ebt-hc", _TRIAL, {"generations": 2})
-    for run in [start_run(bench.project, small) for _ in range(count)]:
-        _wait_for(run)
+    small = _spec(bench, "ebt-hc", _TRIAL, {"generations": 1_000})
+    runs = [start_run(bench.project, small) for _ in range(count)]
+    _wait_until(lambda: Worker.alive().filter(games_per_second__gt=0).count() == count)
+    for run in runs:
+        cancel(run)
+    _wait_until(lambda: not Worker.alive().exclude(task=Task.IDLE).exists())
 
 
 def _heavy_kinds(bench: Workbench) -> Iterator[tuple[str, SpecMaker]]:
