@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from bt_studio.history.binning import Binnable, UnbinnedManager
+from bt_studio.projects.limits import require_room_for_arena
 
 # The library takes a while to import, so methods import it, sparing commands that never need it.
 if TYPE_CHECKING:
@@ -54,6 +55,10 @@ class Arena(Binnable):
     @property
     def status(self) -> str:
         return "failed" if self.error else "finished" if self.games_done == self.games else "playing"
+
+    def before_restoring(self) -> None:
+        if self.status == "playing":
+            require_room_for_arena(self.project)
 
     def read_spec(self) -> "ArenaSpec":
         from evolution.arena.spec import ArenaSpec

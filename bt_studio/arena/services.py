@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from bt_studio.arena.models import Arena
+from bt_studio.projects.limits import require_room_for_arena
 from bt_studio.projects.models import Project
 from bt_studio.recordings.watching import find_version, tree_of
 from evolution.arena.spec import ArenaSpec, Results, entrant
@@ -36,6 +37,8 @@ def create_arena(
     project: Project, spec: ArenaSpec, user: User, name: str = "", played: Sequence[Results] = ()
 ) -> Arena:
     """Whatever is not yet `played` is left to a worker."""
+    if sum(map(len, played)) < spec.games:
+        require_room_for_arena(project)
     arena = Arena.objects.create(
         project=project,
         name=Truncator(name.strip() or _default_name(spec.names)).chars(_LONGEST_NAME),

@@ -51,6 +51,7 @@ def put_in(row: Binnable, user: User) -> None:
 @transaction.atomic
 def restore(row: Any) -> None:
     """Under its own name, unless something else has taken that meanwhile."""
+    row.before_restoring()
     stem = row.name[:_LONGEST_STEM]
     for name in chain([row.name, f"{stem} (restored)"], (f"{stem} (restored {n})" for n in count(2))):
         try:

@@ -36,6 +36,9 @@ class Binnable(models.Model):
     def before_binning(self) -> None:
         """Stop any work on it, or refuse with an InputError."""
 
+    def before_restoring(self) -> None:
+        """Refuse with an InputError if there is no room for it."""
+
     def parts(self) -> list[models.QuerySet[Any]]:
         """Binnable rows, from `with_binned`, that are binned, restored and deleted along with it."""
         return []

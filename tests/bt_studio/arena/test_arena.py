@@ -5,8 +5,9 @@ from django.core.management import CommandError, call_command
 
 from bt_studio.arena import tasks
 from bt_studio.arena.models import Arena
-from bt_studio.arena.services import add_results
+from bt_studio.arena.services import add_results, create_arena
 from bt_studio.maps.services import store_map_set
+from bt_studio.projects import limits
 from bt_studio.trees.services import create_tree
 from evolution.arena.playing import batches, round_robin
 from simulation.games import load_game
@@ -123,6 +124,21 @@ def test_bad_input_is_named(api, changes, field, cause):
     assert response.status_code == 400
     assert cause in response.json()[field][0]
     assert not Arena.objects.exists()
+
+
+def test_a_project_queues_only_so_many(api, api_as, start, project, owner, outsider, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_QUEUED_ARENAS", 1)
+    binned = start()
+    api.delete(f"/api/arena/{binned.pk}/")
+    queued, restore = start(), f"/api/bin/arena/{binned.pk}/restore/"
+    for refused in (api.post("/api/arena/", SMALL), api.post(restore)):
+        assert refused.status_code == 400
+        assert "the limit is 1 unfinished arenas" in refused.text
+    assert api_as(outsider).post("/api/arena/", SMALL).status_code == 201
+    spec = queued.read_spec()
+    assert create_arena(project, spec, owner, played=list(batches(spec))).status == "finished"
+    finish(queued)
+    assert api.post(restore).status_code == 200
 
 
 def test_only_the_projects_own_trees_of_that_game_can_enter(api_as, owner, outsider, project):
