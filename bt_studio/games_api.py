@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.filtering import refuse_unknown_filters
 from bt_studio.trees.serializers import TreeField, TreeTextField
 from evolution.methods import DEFAULT_METHOD, METHODS
 from simulation.errors import GameError
@@ -89,6 +90,7 @@ class GamesViewSet(viewsets.ViewSet):
     lookup_value_regex = ".+"  # An environment's id may hold a slash or a dot.
 
     def list(self, request: Request) -> Response:
+        refuse_unknown_filters(request)
         return Response([_describe(name) for name in game_names()])
 
     @extend_schema(parameters=[OpenApiParameter("name", str, OpenApiParameter.PATH)])

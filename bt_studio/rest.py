@@ -3,9 +3,10 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.core.paginator import Paginator
 from rest_framework.exceptions import ValidationError
+from rest_framework.metadata import SimpleMetadata
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -38,12 +39,21 @@ class Pagination(PageNumberPagination):
         return [*super().get_schema_operation_parameters(view), whole | {"schema": choices}]
 
 
+class Metadata(SimpleMetadata):
+    """The answer to OPTIONS. It leaves the fields to the schema, since few views read what they write."""
+
+    def determine_actions(self, request: Request, view: Any) -> dict[str, Any]:
+        return {}
+
+
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     """Report an InputError as DRF reports its own: a 400 with messages under the field's name."""
     from rest_framework.views import exception_handler  # It imports this module, through the settings.
 
     if isinstance(error, TooManyFilesSent):
         error = InputError(f"at most {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files can be sent at once")
+    elif isinstance(error, TooManyFieldsSent):
+        error = InputError(f"a query or form can have {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields")
     elif isinstance(error, RequestDataTooBig):
         error = InputError(
             f"apart from files, at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE} bytes can be sent"

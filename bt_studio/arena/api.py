@@ -19,6 +19,7 @@ from bt_studio.arena.serializers import (
 )
 from bt_studio.arena.services import create_arena, find_player
 from bt_studio.arena.tasks import wake_for_arenas
+from bt_studio.filtering import refuse_unknown_filters
 from bt_studio.history.rest import BinsOnDestroy
 from bt_studio.maps.services import find_map_set
 from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
@@ -71,6 +72,7 @@ class ArenaViewSet(
     @action(detail=True, filter_backends=[])
     def games(self, request: Request, pk: str) -> Response:
         """The games played so far: all, one player's, or one cell's of the matrix."""
+        refuse_unknown_filters(request, Selection.model_fields)
         games, asked = Games(self.get_object()), Selection.from_query(request.query_params.dict())
         numbers: Any = self.paginate_queryset(games.numbers(asked))
         listed = [games.listed(number, asked.player) for number in numbers]

@@ -1,6 +1,3 @@
-from typing import Any
-
-from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -8,6 +5,7 @@ from rest_framework.routers import SimpleRouter
 
 from bt_studio.cluster.health import Health
 from bt_studio.cluster.status import Overview, Queue, Shift, overview
+from bt_studio.exports.schema import OneObjectSchema
 from bt_studio.runs.models import Task
 
 
@@ -45,13 +43,8 @@ class OverviewSerializer(serializers.Serializer[Overview]):
     queue = QueueSerializer(many=True)
 
 
-class _OneObjectSchema(AutoSchema):
-    def _is_list_view(self, serializer: Any = None) -> bool:
-        return False
-
-
 class StatusViewSet(viewsets.ViewSet):
-    schema = _OneObjectSchema()
+    schema = OneObjectSchema()
     serializer_class = OverviewSerializer
 
     def list(self, request: Request) -> Response:

@@ -29,6 +29,26 @@ class OperationSchema(AutoSchema):
         return f"{action} {words}" if action and words == get_doc(type(self.view)) else words
 
 
+class OneObjectSchema(OperationSchema):
+    """For a view whose `list` gives one object."""
+
+    def _is_list_view(self, serializer: Any = None) -> bool:
+        return False
+
+
+def describe_requests(result: Json, **_: Any) -> Json:
+    """Bodies take no unknown field, and the digits in a path are a number, as they are in answers."""
+    for name, component in result["components"]["schemas"].items():
+        if name.endswith("Request"):
+            component["additionalProperties"] = False
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            for parameter in operation.get("parameters", ()):
+                if parameter["schema"].get("pattern", "").startswith(r"^\d{"):
+                    parameter["schema"] = {"type": "integer"}
+    return result
+
+
 def add_shared_responses(result: Json, **_: Any) -> Json:
     result["components"]["schemas"]["Fault"] = _FAULT
     for operations in result["paths"].values():

@@ -1,8 +1,10 @@
 """Which project a browser works in. Tokens and commands make no such choice."""
 
 import re
+from contextlib import suppress
 from datetime import timedelta
 
+from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
@@ -15,7 +17,10 @@ _HEADER = "X-Project"
 
 class WorkingProjectMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> None:
-        for asked in (request.GET.get("project"), request.headers.get(_HEADER), request.COOKIES.get(COOKIE)):
+        queried = None
+        with suppress(TooManyFieldsSent):  # Left to the view, so that the API can refuse it in JSON.
+            queried = request.GET.get("project")
+        for asked in (queried, request.headers.get(_HEADER), request.COOKIES.get(COOKIE)):
             if asked and re.fullmatch("[0-9]{1,18}", asked):
                 work_in(request.user, int(asked))
                 return

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.filtering import refuse_unknown_filters
 from bt_studio.history.rest import BinsOnDestroy
 from bt_studio.projects.access import require_write
 from bt_studio.projects.models import Project
@@ -86,6 +87,7 @@ class RecordingViewSet(
     @action(detail=False, pagination_class=None, filter_backends=[])
     def examples(self, request: Request) -> Response:
         """The recordings that ship with the games."""
+        refuse_unknown_filters(request)
         return Response(listed_examples())
 
     @extend_schema(
@@ -119,6 +121,7 @@ class RecordingViewSet(
     @action(detail=True, pagination_class=None, filter_backends=[])
     def timelines(self, request: Request, pk: str) -> Response:
         """Its players' timelines."""
+        refuse_unknown_filters(request)
         return Response(TimelineSerializer(self.get_object().timelines.all(), many=True).data)
 
 

@@ -8,6 +8,7 @@ from rest_framework import serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from bt_studio.exports.schema import OneObjectSchema
 from bt_studio.kernels import warm_up
 from bt_studio.projects.access import Visitor, get_visible
 from bt_studio.recordings.models import Recording
@@ -52,6 +53,7 @@ class HeatSerializer(serializers.Serializer[Any]):
 
 
 class HeatViewSet(viewsets.GenericViewSet[Any]):
+    schema = OneObjectSchema()
     pagination_class = None
     filter_backends = ()
 

@@ -33,7 +33,7 @@ class GenerationsViewSet(ProjectViewSet[Run]):
     @action(detail=True)
     def generations(self, request: Request, pk: str) -> Response:
         """The summary of each generation."""
-        span = NumberRangeSerializer.read(request.query_params)
+        span = NumberRangeSerializer.read(request)
         rows = self.get_object().generations.defer("packed").filter(number__range=span)
         return self.page_of(rows, serializers.GenerationSerializer)
 
@@ -52,8 +52,8 @@ class GenerationsViewSet(ProjectViewSet[Run]):
     @action(detail=True, url_path=f"{_GENERATION}/individuals")
     def individuals(self, request: Request, pk: str, number: str) -> Response:
         """One generation's individuals, with their trees."""
+        first, last = NumberRangeSerializer.read(request)
         packed = _read(self.get_object(), number)
-        first, last = NumberRangeSerializer.read(request.query_params)
         wanted: Any = range(len(packed))[first - 1 : last]
         positions: Any = self.paginate_queryset(wanted)
         shown = [serializers.with_tree(packed, position) for position in positions]

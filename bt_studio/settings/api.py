@@ -9,6 +9,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "bt_studio.exports.tables.Negotiation",
     "DEFAULT_FILTER_BACKENDS": ["bt_studio.filtering.KnownFilters"],
+    "DEFAULT_METADATA_CLASS": "bt_studio.rest.Metadata",
     "DEFAULT_PAGINATION_CLASS": "bt_studio.rest.Pagination",
     "DEFAULT_SCHEMA_CLASS": "bt_studio.exports.schema.OperationSchema",
     "EXCEPTION_HANDLER": "bt_studio.rest.handle_exception",
@@ -21,5 +22,8 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": "/api/",
     "SERVE_INCLUDE_SCHEMA": False,
-    "POSTPROCESSING_HOOKS": ["bt_studio.exports.schema.add_shared_responses"],
+    "POSTPROCESSING_HOOKS": [
+        "bt_studio.exports.schema.describe_requests",
+        "bt_studio.exports.schema.add_shared_responses",
+    ],
 }

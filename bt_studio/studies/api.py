@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.filtering import read_filters
 from bt_studio.history.rest import BinsOnDestroy
 from bt_studio.maps.services import find_map_set
 from bt_studio.projects.access import visible
@@ -83,9 +84,8 @@ class StudyViewSet(
     @action(detail=True, filter_backends=[])
     def trials(self, request: Request, pk: str) -> Response:
         """Its trials, with their runs and scores. `cell` is a position, from 0, in the results' `cells`."""
-        trials, query = self.get_object().trials.brief(), TrialQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        return self.page_of(trials.filter(**query.validated_data), StudyTrialSerializer)
+        asked = read_filters(request, TrialQuerySerializer)
+        return self.page_of(self.get_object().trials.brief().filter(**asked), StudyTrialSerializer)
 
     @extend_schema(request=None, responses=StudySerializer)
     @action(detail=True, methods=["post"])

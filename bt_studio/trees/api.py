@@ -69,8 +69,8 @@ class TreesViewSet(
     @action(detail=True)
     def versions(self, request: Request, pk: str) -> Response:
         """A tree's versions, oldest first."""
+        span = serializers.NumberRangeSerializer.read(request)
         versions = self.get_object().versions.select_related("created_by").defer("text")
-        span = serializers.NumberRangeSerializer.read(request.query_params)
         return self.page_of(versions.filter(number__range=span), serializers.VersionSerializer)
 
     @extend_schema(

@@ -32,7 +32,7 @@ class ConvertedSerializer(serializers.Serializer[Any]):
 class ConvertViewSet(StrictViewSet[Any]):
     """Writes a tree in another form. Nothing is stored."""
 
-    @extend_schema(request=ConversionSerializer, responses=ConvertedSerializer)
+    @extend_schema(request=ConversionSerializer, responses={200: ConvertedSerializer})
     def create(self, request: Request) -> Response:
         asked = self.read(ConversionSerializer)
         game = load_game(asked["game"]) if asked["game"] else None

@@ -2,7 +2,9 @@ from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.request import Request
 
+from bt_studio.filtering import read_filters
 from bt_studio.projects.rest import ProjectField
 from bt_studio.trees.drafts import problem_of
 from bt_studio.trees.models import NamedTree, TreeVersion
@@ -144,10 +146,9 @@ class NumberRangeSerializer(serializers.Serializer[Any]):
     )
 
     @classmethod
-    def read(cls, query: Any) -> tuple[int, int]:
-        given = cls(data=query)
-        given.is_valid(raise_exception=True)
-        return given.validated_data["first"], given.validated_data["last"]
+    def read(cls, request: Request) -> tuple[int, int]:
+        given = read_filters(request, cls)
+        return given["first"], given["last"]
 
 
 class DiffQuerySerializer(serializers.Serializer[Any]):

@@ -54,3 +54,12 @@ def test_request_bodies_have_a_limit(studio_url, settings, body, status):
 @pytest.mark.parametrize("project", ["1e40", "1.5", "x"])
 def test_a_project_filter_takes_only_ids(api, project):
     assert list(api.get("/api/runs/", {"project": project}).json()) == ["project"]
+
+
+def test_a_query_or_form_has_only_so_many_fields(api, client, owner):
+    fields = {f"field{number}": "" for number in range(1_001)}
+    client.force_login(owner)
+    assert client.get("/", fields).status_code == 400
+    for response in (api.get("/api/runs/", fields), api.post("/api/runs/", fields, format="multipart")):
+        assert response.status_code == 400
+        assert "1,000 fields" in response.text

@@ -15,7 +15,7 @@ from simulation.files import read_text
 from simulation.replay import read_recording
 
 NOTEBOOKS = Path(__file__).parents[3] / "docs" / "notebooks"
-SHORT_LISTS = {"/api/games/", "/api/heat/", "/api/recordings/{id}/timelines/", "/api/recordings/examples/"}
+SHORT_LISTS = {"/api/games/", "/api/recordings/{id}/timelines/", "/api/recordings/examples/"}
 """They do not grow with use."""
 
 
@@ -35,18 +35,49 @@ def test_no_two_operations_of_a_group_have_the_same_words(schema):
     assert [words for words, count in said.items() if count > 1] == []
 
 
-def test_every_list_has_pages_and_filters(schema):
-    lacking = []
+def _answer(operation):
+    content = operation.get("responses", {}).get("200", {}).get("content", {})
+    return content.get("application/json", {}).get("schema", {})
+
+
+def _lists(schema):
     for path, operations in schema["paths"].items():
-        answer = operations.get("get", {}).get("responses", {}).get("200", {})
-        body = answer.get("content", {}).get("application/json", {}).get("schema", {})
-        if path not in SHORT_LISTS and (body.get("type") == "array" or "Paginated" in body.get("$ref", "")):
-            names = {
-                each["name"] for each in operations["get"].get("parameters", ()) if each["in"] == "query"
-            }
-            if not names > {"page", "page_size", "format"}:
-                lacking.append(path)
-    assert lacking == []
+        body = _answer(operations.get("get", {}))
+        if body.get("type") == "array" or "Paginated" in body.get("$ref", ""):
+            yield path, operations["get"]
+
+
+def _filled(path):
+    return re.sub(r"{\w+}", "1", path.replace("{kind}", "run"))
+
+
+def test_every_list_has_pages_and_filters(schema):
+    lacking = set()
+    for path, operation in _lists(schema):
+        names = {each["name"] for each in operation.get("parameters", ()) if each["in"] == "query"}
+        if not names > {"page", "page_size", "format"}:
+            lacking.add(path)
+    assert lacking == SHORT_LISTS
+
+
+def test_every_list_refuses_a_misspelt_filter(schema, api):
+    answers = {path: api.get(_filled(path), {"pagee": 2}).json() for path, _ in _lists(schema)}
+    assert "/api/runs/{id}/generations/{number}/individuals/" in answers
+    assert answers == {path: {"pagee": ["unknown filter 'pagee'; did you mean 'page'?"]} for path in answers}
+
+
+def test_every_path_that_takes_a_post_answers_options(schema, api):
+    paths = [path for path, operations in schema["paths"].items() if "post" in operations]
+    assert {api.options(_filled(path)).status_code for path in paths} == {200}
+
+
+def test_the_schema_says_what_the_server_takes_and_gives(schema):
+    paths, components = schema["paths"], schema["components"]["schemas"]
+    assert _answer(paths["/api/heat/"]["get"]) == {"$ref": "#/components/schemas/Heat"}
+    assert _answer(paths["/api/convert/"]["post"]) == {"$ref": "#/components/schemas/Converted"}
+    assert components["NewArenaRequest"]["additionalProperties"] is False
+    numbers = paths["/api/arena/{id}/games/{number}/save/"]["post"]["parameters"]
+    assert [each["schema"]["type"] for each in numbers] == ["integer", "integer"]
 
 
 def test_the_page_has_every_operation(schema, client, owner):
