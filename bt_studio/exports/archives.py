@@ -54,6 +54,8 @@ class Archive:
 
     def import_for(self, user: User, project: Project | None = None) -> Imported:
         """A run goes into `project`, or the user's usual one. A project becomes a new one of the user's."""
+        from bt_studio.exports.completeness import check_complete  # As for Inspection, below.
+
         home = (project or default_project(user)) if self.kind == "run" else None
         root, counts = self._inspect()  # It is slow, so it comes before the transaction holds up others.
         with transaction.atomic():
@@ -63,6 +65,7 @@ class Archive:
                     store.add(row)
             store.link_the_rest()
             root.pk = store.new_id(root)
+            check_complete(root)
             _bring_to_rest(root)
         root.refresh_from_db()
         return Imported(root, counts)

@@ -242,6 +242,18 @@ def test_nothing_unchecked_gets_near_a_kernel(altered, owner, table, change, cau
     assert Project.objects.count() == 1
 
 
+@pytest.mark.parametrize(
+    "part", ["trees.treeversion", "runs.generation", "recordings.timeline", "studies.trial"]
+)
+def test_a_thing_without_its_parts_is_refused(pinned, owner, everything, part):
+    heading, *rows, _ = gzip.decompress((pinned / "project.btstudio").read_bytes()).splitlines()
+    kept = [row for row in rows if json.loads(row)[0] != part]
+    before = everything()
+    with pytest.raises(InputError, match="are missing or misnumbered"):
+        imported(gzip.compress(b"\n".join([heading, *kept, b"%d" % len(kept)])), owner)
+    assert everything() == before
+
+
 def test_a_link_cannot_lead_to_the_installations_own_rows(furnished, altered, outsider):
     theirs = {"parent_id": Run.objects.first().pk, "created_by_id": outsider.pk, "project_id": furnished.pk}
     copy = imported(
