@@ -25,11 +25,10 @@ _ON_TEAM_SERVERS = {"scaling", "sockets"}
 
 
 def bench(options: chosen.Options) -> Report:
-    areas = (
-        [known_name("benchmark", options["name"], benchmarks.AREAS + benchmarks.EXPERIMENTS)]
-        if options["name"]
-        else benchmarks.AREAS
+    named = (
+        known_name("benchmark", each, benchmarks.AREAS + benchmarks.EXPERIMENTS) for each in options["names"]
     )
+    areas = list(dict.fromkeys(named) or benchmarks.AREAS)
     maps = chosen.maps(options)
     games = [
         load_game(name, maps=maps).name for name in ([options["game"]] if options["game"] else game_names())

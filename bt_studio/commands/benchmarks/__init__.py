@@ -5,14 +5,19 @@ from typing import NamedTuple
 AREAS = (
     "games",
     "trees",
+    "editing",
+    "methods",
     "evolution",
     "mining",
+    "metric",
     "recordings",
+    "uploads",
     "mimic_pages",
     "playing",
     "arena",
     "insights",
     "exports",
+    "pages",
 )
 EXPERIMENTS = (
     "similarity",

@@ -13,7 +13,7 @@ def main(areas: list[str], games: list[str], maps: str | None, quick: bool) -> N
     from bt_studio.commands.benchmarks.workbench import Workbench
 
     for game in games:
-        bench = Workbench(game, maps, quick)
+        bench = Workbench(game, maps, quick, is_first=game == games[0])
         for area in areas:
             for figure in import_module(f"{__package__}.{area}").measure(bench):
                 print(json.dumps({"area": area, "game": game, **figure._asdict()}), flush=True)

@@ -1,67 +1,47 @@
-"""Whole runs, what a generation costs besides its games, and reading a finished run."""
+"""Runs of the papers' sizes, what a generation costs besides its games, and reading a finished run."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from statistics import fmean
 
 from django.urls import reverse
 
 from bt_studio.commands.benchmarks import Figure
+from bt_studio.commands.benchmarks.methods import besides_games
 from bt_studio.commands.benchmarks.workbench import Workbench
 from bt_studio.projects.services import local_user
-from bt_studio.runs.models import Run, Status
+from bt_studio.runs.models import Run
 from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import run_in_terminal
-from evolution.draws import Draws
-from evolution.methods import METHODS
 from evolution.spec import RunSpec
-from simulation.evaluation import Evaluator
 
 _PAPERS_METHOD = "ebt-hc"
 _SMALL = {"population": 20, "generations": 5, "games": 10}
 _PAPER = {"population": 100, "generations": 100, "games": 100}
 _PAPER_GP = {"population": 32, "generations": 200, "games": 30}
 _FEW_GAMES = _PAPER | {"games": 2}  # The overhead hardly depends on the number of games.
-_POLL_SECONDS = 0.05
 
 
 def measure(bench: Workbench) -> Iterator[Figure]:
-    for method in METHODS:
-        yield from _overhead(bench, method, bench.sizes(_SMALL, _FEW_GAMES)[-1])
+    yield from _overhead(bench, bench.sizes(_SMALL, _FEW_GAMES)[-1])
     for size in bench.sizes(_SMALL, _PAPER_GP):
         yield _whole_gp_run(bench, size)
-    settings = [part for name, value in _SMALL.items() for part in ("--set", f"{name}={value}")]
-    options = (*bench.game_options, "--method", _PAPERS_METHOD, *settings)
-    yield from bench.command(f"evolve {_size(_SMALL)}", "evolve", *options)
+    body = {"game": bench.game.name, "map_set": bench.map_set.pk, "method": _PAPERS_METHOD}
     with bench.worker() as is_alive:
-        _run_by_api(bench, _SMALL | {"generations": 1}, is_alive)  # The worker's start is not timed.
+        bench.start_worker_up(is_alive)
         for size in bench.sizes(_SMALL, _PAPER):
             started = time.perf_counter()
-            run = _run_by_api(bench, size, is_alive)
+            run = bench.finish_run("/api/runs/", body | {"settings": size}, is_alive)
             yield Figure(f"run {_size(size)} on a worker", "API", time.perf_counter() - started, "s")
             yield from _reading(bench, run, _size(size))
 
 
-def _overhead(bench: Workbench, method: str, size: dict[str, int]) -> Iterator[Figure]:
-    """Mining and breeding, timed in the search itself, and storage, timed in the same run once recorded."""
-    alike = bench.game.settings.model_dump(mode="json")  # Or `studio` would bring leaves of its own.
-    spec = RunSpec.build(game=bench.game.name, method=method, settings=alike | size, maps=bench.game.maps)
-    search = spec.new_search(bench.game)
-    evaluator = Evaluator(bench.game)
-    searching = [0.0] * spec.generations
-    for index in range(spec.generations):
-        draws, generation = Draws(spec.seed, index), None
-        while generation is None:
-            outcomes = evaluator.run(search.ask(draws))
-            started = time.perf_counter()
-            if generation := search.tell(draws, outcomes):
-                generation.to_bytes()
-                search.state()
-            searching[index] += time.perf_counter() - started
-    case = f"{method}, {size['population']} trees"
-    yield Figure(f"{case}: mining, breeding and packing", "library", 1e3 * fmean(searching), "ms/generation")
-    late = searching[-len(searching) // 5 :]
+def _overhead(bench: Workbench, size: dict[str, int]) -> Iterator[Figure]:
+    spec = RunSpec.build(game=bench.game.name, method=_PAPERS_METHOD, settings=size, maps=bench.game.maps)
+    case, seconds = f"{_PAPERS_METHOD}, {size['population']} trees", besides_games(spec)
+    yield Figure(f"{case}: besides games", "library", 1e3 * fmean(seconds), "ms/generation")
+    late = seconds[-len(seconds) // 5 :]
     yield Figure(f"{case}: the same, in the last fifth", "library", 1e3 * fmean(late), "ms/generation")
     yield Figure(f"{case}: storage", "library", 1e3 * _storage_seconds(bench, spec), "ms/generation")
 
@@ -82,20 +62,6 @@ def _storage_seconds(bench: Workbench, spec: RunSpec) -> float:
     run = start_run(bench.project, spec, user=local_user(), in_terminal=True)
     run_in_terminal(run, lambda row: marks.append((time.perf_counter(), row.seconds)))
     return fmean(now - before - own for (before, _), (now, own) in pairwise(marks))
-
-
-def _run_by_api(bench: Workbench, size: dict[str, int], is_alive: Callable[[], bool]) -> Run:
-    data = {"project": bench.project.pk, "game": bench.game.name, "map_set": bench.map_set.pk}
-    started = bench.post(
-        "/api/runs/", data | {"method": _PAPERS_METHOD, "settings": size}, content_type="application/json"
-    )
-    runs = Run.objects.light().filter(pk=started.json()["id"])
-    while runs.active().exists() and is_alive():
-        time.sleep(_POLL_SECONDS)
-    run = runs.get()
-    if run.status != Status.FINISHED:
-        raise RuntimeError(f"the run did not finish: {run.error or 'the worker ended'}")
-    return run
 
 
 def _reading(bench: Workbench, run: Run, size: str) -> Iterator[Figure]:

@@ -1,7 +1,6 @@
 """Archives, backups and CSV, for a project of copies of one run."""
 
 import io
-import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -9,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bt_studio.commands.benchmarks import Figure
-from bt_studio.commands.benchmarks.workbench import Workbench
+from bt_studio.commands.benchmarks.workbench import Workbench, once
 from bt_studio.exports.archives import Archive, export_archive
 from bt_studio.projects.models import Project
 from bt_studio.projects.services import create_project, local_user
@@ -27,7 +26,7 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     yield Figure("a run of 20 generations of 100: archive", "library", one.tell() / 1e3, "kB")
     yield bench.fetch("that run: export", f"/api/archives/runs/{run.pk}/")
     yield bench.fetch("that run: generations as CSV", f"/api/runs/{run.pk}/generations/?format=csv")
-    for count in bench.sizes(5, 50):
+    for count in bench.sizes(5, 50, quick=2):
         project = create_project(f"{count} runs of {bench.game.name}", local_user())
         for _ in range(count):
             Archive(one).import_for(local_user(), project)
@@ -43,18 +42,14 @@ def _project(bench: Workbench, project: Project, case: str, folder: Path) -> Ite
         yield from _cost(f"{case}: export", partial(export_archive, project, again))
         yield from _cost(f"{case}: import", partial(Archive(file).import_for, local_user()))
     with path.open("rb") as file:
-        started = time.perf_counter()
-        bench.post("/api/archives/", {"file": file})
-        yield Figure(f"{case}: import", "API", time.perf_counter() - started, "s")
+        yield once(f"{case}: import", "API", partial(bench.post, "/api/archives/", {"file": file}))
     yield bench.fetch(f"{case}: the list as CSV", f"/api/runs/?project={project.pk}&format=csv")
     yield from bench.command(f"{case}, five times, and all before: backup", "backup", folder)
 
 
 def _cost(case: str, work: Callable[[], object]) -> Iterator[Figure]:
     """Tracing memory slows the work, so it is done twice."""
-    started = time.perf_counter()
-    work()
-    yield Figure(case, "library", time.perf_counter() - started, "s")
+    yield once(case, "library", work)
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]

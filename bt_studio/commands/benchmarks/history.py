@@ -10,26 +10,20 @@ from typing import Any
 import numpy as np
 from asgiref.sync import async_to_sync
 
-from bt_studio.arena.services import create_arena
 from bt_studio.commands.benchmarks import Figure
-from bt_studio.commands.benchmarks.history_data import add_big_run, add_many_runs, evolved, multiply
+from bt_studio.commands.benchmarks.history_data import (
+    add_big_run,
+    add_library,
+    add_many_runs,
+    evolved,
+)
+from bt_studio.commands.benchmarks.pages import URLS
 from bt_studio.commands.benchmarks.workbench import Workbench
 from bt_studio.projects.services import local_user
-from bt_studio.recordings.storage import store_recording
 from bt_studio.runs.feed import Feed
 from bt_studio.runs.models import Run
-from bt_studio.studies.services import start_study
-from bt_studio.trees.services import create_tree
-from evolution.arena.playing import batches
-from evolution.arena.spec import ArenaSpec
-from evolution.studies.experiment import Order
-from evolution.studies.grid import Grid
-from simulation.games import game_names, load_game
-from simulation.replay import record
 
 _PAPER_SIZE = 100
-_LISTS = ("bin", "trees", "maps", "recordings", "arena", "studies", "mimic", "play", "projects")
-_OTHER_PAGES = ("runs/new", "trees/new", "mimic/new", "tune/new", "arena/new", "studies/new", "status")
 _QUERIES = (
     "",
     "?page={last}",
@@ -46,7 +40,7 @@ _QUERIES = (
 
 def measure(bench: Workbench) -> Iterator[Figure]:
     """Once, in the first game asked for: the database is the same for all."""
-    if Run.objects.filter(tags__name="keeper").exists():
+    if not bench.is_first:
         return
     runs, size, repeats = bench.sizes((100, 20, 1), (10_000, 1_000, 20))[-1]
     project, game = bench.project, bench.game
@@ -58,7 +52,7 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     add_many_runs(paper, runs // 100)
     add_many_runs(evolved(project, game, "studio", population=20, generations=20), runs)
     big = add_big_run(project, game, size)
-    for url in [*_add_library(bench, runs // 20), *_list_urls(), *_run_urls(big, paper)]:
+    for url in [*add_library(project, game, runs // 20), *_list_urls(), *_run_urls(big, paper)]:
         yield _percentile(url, "API" if url.startswith("/api/") else "page", partial(bench.get, url), repeats)
     yield _percentile(f"/ws/runs/{big.pk}/: catching up", "socket", partial(_catch_up, big.pk), repeats)
 
@@ -70,27 +64,8 @@ def stored_bytes(run: Run) -> int:
     return packed + len(json.dumps([*generations, *Run.objects.filter(pk=run.pk).values()], default=str))
 
 
-def _add_library(bench: Workbench, count: int) -> list[str]:
-    """Returns the pages of what it adds."""
-    project, game, user = bench.project, bench.game, local_user()
-    duel = next(each for each in map(load_game, game_names()) if each.has_winner)
-    spec = ArenaSpec.build(duel, list(duel.opponents)[:2])
-    things = [
-        create_tree(project, game.name, "tree", bench.baseline, user),
-        store_recording(project, record(game, bench.baseline, game.scenarios([1])), "recording", user),
-        create_arena(project, spec, user, played=list(batches(spec))),
-        start_study(project, Grid().design(Order(game=game.name)), user, in_terminal=True),
-    ]
-    for thing in things:
-        multiply(thing, count)
-    multiply(bench.map_set, count // 25)
-    return [thing.get_absolute_url() for thing in things]  # type: ignore[attr-defined]
-
-
 def _list_urls() -> Iterator[str]:
-    for name in _LISTS:
-        yield from (f"/{name}/", f"/api/{name}/")
-    yield from (f"/{name}/" for name in _OTHER_PAGES)
+    yield from URLS
     for query in _QUERIES:
         yield "/" + query.format(last=Run.objects.count(), owner=local_user())
         yield "/api/runs/" + query.format(last="last", owner=local_user())

@@ -10,13 +10,24 @@ from django.db import connection, transaction
 from django.db.models import Model
 from django.utils import timezone
 
+from bt_studio.arena.services import create_arena
+from bt_studio.maps.services import store_map_set
 from bt_studio.projects.models import Project
 from bt_studio.projects.services import local_user
+from bt_studio.recordings.storage import store_recording
 from bt_studio.runs.models import Generation, Run, Status, Tag
 from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import run_in_terminal
+from bt_studio.studies.services import start_study
+from bt_studio.trees.services import create_tree
+from evolution.arena.playing import batches
+from evolution.arena.spec import ArenaSpec
 from evolution.spec import RunSpec
+from evolution.studies.experiment import Order
+from evolution.studies.grid import Grid
 from simulation.game import Game
+from simulation.games import game_names, load_game
+from simulation.replay import record
 
 _BATCH = 200
 _TAGS = ("baseline", "keeper", "tuning", "paper", "draft")
@@ -73,6 +84,23 @@ def add_many_runs(original: Run, count: int) -> None:
 
     ids = multiply(original, count, vary)
     Tag.objects.bulk_create(Tag(run_id=pk, name=name) for pk in ids for name in random.sample(_TAGS, pk % 3))
+
+
+def add_library(project: Project, game: Game, count: int) -> list[str]:
+    """`count` trees, recordings, arenas and studies, and some map sets. Returns a page of each kind."""
+    user, baseline = local_user(), game.load_tree(game.baseline)
+    duel = next(each for each in map(load_game, game_names()) if each.has_winner)
+    spec = ArenaSpec.build(duel, list(duel.opponents)[:2])
+    things = [
+        create_tree(project, game.name, "tree", baseline, user),
+        store_recording(project, record(game, baseline, game.scenarios([1])), "recording", user),
+        create_arena(project, spec, user, played=list(batches(spec))),
+        start_study(project, Grid().design(Order(game=game.name)), user, in_terminal=True),
+    ]
+    for thing in things:
+        multiply(thing, count)
+    multiply(store_map_set(project, game.name, "maps", game.maps, user), count // 25)
+    return [thing.get_absolute_url() for thing in things]  # type: ignore[attr-defined]
 
 
 def add_big_run(project: Project, game: Game, size: int) -> Run:

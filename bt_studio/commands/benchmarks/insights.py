@@ -3,19 +3,19 @@
 import time
 from collections.abc import Iterator
 from functools import partial
-from random import Random
 
 from bt_studio.commands.benchmarks import Figure
+from bt_studio.commands.benchmarks.editing import rules
 from bt_studio.commands.benchmarks.workbench import Workbench, timed
 from bt_studio.insights.services import DEFAULT_SECONDS
 from evolution.insights import simplify
-from simulation.trees import Node, Tree, Vocabulary, to_text
+from simulation.trees import to_text
 
 
 def measure(bench: Workbench) -> Iterator[Figure]:
     game = bench.game
     for size in bench.sizes(40, 1_000, 4_000):
-        tree = Tree(_rules(game.vocabulary, size))
+        tree = rules(game, size)
         yield timed(f"simplify {tree.size:,} nodes", "library", partial(simplify, game, tree))
     seconds = bench.sizes(1, DEFAULT_SECONDS)[-1]
     asked = {
@@ -24,24 +24,12 @@ def measure(bench: Workbench) -> Iterator[Figure]:
         "map_set": bench.map_set.pk,
         "seconds": seconds,
     }
-    post = partial(bench.post, content_type="application/json")
     baseline = {name: asked[name] for name in ("game", "tree")}
-    yield timed("simplify the baseline", "API", partial(post, "/api/insights/simplify/", baseline))
+    yield bench.send("simplify the baseline", "/api/insights/simplify/", baseline)
     for analysis in ("branches", "front"):
-        ask = partial(post, f"/api/insights/{analysis}/", asked)
+        ask = partial(bench.post_json, f"/api/insights/{analysis}/", asked)
         started = time.perf_counter()
         games = ask().json()["games"]
         yield Figure(f"{analysis}, given {seconds} s", "API", time.perf_counter() - started, "s")
         yield Figure(f"{analysis}, given {seconds} s: for each tree", "API", games, "games")
         yield timed(f"{analysis}, asked again", "API", ask)
-
-
-def _rules(vocabulary: Vocabulary, size: int) -> Node:
-    """A selector of random rules, each of three conditions and an action."""
-    random = Random(size)
-
-    def rule() -> Node:
-        kinds = [*random.choices(vocabulary.conditions, k=3), random.choice(vocabulary.actions)]
-        return Node("sequence", tuple(Node(kind.name) for kind in kinds))
-
-    return Node("selector", tuple(rule() for _ in range(size // 5)))

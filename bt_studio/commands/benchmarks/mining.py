@@ -1,14 +1,12 @@
-"""The miner, on unrelated trees and on a converged population."""
+"""The miner, on unrelated trees, on a converged population and on real runs."""
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from random import Random
 
-from django.conf import settings
-
 from bt_studio.commands.benchmarks import Figure
-from bt_studio.commands.benchmarks.workbench import Workbench, timed
+from bt_studio.commands.benchmarks.history_data import evolved
+from bt_studio.commands.benchmarks.workbench import Workbench, once, timed
 from evolution.ebt.operators import mutate
 from evolution.ebt.points import node_points
 from evolution.ebt.shapes import StaticShape
@@ -29,7 +27,10 @@ def measure(bench: Workbench) -> Iterator[Figure]:
             case = f"{count} {kind} trees, {sum(tree.size for tree in trees):,} nodes"
             yield timed(f"{case}: maximal subtrees", "library", partial(_mine, trees))
             yield timed(f"{case}: protection of a whole tree", "library", partial(_classify, trees))
-        yield from bench.command(f"mine {case}", "mine", *_files(converged), "--game", bench.game.name)
+        files = [bench.file(f"{n}.bt", to_text(tree).encode()) for n, tree in enumerate(converged)]
+        yield from bench.command(f"mine {case}", "mine", *files, "--game", bench.game.name)
+    for size in bench.sizes((100, 20), (1_000, 20), quick=(20, 5)):
+        yield from _subtrees_of_a_run(bench, *size)
 
 
 def _mine(trees: list[Tree]) -> None:
@@ -42,8 +43,9 @@ def _classify(trees: list[Tree]) -> None:
         protection.holds(point.numbers)
 
 
-def _files(trees: list[Tree]) -> Iterator[Path]:
-    for number, tree in enumerate(trees):
-        path = settings.HOME / f"{number}.bt"
-        path.write_text(to_text(tree), "utf-8")
-        yield path
+def _subtrees_of_a_run(bench: Workbench, population: int, generations: int) -> Iterator[Figure]:
+    run = evolved(bench.project, bench.game, "ebt-hc", population=population, generations=generations)
+    case, api = f"a run of {generations} generations of {population:,}", f"/api/runs/{run.pk}/"
+    yield bench.fetch(f"{case}: the last one's subtrees", f"{api}generations/{generations}/")
+    yield once(f"{case}: their rise and fall, at first", "API", partial(bench.get, f"{api}subtrees/"))
+    yield bench.fetch(f"{case}: their rise and fall, again", f"{api}subtrees/")

@@ -21,8 +21,6 @@ from bt_studio.projects.services import local_user
 from bt_studio.recordings.storage import store_recording
 from bt_studio.runs.services import start_run
 from evolution.spec import RunSpec
-from simulation.recording import Recording
-from simulation.replay import record
 from simulation.schema import Json
 
 _GAMES_AT_ONCE = 20
@@ -35,7 +33,7 @@ _PAUSE_SECONDS = 0.02
 def measure(bench: Workbench) -> Iterator[Figure]:
     if bench.game.Controls is None:
         return
-    user, longest = local_user(), _longest_game(bench)
+    user, longest = local_user(), bench.longest_recording()
     source = store_recording(bench.project, longest, "The longest game")
     ticks, seconds = longest.result.ticks, bench.sizes(2, 10)[-1]
     whole = take_over(user, {"recording": source.pk, "keep_later": True})
@@ -62,12 +60,6 @@ class _Studio:
         async with connect(url, additional_headers=self._headers, proxy=None, max_queue=None) as socket:
             await _next(socket, "listing")
             yield socket
-
-
-def _longest_game(bench: Workbench) -> Recording:
-    game = bench.game
-    games = (record(game, bench.baseline, game.scenarios([1], name)) for name in game.opponents)
-    return max(games, key=lambda each: each.result.ticks)
 
 
 @contextmanager

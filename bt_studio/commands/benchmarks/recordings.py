@@ -1,48 +1,60 @@
-"""Recording, verifying and replaying a short game and a long one."""
+"""Recording, verifying and replaying a long game, and a tenth of it."""
 
+import json
 from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
-from django.conf import settings
-from django.core.files.uploadedfile import SimpleUploadedFile
+from asgiref.sync import async_to_sync
+from asgiref.testing import ApplicationCommunicator
 
+from bt_studio.asgi import application
 from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.workbench import Workbench, timed
+from bt_studio.projects.models import ApiToken
+from bt_studio.projects.services import local_user
 from bt_studio.recordings.storage import store_recording
-from simulation.evaluation import Evaluator
-from simulation.replay import CHUNK_TICKS, Replay, read_recording, record
+from simulation.replay import CHUNK_TICKS, Replay, read_recording
+from simulation.schema import Json
 
-_SEED = 1
+_PATIENCE_SECONDS = 120
 
 
 def measure(bench: Workbench) -> Iterator[Figure]:
-    def ticks(opponent: str) -> int:
-        return Evaluator(bench.game).evaluate(bench.baseline, bench.game.scenarios([_SEED], opponent)).ticks
-
-    by_length = sorted(bench.game.opponents, key=ticks)
-    for opponent in bench.sizes(by_length[0], by_length[-1]):
-        yield from _one_game(bench, opponent)
+    for share in bench.sizes(0.1, 1):
+        yield from _one_game(bench, share)
+    yield from bench.command("play a game", "play", bench.game.baseline, *bench.game_options)
 
 
-def _one_game(bench: Workbench, opponent: str) -> Iterator[Figure]:
-    game, scenarios = bench.game, bench.game.scenarios([_SEED], opponent)
-    document = record(game, bench.baseline, scenarios)
+def _one_game(bench: Workbench, share: float) -> Iterator[Figure]:
+    document = bench.longest_recording(share)
     data, ticks = document.to_bytes(), document.result.ticks
     case, replay = f"{ticks:,} ticks", Replay(document)
-    yield timed(f"{case}: record", "library", lambda: record(game, bench.baseline, scenarios))
+    yield timed(f"{case}: record", "library", partial(bench.longest_recording, share))
     yield timed(f"{case}: verify", "library", lambda: read_recording(data.decode()))
+    yield from bench.command(f"{case}: verify", "verify", bench.file("recording.json", data))
     yield timed(f"{case}: open and first frames", "library", lambda: Replay(document).frames(0, CHUNK_TICKS))
     yield timed(f"{case}: seek to the end", "library", lambda: replay.frames(ticks, ticks + 1))
 
-    path = settings.HOME / "recording.json"
-    choices = "--opponent", opponent, "--seed", _SEED, "--out", path
-    yield from bench.command(f"{case}: play", "play", game.baseline, *bench.game_options, *choices)
-    yield from bench.command(f"{case}: verify", "verify", path)
-
-    def upload() -> None:
-        files = [SimpleUploadedFile(path.name, data)]
-        bench.post("/api/recordings/", {"project": bench.project.pk, "files": files})
-
-    yield timed(f"{case}: upload", "API", upload)
     stored = store_recording(bench.project, document, case)
+    watch = partial(_watch, stored.pk, ApiToken.issue(local_user()))
+    yield timed(f"{case}: open and first frames", "API", partial(watch, {"type": "chunk", "chunk": 0}))
+    yield timed(f"{case}: open and the whole story", "API", partial(watch, {"type": "story"}))
     yield bench.fetch(f"{case}: download", f"/api/recordings/{stored.pk}/download/")
     yield bench.fetch(f"{case}: replay page", stored.get_absolute_url())
+
+
+@async_to_sync
+async def _watch(pk: int, token: str, request: Json) -> None:
+    """Opens a recording's socket, and waits for the answer to one request."""
+    headers = [(b"host", b"localhost"), (b"authorization", f"Bearer {token}".encode())]
+    scope = {"type": "websocket", "path": f"/ws/recordings/{pk}/", "query_string": b"", "headers": headers}
+    socket: Any = ApplicationCommunicator(application, scope)  # type: ignore[no-untyped-call]
+    await socket.send_input({"type": "websocket.connect"})
+    await socket.send_input({"type": "websocket.receive", "text": json.dumps(request)})
+    for kind in (None, "replay", request["type"]):  # The first message only accepts the socket.
+        message = await socket.receive_output(_PATIENCE_SECONDS)
+        if json.loads(message.get("text", "{}")).get("type") != kind:
+            raise RuntimeError(f"the replay's socket answered {message}")
+    await socket.send_input({"type": "websocket.disconnect", "code": 1000})
+    await socket.wait(_PATIENCE_SECONDS)

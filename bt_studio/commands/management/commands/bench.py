@@ -11,7 +11,7 @@ class Command(ReportingCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "name", nargs="?", metavar="NAME", help=f"one of {', '.join(AREAS)} (default: all)"
+            "names", nargs="*", metavar="NAME", help=f"some of {', '.join(AREAS)} (default: all)"
         )
         parser.add_argument("--game", metavar="G", help="the game to time (default: each)")
         parser.add_argument("--quick", action="store_true", help="use only the small inputs")
