@@ -1,12 +1,18 @@
 """`bt-studio games`."""
 
+from importlib.util import find_spec
+
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from simulation.games import broken_games, game_class, game_names
+from simulation.gym.policy import CLASSICS, PREFIX
+
+_GYMNASIUM = {f"{PREFIX}ID": f"A Gymnasium environment, such as {PREFIX}{CLASSICS[0]}"}
 
 
 def games(options: chosen.Options) -> Report:
     titles, broken = {name: game_class(name).title for name in game_names()}, broken_games()
-    width = max(map(len, titles | broken))
-    lines = [f"{name:<{width}}  {words}" for name, words in (titles | broken).items()]
+    listed = titles | broken | (_GYMNASIUM if find_spec("gymnasium") else {})
+    width = max(map(len, listed))
+    lines = [f"{name:<{width}}  {words}" for name, words in listed.items()]
     return Report({"games": titles, "broken": broken}, "\n".join(lines))

@@ -52,7 +52,7 @@ def stopping_lines(stored: Json) -> list[str]:
     stopping = Stopping.checked(stored)
     lines = [stopping.text]
     for mark in stopping.marks:
-        if mark.value is not None and not mark.ended_run:
+        if (mark.chosen or mark.generation) and not mark.ended_run:
             verb = "fired" if mark.chosen else "would have fired"
             when = f"{verb} at generation {mark.generation:,}" if mark.generation else "not reached"
             lines.append(f"  {mark.title} ({mark.condition}): {when}")

@@ -25,6 +25,13 @@ def test_the_api_and_the_command_agree(convert, form, tmp_path):
     )
 
 
+def test_a_built_in_tree_without_its_game_names_the_games_that_have_it():
+    with pytest.raises(CommandError, match=r"^hand: .* add --game pacman or --game planetwars$"):
+        call_command("convert", "hand", "--to", "text")
+    with pytest.raises(CommandError, match="cannot be read"):
+        call_command("convert", "foot", "--to", "text")
+
+
 def test_a_foreign_tree_converts_and_says_why_it_cannot_run(convert, tmp_path):
     answer = convert(text=FOREIGN, to="text", game="pacman").json()
     assert "btcpp.Wait(seconds=5)" in answer["text"]
