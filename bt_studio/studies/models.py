@@ -60,6 +60,7 @@ class Study(Binnable):
 
     class Meta:
         ordering = ["-id"]
+        verbose_name_plural = "studies"
 
     def __str__(self) -> str:
         return self.name
