@@ -1,5 +1,6 @@
 import "../arena/arena.css";
 import { bindDeleteButtons } from "../library/deleting";
+import { bindRenaming } from "../library/renaming";
 import { getPage } from "../shared/api";
 import { find } from "../shared/dom";
 import { toastError } from "../shared/toast";
@@ -22,3 +23,4 @@ async function followProgress(): Promise<void> {
 const { status, list = "" } = find("#results").dataset;
 if (status === "playing") setTimeout(followProgress, POLL_MS);
 bindDeleteButtons(() => location.assign(list));
+bindRenaming();

@@ -1,5 +1,6 @@
 import "../replay/replay.css";
 import "../replay/debugger.css";
+import { bindRenaming } from "../library/renaming";
 import { bindTakeOver } from "../play/take-over";
 import { bindChoice, bindSave } from "../replay/choice";
 import { startPlayer } from "../replay/player";
@@ -7,6 +8,7 @@ import { find } from "../shared/dom";
 
 startPlayer(find(".replay"));
 bindTakeOver(find(".replay"));
+bindRenaming();
 document.querySelectorAll<HTMLFormElement>(".replay-choice").forEach(bindChoice);
 document.querySelectorAll<HTMLButtonElement>("[data-control=save]").forEach(bindSave);
 

@@ -1,4 +1,5 @@
 import { bindDeleteButtons } from "../library/deleting";
+import { bindRenaming } from "../library/renaming";
 import { get, getPage, send } from "../shared/api";
 import { coalesced, sleep } from "../shared/coalesced";
 import { find } from "../shared/dom";
@@ -47,4 +48,5 @@ addEventListener("click", ({ target }) => {
   if (address) send("POST", address).then(refresh, toastError);
 });
 bindDeleteButtons(() => location.assign(state().list ?? ""));
+bindRenaming();
 void follow();
