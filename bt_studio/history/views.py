@@ -17,6 +17,7 @@ from bt_studio.history.forms import AgainForm
 from bt_studio.history.pointing import points_to_bin
 from bt_studio.history.repeating import start_child
 from bt_studio.history.serializers import ComparisonSerializer
+from bt_studio.maps.templatetags.games import game_title
 from bt_studio.projects.access import (
     can_write_here,
     current_project,
@@ -61,9 +62,16 @@ def compare(request: HttpRequest) -> HttpResponse:
         "page_data": {
             **ComparisonSerializer(compared).data,
             "vocabularies": {game: vocabulary_of(game).describe() for game in games},
+            "scales": {side.run.pk: _scales(side.run) for side in sides},
         },
     }
     return render(request, "history/compare.html", context)
+
+
+def _scales(run: Run) -> dict[str, str]:
+    """The names of the axes for its scores in play and for its curves."""
+    title = game_title(run.game)
+    return {"score": title, "fitness": f"{title}, similarity" if run.mimics else title}
 
 
 def _joined(ids: Sequence[int]) -> str:

@@ -56,6 +56,13 @@ def test_a_user_filters_the_list_compares_runs_and_undoes_a_deletion(page, proje
     expect(page.locator("#not-comparable")).to_contain_text("Shorter has other rules (tick_limit)")
     expect(page.get_by_role("button", name="By games")).to_have_attribute("aria-pressed", "true")
     expect(page.locator(".distribution")).to_have_count(3)
+    expect(page.locator(".distribution-axis")).to_have_count(1)
+
+    duel = RunSpec.build(game="planetwars", method="gp", settings={"generations": 1, "turn_limit": 5})
+    other = run_in_terminal(start_run(project, duel, in_terminal=True), lambda _: None)
+    page.goto(f"/compare/?runs={first.pk},{other.pk},{second.pk}")
+    expect(page.locator("#curve-chart figcaption")).to_have_text(["Pac-Man", "Planet Wars"])
+    expect(page.locator(".distribution-axis")).to_have_count(2)
 
     page.goto(f"{first.get_absolute_url()}?generation=2")
     expect(page.locator("#best h2")).to_have_text("Best of generation 2")

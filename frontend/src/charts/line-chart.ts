@@ -80,10 +80,14 @@ function axis(extra: UPlot.Axis): UPlot.Axis {
   };
 }
 
+function hasFewPoints(plot: UPlot, line: number): boolean {
+  return Array.from(plot.data[line] ?? []).filter((value) => value != null).length <= FEW_POINTS;
+}
+
 function series(line: Line): UPlot.Series {
   const { colour, dashed, name: label = line.label } = line;
   const stroke = () => token(tokenOf(colour));
-  const points = { show: (plot: UPlot) => plot.data[0].length <= FEW_POINTS, fill: stroke };
+  const points = { show: hasFewPoints, fill: stroke };
   return { label, stroke, points, spanGaps: true, width: dashed ? 1.25 : 2, dash: dashed ? [5, 5] : [] };
 }
 
@@ -168,7 +172,7 @@ export class LineChart {
           ? {}
           : {
               range: (_, low, high) => [
-                Math.min(0, low ?? 0),
+                Math.min(0, low ?? 0) * 1.08,
                 ceiling ?? Math.max(high ?? 0, leastTop) * 1.08,
               ],
             },

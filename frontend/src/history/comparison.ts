@@ -20,6 +20,15 @@ export interface Comparison {
   runs: Compared[];
   shared_subtrees: { tree: TreeDocument; runs: number[] }[];
   vocabularies: Record<string, NodeKind[]>;
+  /** By run. Figures share an axis only where these names agree. */
+  scales: Record<number, { score: string; fitness: string }>;
+}
+
+/** The items on each scale, with a caption that is empty if all share one. */
+export function grouped<T>(items: T[], scaleOf: (item: T) => string | undefined): [string, T[]][] {
+  const scales = [...new Set(items.map(scaleOf))];
+  if (scales.length < 2) return [["", items]];
+  return scales.map((scale) => [scale ?? "", items.filter((item) => scaleOf(item) === scale)]);
 }
 
 export function lineOf({ runs }: Comparison, id: number): Line {

@@ -4,7 +4,7 @@ import { LineChart, timeAxis, type XAxis } from "../charts/line-chart";
 import { find, html } from "../shared/dom";
 import { compact, counted, number, percent } from "../shared/format";
 import { setQuery } from "../shared/url";
-import { type Comparison, keyOf, lineOf } from "./comparison";
+import { type Compared, type Comparison, grouped, keyOf, lineOf } from "./comparison";
 
 const POWERS = [0, 1, 2, 3, 4, 5, 6, 7, 8].map((exponent) => 10 ** exponent);
 const AXES: Record<string, XAxis | undefined> = {
@@ -19,6 +19,14 @@ const AXES: Record<string, XAxis | undefined> = {
   seconds: { ...timeAxis, name: "Seconds", title: (seconds) => `After ${number(seconds)} s` },
 };
 
+/** Measures that mean the same in every game. */
+const ONE_SCALE = ["best_size", "diversity"];
+
+interface View {
+  axis: string;
+  measure: string;
+}
+
 /** A run's latest value at each of `xs`, as far as the run goes. */
 function valuesAt(xs: number[], own: number[], values: number[]): (number | null)[] {
   let latest = -1;
@@ -28,12 +36,9 @@ function valuesAt(xs: number[], own: number[], values: number[]): (number | null
   });
 }
 
-function draw(comparison: Comparison, axis: string, measure: string): void {
-  const { runs } = comparison;
+function plot(container: HTMLElement, comparison: Comparison, runs: Compared[], view: View): void {
+  const { axis, measure } = view;
   const xs = [...new Set(runs.flatMap((run) => run.curve[axis] ?? []))].sort((a, b) => a - b);
-  const label = `${find(`#measure [value=${measure}]`).textContent} by ${axis}`;
-  const container = html("div", { class: "chart compare-chart", role: "img", "aria-label": label });
-  find("#curve-chart").replaceChildren(container);
   const chart = new LineChart(container, {
     lines: runs.map(({ id, name }) => ({ ...lineOf(comparison, id), name: `#${id} ${name}` })),
     format: measure === "diversity" ? percent : number,
@@ -42,6 +47,19 @@ function draw(comparison: Comparison, axis: string, measure: string): void {
   });
   const columns = runs.map(({ curve }) => valuesAt(xs, curve[axis] ?? [], curve[measure] ?? []));
   chart.show(xs, columns, xs.at(-1) ?? 0);
+}
+
+function draw(comparison: Comparison, view: View): void {
+  const { runs, scales } = comparison;
+  const label = `${find(`#measure [value=${view.measure}]`).textContent} by ${view.axis}`;
+  const groups = grouped(runs, ({ id }) => (ONE_SCALE.includes(view.measure) ? "" : scales[id]?.fitness));
+  const charts = groups.map(([caption, members]) => {
+    const name = caption ? `${caption}: ${label}` : label;
+    const chart = html("div", { class: "chart compare-chart", role: "img", "aria-label": name });
+    return { chart, members, figure: html("figure", {}, caption && html("figcaption", {}, caption), chart) };
+  });
+  find("#curve-chart").replaceChildren(...charts.map(({ figure }) => figure));
+  for (const { chart, members } of charts) plot(chart, comparison, members, view);
 }
 
 export function showCurves(comparison: Comparison): void {
@@ -53,7 +71,7 @@ export function showCurves(comparison: Comparison): void {
 
   function show(): void {
     for (const button of buttons) button.setAttribute("aria-pressed", `${button.dataset.axis === axis}`);
-    draw(comparison, axis, measure.value);
+    draw(comparison, { axis, measure: measure.value });
   }
 
   function choose(chosenAxis: string): void {

@@ -1,4 +1,4 @@
-/** Each run's scores on the same seeds: histograms on one scale, and its gap to the reference. */
+/** Each run's scores on the same seeds: histograms on one scale for each game, and its gap to the reference. */
 
 import { offerRows } from "../charts/plot-export";
 import type { Scores } from "../run/types";
@@ -6,7 +6,7 @@ import { get } from "../shared/api";
 import { coalesced } from "../shared/coalesced";
 import { find, html, svg } from "../shared/dom";
 import { number, percent } from "../shared/format";
-import { type Comparison, keyOf, lineOf } from "./comparison";
+import { type Comparison, grouped, keyOf, lineOf } from "./comparison";
 
 const BINS = 40;
 const HEIGHT = 44;
@@ -69,14 +69,21 @@ function row(each: Distribution, comparison: Comparison, share: Scale): HTMLElem
   return element;
 }
 
-function drawing(played: Distribution[], comparison: Comparison): HTMLElement[] {
-  if (!played.length) return [html("p", { class: "muted" }, "No run has finished a generation yet.")];
+function onOneAxis(played: Distribution[], comparison: Comparison): HTMLElement[] {
   const scores = played.flatMap((each) => each.scores);
   const low = Math.min(...scores);
   const span = Math.max(...scores) - low || 1;
   const ticks = [0, 0.25, 0.5, 0.75, 1].map((part) => html("span", {}, number(low + part * span)));
   const rows = played.map((each) => row(each, comparison, (score) => (score - low) / span));
   return [...rows, html("div", { class: "distribution-axis muted small" }, ...ticks)];
+}
+
+function drawing(played: Distribution[], comparison: Comparison): HTMLElement[] {
+  if (!played.length) return [html("p", { class: "muted" }, "No run has finished a generation yet.")];
+  return grouped(played, ({ run }) => comparison.scales[run]?.score).flatMap(([caption, members]) => [
+    ...(caption ? [html("h3", {}, caption)] : []),
+    ...onOneAxis(members, comparison),
+  ]);
 }
 
 export function showDistributions(comparison: Comparison): void {
