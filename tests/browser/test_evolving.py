@@ -142,6 +142,7 @@ def test_a_stopped_run_shows_its_rule_and_the_others_marks_and_works_by_keyboard
     run = run_in_terminal(start_run(project, spec, in_terminal=True), lambda _: None)
     page.goto(run.get_absolute_url())
     expect(page.locator("#stopped")).to_contain_text("Stopped after generation 12")
+    page.get_by_role("heading", name="Stop rules").click()
     expect(page.locator("#stop-rules li", has_text="threshold")).to_contain_text("Fired at 1")
     expect(page.locator(".chart-flag", has_text="NG")).to_have_attribute("style", re.compile("left: 100%"))
     expect(page.locator("#held-out")).to_contain_text("% won")

@@ -61,8 +61,10 @@ function comparison({ best, baseline }: HeldOut): { gain: number; text: string }
     const gain = Math.round((100 * (best.wins - baseline.wins)) / best.games);
     return { gain, text: counted(Math.abs(gain), "point") };
   }
-  const gain = baseline.mean ? (best.mean - baseline.mean) / Math.abs(baseline.mean) : 0;
-  return { gain, text: percent(Math.abs(gain)) };
+  const gain = best.mean - baseline.mean;
+  // A share of a score that is not positive means nothing, and a tiny one would read as 0%.
+  const share = baseline.mean > 0 ? Math.abs(gain) / baseline.mean : 0;
+  return { gain, text: share >= 0.01 ? percent(share) : number(Math.abs(gain)) };
 }
 
 function heldOutNote(run: Run, heldOut: HeldOut, page: RunPageData): string {
