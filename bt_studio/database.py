@@ -5,19 +5,43 @@ from contextlib import contextmanager
 from zlib import crc32
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.core.signals import request_finished
-from django.db import connection, transaction
+from django.db import ProgrammingError, connection, transaction
+from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 
 def ensure_database() -> None:
     """Apply any migrations that are due. Commands call it, since any may be the first ever run."""
+    try:
+        connection.ensure_connection()
+    except ProgrammingError as error:
+        raise ImproperlyConfigured(f"DATABASE_URL has an {str(error).strip()}.") from None
     with _migration_lock():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+            _migrate()
+
+
+def database_name() -> str:
+    """For operators, who may have left DATABASE_URL out."""
+    found = connection.settings_dict
+    if connection.vendor == "sqlite":
+        return f"the SQLite database {found['NAME']}"
+    return f"the PostgreSQL database '{found['NAME']}' on {found['HOST'] or 'this machine'}"
+
+
+def _migrate() -> None:
+    try:
+        call_command("migrate", verbosity=0, skip_checks=True)
+    except MigrationSchemaMissing as error:
+        cause = str(error.__context__).partition("\n")[0]
+        raise ImproperlyConfigured(
+            f"Cannot create tables in {database_name()}: {cause}. The studio's role should own it."
+        ) from None
 
 
 @contextmanager

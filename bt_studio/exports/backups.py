@@ -32,6 +32,10 @@ def write_backup(file: IO[bytes]) -> Counts:
     return write_rows(file, "backup", (stored(table._base_manager.all()) for table in backup_tables()))
 
 
+def has_data() -> bool:
+    return User.objects.exists() or Project.objects.exists()
+
+
 def dated_name(stem: str) -> str:
     return f"{stem}-{timezone.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(2)}.{EXTENSION}"
 
@@ -43,7 +47,7 @@ def restore_backup(file: IO[bytes], *, replace: bool = False) -> Restored:
         raise InputError(f"this is the archive of a {backup.heading.kind}; use: bt-studio import")
     backup.check_intact()
     if Worker.count_alive() or Run.objects.filter(lease_expires__gt=timezone.now()).exists():
-        raise InputError("this installation is at work; stop its server, workers and commands first")
+        raise InputError("this installation is at work; stop its workers and commands first")
     try:
         with transaction.atomic():
             replaced = _make_room(replace)
@@ -56,15 +60,17 @@ def restore_backup(file: IO[bytes], *, replace: bool = False) -> Restored:
 
 
 def _make_room(replace: bool) -> Path | None:
+    # Sessions and work in flight go too, as they name rows by id.
+    names = [table._meta.db_table for table in all_tables() if table not in (ContentType, Permission)]
+    if connection.vendor == "postgresql":  # Or a write between the copy and the emptying would be in neither.
+        _execute([f"LOCK TABLE {', '.join(map(connection.ops.quote_name, names))}"])
     kept = None
-    if User.objects.exists() or Project.objects.exists():
+    if has_data():
         if not replace:
             raise InputError("this installation has data of its own; to replace all of it, add --replace")
         kept = settings.HOME / dated_name("before-restore")
         with new_file(kept) as file:
             write_backup(file)
-    # Sessions and work in flight go too, as they name rows by id.
-    names = [table._meta.db_table for table in all_tables() if table not in (ContentType, Permission)]
     connection.check_constraints()  # PostgreSQL empties no table while checks are pending.
     _execute(connection.ops.sql_flush(no_style(), names, allow_cascade=True))
     return kept
@@ -75,6 +81,8 @@ def _load(backup: RowFile) -> Counts:
     for row in backup.rows(backup_tables()):
         row.save_base(raw=True, force_insert=True)  # Raw, or its dates would become today's.
         counts[label(type(row))] += 1
+    if not counts:
+        raise InputError("the backup holds nothing, so nothing was changed")
     connection.check_constraints()
     _execute(connection.ops.sequence_reset_sql(no_style(), backup_tables()))
     return counts

@@ -7,7 +7,7 @@ from typing import Any
 from django.apps import apps
 
 from bt_studio.commands.base import Report
-from bt_studio.database import ensure_database
+from bt_studio.database import database_name, ensure_database
 from bt_studio.exports import archives, backups
 from bt_studio.exports.files import given_file, new_file
 from bt_studio.exports.rowfile import Counts
@@ -49,12 +49,18 @@ def import_(options: Options) -> Report:
 
 def backup(options: Options) -> Report:
     ensure_database()
+    if not backups.has_data():
+        raise InputError(
+            f"{database_name()} holds nothing; are DATABASE_URL and BT_STUDIO_HOME the studio's?"
+        )
     path = Path(options["file"] or ".")
     path = path / backups.dated_name("bt-studio") if path.is_dir() else path
     started = time.perf_counter()
     with new_file(path, overwrite=options["overwrite"]) as file:
         counts = backups.write_backup(file)
-    return _report(f"Wrote {path}", counts, started, file=str(path), bytes=path.stat().st_size)
+    return _report(
+        f"Wrote {path} from {database_name()}", counts, started, file=str(path), bytes=path.stat().st_size
+    )
 
 
 def restore(options: Options) -> Report:
@@ -62,7 +68,9 @@ def restore(options: Options) -> Report:
     started = time.perf_counter()
     with given_file(Path(options["file"])) as file:
         counts, replaced = backups.restore_backup(file, replace=options["replace"])
-    data, text = _report("Restored", counts, started, replaced=replaced and str(replaced))
+    data, text = _report(
+        f"Restored to {database_name()}", counts, started, replaced=replaced and str(replaced)
+    )
     return Report(data, f"{text}\nWhat was here before is in {replaced}" if replaced else text)
 
 
@@ -77,7 +85,7 @@ def _chosen(run: int | None, project: str | None) -> Run | Project:
 def _report(said: str, counts: Counts, started: float, **data: object) -> Report:
     amounts = [_amount(table, counts[table]) for table in _MENTIONED if counts[table]]
     data |= {"rows": counts, "seconds": time.perf_counter() - started}
-    return Report(data, f"{said}: {', '.join(amounts) or 'no data'}")
+    return Report(data, f"{said}: {', '.join(amounts)}")
 
 
 def _amount(table: str, count: int) -> str:

@@ -1,7 +1,7 @@
 import io
 import json
 import uuid
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from django.contrib.auth.models import User
@@ -47,6 +47,32 @@ def test_a_bad_backup_replaces_nothing(owner, pinned, altered, everything, tmp_p
         with pytest.raises(CommandError, match=cause):
             call_command("restore", path, replace=True)
         assert everything() == before
+
+
+def test_an_empty_database_is_named_and_not_backed_up(db, tmp_path):
+    with pytest.raises(CommandError, match=r"database .* holds nothing; are DATABASE_URL"):
+        call_command("backup", tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_write_during_a_restore_is_not_lost(transactional_db, pinned, monkeypatch):
+    local_user()
+    write_backup, writes = backups.write_backup, []
+
+    def write_meanwhile():
+        User.objects.create_user("meanwhile")
+        connection.close()
+
+    def copy_and_dawdle(file):
+        write_backup(file)
+        writes.append(elsewhere.submit(write_meanwhile))
+        wait(writes, timeout=0.3)
+
+    monkeypatch.setattr(backups, "write_backup", copy_and_dawdle)
+    with ThreadPoolExecutor() as elsewhere:
+        call_command("restore", pinned / "installation.btbackup", replace=True)
+    writes[0].result()
+    assert User.objects.filter(username="meanwhile").exists()
 
 
 def test_nothing_is_restored_under_a_living_worker(db, pinned):
