@@ -1,12 +1,16 @@
 """Whether this web process can reach what it needs."""
 
+import logging
 from typing import NamedTuple
+
+from django.db import connection
 
 from bt_studio.celery import broker_answers
 from bt_studio.cluster.outages import DISK_FULL, disk_is_full, outage
 from bt_studio.runs.models import Worker
 
 OK = "ok"
+logger = logging.getLogger(__name__)
 
 
 class Health(NamedTuple):
@@ -18,7 +22,7 @@ class Health(NamedTuple):
     @property
     def status(self) -> str:
         """When degraded, pages work but runs may wait."""
-        if {self.database, self.disk} != {OK}:
+        if self.database != OK or (self.disk != OK and connection.vendor == "sqlite"):
             return "down"
         return OK if set(self) == {OK} else "degraded"
 
@@ -29,6 +33,7 @@ def check_health() -> Health:
     except Exception as error:
         if not (cause := outage(error)):
             raise
+        logger.exception("The health check failed")
         database, workers = cause, "Not known"
     return Health(
         database=database,
@@ -44,5 +49,5 @@ def _state_of(workers: list[Worker]) -> str:
     if not workers:
         return "No worker is up"
     if trouble := next((worker.trouble for worker in workers if worker.trouble), None):
-        return f"{trouble} for a worker"
+        return f"{trouble}, says a worker"
     return "A worker refuses some games" if any(worker.refusals for worker in workers) else OK

@@ -14,6 +14,7 @@ from django.db import Error, InterfaceError, OperationalError, connection
 Result = TypeVar("Result")
 
 DISK_FULL = "The disk is full"
+DATABASE_FULL = "The database's disk is full"
 DATABASE_LOST = "The database cannot be reached"
 DATABASE_BUSY = "The database is busy"
 DATABASE_READ_ONLY = "The database cannot be written to"
@@ -29,7 +30,7 @@ _BY_SQLITE_CODE = {
     sqlite3.SQLITE_READONLY: DATABASE_READ_ONLY,
 }
 _BY_SQLSTATE_PREFIX = {
-    "53100": DISK_FULL,
+    "53100": DATABASE_FULL,
     "25006": DATABASE_READ_ONLY,
     "40": DATABASE_BUSY,
     "53": DATABASE_BUSY,

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from bt_studio.projects.access import memberships, require_owner
+from bt_studio.projects.audit import audit
 from bt_studio.projects.limits import MAX_INVITATIONS, require_room
 from bt_studio.projects.models import ApiToken, Invitation, Membership, Project, Role, SignInLink
 from simulation.errors import InputError
@@ -20,6 +21,7 @@ def invite(project: Project, by: User, role: str, days: int, note: str = "") -> 
     now = timezone.now()
     project.invitations.filter(expires_at__lte=now).delete()
     require_room(project.invitations.all(), MAX_INVITATIONS, "open invitations to a project")
+    audit(f"{by} invited someone to project {project.pk}, as {role}.")
     return Invitation.mint(by, project=project, role=role, note=note, expires_at=now + timedelta(days=days))
 
 
@@ -31,6 +33,7 @@ def accept(secret: str, user: User) -> Membership:
         if already := memberships(user).filter(project=invitation.project_id).first():
             return already
         if Invitation.spend(secret):
+            audit(f"{user} joined project {invitation.project_id}, as {invitation.role}.")
             return Membership.objects.create(
                 project_id=invitation.project_id, user=user, role=invitation.role
             )
@@ -45,6 +48,7 @@ def change_role(member: Membership, role: str, by: User) -> None:
         _step_down(member)
     member.role = role
     Membership.objects.filter(pk=member.pk).update(role=role)
+    audit(f"{by} made {member.user} {role} of project {member.project_id}.")
 
 
 @transaction.atomic
@@ -55,6 +59,7 @@ def remove(member: Membership, by: User) -> None:
         require_owner(by, member.project_id)
     _step_down(member)
     member.delete()
+    audit(f"{by} removed {member.user} from project {member.project_id}.")
 
 
 @transaction.atomic

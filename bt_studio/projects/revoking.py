@@ -52,8 +52,8 @@ class Watch:
             await asyncio.sleep(CHECK_SECONDS)
             try:
                 ended = await database_sync_to_async(_ended, thread_sensitive=False)(list(self.open))
-            except DatabaseError as error:
-                logger.warning("The open sockets could not be checked: %s", error)
+            except DatabaseError:
+                logger.exception("The open sockets could not be checked")
             else:
                 for admission in ended:
                     admission.revoked.set()

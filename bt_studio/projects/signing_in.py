@@ -18,7 +18,7 @@ from bt_studio.projects import members
 from bt_studio.projects.access import memberships
 from bt_studio.projects.forms import JoinForm, NewPasswordForm, SignInForm
 from bt_studio.projects.models import Invitation, Membership, SignInLink
-from bt_studio.projects.throttling import THROTTLED
+from bt_studio.projects.throttling import GUESS_MINUTES, THROTTLED
 from simulation.errors import InputError
 
 _form_methods = require_http_methods(["GET", "HEAD", "POST"])
@@ -39,7 +39,7 @@ class SignIn(LoginView):
     def form_invalid(self, form: Any) -> HttpResponse:
         response = super().form_invalid(form)
         if form.has_error(NON_FIELD_ERRORS, THROTTLED):
-            response.status_code = 429
+            response.status_code, response["Retry-After"] = 429, GUESS_MINUTES * 60
         return response
 
 

@@ -16,6 +16,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
+from bt_studio.projects.audit import address_of, audit
 from bt_studio.projects.models import SignInAttempt
 
 GUESS_MINUTES = 15
@@ -33,7 +34,7 @@ def password_attempt(request: HttpRequest, username: str) -> Iterator[None]:
     It is stored before the password is checked, so that guesses sent side by side are counted too.
     """
     name = salted_hmac("sign-in", username.casefold(), algorithm="sha256").hexdigest()
-    address = request.META.get("REMOTE_ADDR", "")[:64]
+    address = address_of(request)
     attempts = SignInAttempt.objects
     attempts.filter(made_at__lt=timezone.now() - timedelta(minutes=GUESS_MINUTES)).delete()
     attempt = attempts.create(name=name, address=address)
@@ -43,8 +44,13 @@ def password_attempt(request: HttpRequest, username: str) -> Iterator[None]:
     )
     if made["both"] > MAX_GUESSES or max(made["named"], made["here"]) > MAX_SPREAD_GUESSES:
         attempt.delete()
+        audit(f"Too many wrong passwords, so a try from {address} was refused.")
         raise ValidationError(f"Too many wrong passwords. Try again in {GUESS_MINUTES} minutes.", THROTTLED)
-    yield
+    try:
+        yield
+    except ValidationError:
+        audit(f"A wrong password came from {address}.")
+        raise
     attempts.filter(named & here).delete()
 
 

@@ -45,7 +45,7 @@ class Lease:
             return None
         if run.lease_holder:
             run.crashes += 1
-            logger.info("Run %s is taken over from a worker that fell silent.", run.pk)
+            transaction.on_commit(lambda: logger.info("Run %s is taken over from a silent worker.", run.pk))
         run.status, run.lease_holder = Status.RUNNING, uuid.uuid4()
         run.lease_expires, run.holder_waits_for = timezone.now() + LEASE, ""
         run.save(update_fields=["status", "crashes", *FREE])

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from typing import Any
 
 import environ
@@ -42,12 +43,17 @@ def _postgres(url: str) -> dict[str, Any]:
 
 _database_url = _url("DATABASE_URL", "postgres", "postgresql", example="postgres://USER:PASSWORD@HOST/NAME")
 _redis_url = _url("REDIS_URL", "redis", "rediss", example="redis://:PASSWORD@HOST:6379/0")
+if _redis_url and not re.fullmatch(r"\w+://[^/?]*(/[0-9]*)?(\?.*)?", _redis_url):
+    raise ImproperlyConfigured(
+        "REDIS_URL needs a database's number, as /0, and %-escapes for signs in its password."
+    )
+_is_shared = _database_url or os.environ.get("BT_STUDIO_URL")
 
 DATABASES: dict[str, dict[str, Any]] = {"default": _postgres(_database_url) if _database_url else _SQLITE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 BROKER_URL = _redis_url or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
 
-SERVICE_LOG_LEVEL = (os.environ.get("BT_STUDIO_LOG") or ("info" if _database_url else "warning")).upper()
+SERVICE_LOG_LEVEL = (os.environ.get("BT_STUDIO_LOG") or ("info" if _is_shared else "warning")).upper()
 """That of `serve` and `worker`. Other commands log only warnings."""
 if SERVICE_LOG_LEVEL not in logging.getLevelNamesMapping():
     raise ImproperlyConfigured("BT_STUDIO_LOG should be debug, info, warning or error.")
@@ -56,8 +62,13 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s [%(process)d] %(name)s: %(message)s"}},
-    "filters": {"outages": {"()": "bt_studio.cluster.outages.OneLineForOutages"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outages"]}},
+    "filters": {
+        "refusals": {"()": "bt_studio.logs.BriefRefusals"},
+        "outages": {"()": "bt_studio.cluster.outages.OneLineForOutages"},
+    },
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["refusals", "outages"]}
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},

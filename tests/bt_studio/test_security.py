@@ -12,7 +12,8 @@ from kombu.exceptions import ContentDisallowed
 from kombu.serialization import loads, prepare_accept_content
 
 from bt_studio.celery import app
-from bt_studio.settings import security
+from bt_studio.logs import BriefRefusals
+from bt_studio.settings import security, storage
 
 ROOT = Path(__file__).parents[2]
 TEAM_SERVER = {
@@ -54,6 +55,22 @@ def test_https_follows_from_the_public_address(settings_for, settings, client, d
     assert "max-age" in client.get("/sign-in/", headers=host | proxy)["Strict-Transport-Security"]
     assert client.get("/sign-in/", headers={"Host": "elsewhere.example"} | proxy).status_code == 400
     assert client.get("/health/live/", headers={"Host": "127.0.0.1"}).status_code == 200
+
+
+def test_a_wrong_host_gets_one_line_that_names_our_variables(client, caplog):
+    caplog.handler.addFilter(brief := BriefRefusals())
+    client.get("/health/live/", headers={"Host": "elsewhere.example"})
+    caplog.handler.removeFilter(brief)
+    (line,) = caplog.text.splitlines()
+    assert re.search("elsewhere.example.* BT_STUDIO_ALLOWED_HOSTS", line)
+
+
+def test_redis_needs_a_numbered_database(monkeypatch):
+    monkeypatch.setenv("REDIS_URL", "rediss://:secret@localhost:6379/1?ssl_cert_reqs=required")
+    runpy.run_path(storage.__file__)
+    monkeypatch.setenv("REDIS_URL", "redis://localhost/studio")
+    with pytest.raises(ImproperlyConfigured, match="REDIS_URL needs a database's number"):
+        runpy.run_path(storage.__file__)
 
 
 @pytest.mark.parametrize(

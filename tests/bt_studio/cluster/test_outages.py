@@ -7,6 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 from django.test import Client
+from django.utils.html import escape
 
 from bt_studio.cluster import outages
 from bt_studio.cluster.duty import duty
@@ -16,6 +17,9 @@ from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import MAX_CRASHES, run_in_terminal
 
 pytestmark = pytest.mark.django_db(transaction=True)
+
+
+FULL = outages.DATABASE_FULL if connection.vendor == "postgresql" else outages.DISK_FULL
 
 
 def fill_the_disk():
@@ -48,7 +52,7 @@ def test_a_full_disk_holds_a_run_up_visibly_and_never_fails_it(
     with no_room_for('INSERT INTO "runs_generation"'):
         for _ in range(MAX_CRASHES + 1):
             worker.take_turns()
-    assert duty.trouble == outages.DISK_FULL
+    assert duty.trouble == FULL
     add_worker(trouble=duty.trouble)
     shown = api.get(f"/api/runs/{queued_run.pk}/").json()
     assert (shown["status"], shown["generations_done"]) == ("running", 0)
@@ -74,10 +78,10 @@ def test_pages_the_api_and_commands_name_the_outage(api, owner):
         page, answer, ready = browser.get("/"), api.get("/api/runs/"), Client().get("/health/ready/")
         assert Client().get("/health/live/").status_code == 200
     assert (page.status_code, answer.status_code, ready.status_code) == (503, 503, 503)
-    assert "<h1>The disk is full</h1>" in page.text
-    assert answer.json()["detail"].startswith("The disk is full")
-    assert ready.json()["database"] == "The disk is full"
-    with no_room_for("INSERT"), pytest.raises(CommandError, match=r"^The disk is full"):
+    assert f"<h1>{escape(FULL)}</h1>" in page.text
+    assert answer.json()["detail"].startswith(FULL)
+    assert ready.json()["database"] == FULL
+    with no_room_for("INSERT"), pytest.raises(CommandError, match=f"^{FULL}"):
         call_command("token")
 
 

@@ -43,6 +43,13 @@ def test_guesses_are_throttled_for_a_while_and_for_that_address(person):
     assert sign_in(OLD).status_code == 302
 
 
+def test_the_log_has_wrong_guesses_without_what_was_typed(person, caplog, django_capture_on_commit_callbacks):
+    with caplog.at_level("INFO", "bt_studio"), django_capture_on_commit_callbacks(execute=True):
+        sign_in("wrong", "my-password", "127.0.0.7")
+        sign_in(OLD)
+    assert caplog.messages == ["A wrong password came from 127.0.0.7.", "owner signed in from 127.0.0.1."]
+
+
 @pytest.mark.parametrize("varied", ["name", "address"])
 def test_spreading_guesses_is_throttled_too(person, monkeypatch, varied):
     monkeypatch.setattr(throttling, "MAX_SPREAD_GUESSES", 2)

@@ -18,6 +18,7 @@ class Command(ServiceCommand):
             serve_parent()
         else:
             self.stdout.write("The worker is waiting for runs. Ctrl-C stops it.")
+            self.stdout.flush()
         from bt_studio.runs.worker import work
 
         work(threads)
