@@ -11,6 +11,7 @@ from django.core.signals import request_finished
 from django.db import ProgrammingError, connection, transaction
 from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
 
@@ -22,6 +23,7 @@ def ensure_database() -> None:
         raise ImproperlyConfigured(f"DATABASE_URL has an {str(error).strip()}.") from None
     with _migration_lock():
         executor = MigrationExecutor(connection)
+        _refuse_newer(executor.loader)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             _migrate()
 
@@ -32,6 +34,15 @@ def database_name() -> str:
     if connection.vendor == "sqlite":
         return f"the SQLite database {found['NAME']}"
     return f"the PostgreSQL database '{found['NAME']}' on {found['HOST'] or 'this machine'}"
+
+
+def _refuse_newer(loader: MigrationLoader) -> None:
+    for app, name in loader.applied_migrations:
+        if app in loader.migrated_apps and (app, name) not in loader.disk_migrations:
+            raise ImproperlyConfigured(
+                f"A newer BT Studio has changed {database_name()} ({app}.{name}). Upgrade this one, or "
+                "restore an earlier backup into an empty database."
+            )
 
 
 def _migrate() -> None:
