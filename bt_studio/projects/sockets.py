@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 from contextlib import suppress
 from typing import Any
 
@@ -17,6 +18,7 @@ from bt_studio.projects.revoking import Admission, Watch
 
 ACCESS_CHANGED = 4403
 """The code with which a socket is closed when its token, its session or a membership ends."""
+logger = logging.getLogger(__name__)
 
 
 def signed_in_only(application: Any) -> Any:
@@ -95,8 +97,12 @@ def _projects(user: User) -> set[int]:
 
 def _from_our_page(headers: dict[str, str]) -> bool:
     origin, host = headers.get("origin", ""), headers.get("host", "")
-    if settings.PUBLIC_URL.startswith("https:"):
-        return bool(origin == settings.PUBLIC_URL)
+    is_secure = settings.PUBLIC_URL.startswith("https:")
+    if is_secure and origin == settings.PUBLIC_URL:
+        return True
     # The port counts: a page on another port of localhost is sent our cookies too.
-    known_host = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
-    return known_host and origin in (f"http://{host}", f"https://{host}")
+    own = [f"{scheme}://{host}" for scheme in (("https",) if is_secure else ("http", "https"))]
+    if validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS) and origin in own:
+        return True
+    logger.info("A socket to %.100r was refused, since its page is at %.100r.", host, origin)
+    return False

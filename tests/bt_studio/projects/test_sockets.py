@@ -66,6 +66,7 @@ def test_a_session_counts_only_from_our_own_pages(studio_url, open_socket, path,
     assert not any(admits(Origin=each) for each in ("http://elsewhere.example", "http://127.0.0.1:1", "null"))
     settings.PUBLIC_URL = "https://studio.example.org"
     assert admits(Origin="https://studio.example.org")
+    assert admits(Origin=studio_url.replace("http:", "https:"))  # Another of the allowed hosts.
     assert not any(admits(Origin=each) for each in ("http://studio.example.org", studio_url))
 
 
