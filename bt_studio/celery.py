@@ -9,7 +9,7 @@ from typing import Any
 from celery import Celery
 from django.conf import settings
 from kombu import Connection
-from kombu.transport.sqlalchemy import Transport
+from kombu.transport import TRANSPORT_ALIASES
 
 WAKE_TASK = "take_turns"
 _QUEUE = "bt-studio"
@@ -22,8 +22,7 @@ REDIS_OPTIONS = {
 }
 logger = logging.getLogger(__name__)
 
-# The default of a second would be added to every run. The transport option of this name raises.
-Transport.polling_interval = 0.1
+TRANSPORT_ALIASES["sqla"] = "bt_studio.sqlite_broker:Transport"
 
 for _name in [name for name in os.environ if name.startswith("CELERY_")]:
     del os.environ[_name]  # They are another application's, and would overrule our settings.

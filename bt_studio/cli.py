@@ -7,6 +7,8 @@ from importlib.metadata import version
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import ManagementUtility, get_commands, load_command_class
 
+from bt_studio.garbage import postpone_collecting
+
 _INTERRUPTED = 130
 
 
@@ -32,6 +34,7 @@ def _summary(app: str, name: str) -> str:
 
 
 def main() -> None:
+    postpone_collecting()
     os.environ["DJANGO_SETTINGS_MODULE"] = "bt_studio.settings"
     if sys.argv[1:] in (["--version"], ["version"]):
         print(version("bt-studio"))

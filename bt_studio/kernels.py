@@ -1,12 +1,12 @@
 """Compiling each game's kernels once, however many threads and processes want them."""
 
-import gc
 from collections.abc import Callable
 from urllib.parse import quote
 
 from django.conf import settings
 from filelock import FileLock
 
+from bt_studio.garbage import settle
 from simulation.blame import blamed
 from simulation.games import built_in_games, load_game
 
@@ -22,7 +22,7 @@ def warm_up(game: str, on_wait: Callable[[], None] = lambda: None) -> None:
             with blamed(loaded):
                 loaded.warm_up()
         _warm.add(game)
-        gc.freeze()  # Or every full collection walks all of Numba's objects, in some request's time.
+        settle()
 
 
 def warm_up_all() -> None:
