@@ -1,8 +1,7 @@
 """Reading and checking the values of arguments."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 from simulation.errors import InputError, known_name, quoted, unknown
@@ -15,16 +14,20 @@ Values = Mapping[str, Scalar]
 """A value for each of some parameters."""
 
 
-@contextmanager
-def at(node: Node, field: str = "") -> Iterator[None]:
-    """Give the node's place to any InputError that has none."""
-    try:
-        yield
-    except InputError as error:
-        if not error.line and not error.field:
+class at:
+    """Give the node's place to any InputError that has none. As a generator it would slow every check."""
+
+    def __init__(self, node: Node, field: str = "") -> None:
+        self._node, self._field = node, field
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, InputError) and not error.line and not error.field:
+            node, field = self._node, self._field
             error.field = f"{node.name}({field})" if field else "" if node.line else node.name
             error.line, error.column = node.line, node.column
-        raise
 
 
 def given_arguments(node: Node, kind: NodeKind) -> list[tuple[Argument, Value]]:

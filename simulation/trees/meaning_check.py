@@ -6,6 +6,7 @@ from simulation.errors import InputError, quoted, unknown
 from simulation.trees.arguments import at, checked_scalar, items_of
 from simulation.trees.expressions import parse_expression, type_of, type_of_constant
 from simulation.trees.kinds import LARGEST_NUMBER, Argument, NodeKind, ValueType
+from simulation.trees.language import PARAMETER
 from simulation.trees.model import Node, Reference, Scalar, Value
 from simulation.trees.scope import Scope
 from simulation.trees.text import value_text
@@ -26,6 +27,8 @@ def possible_values(value: Value, scope: Scope) -> tuple[Scalar, ...]:
 
 
 def check_meaning(node: Node, kind: NodeKind, scope: Scope) -> None:
+    if kind is PARAMETER:  # It can refer to nothing, so its shape and the scope have settled all.
+        return
     args = dict(node.args)
     for argument in kind.arguments:
         if argument.name in args:

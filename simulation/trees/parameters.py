@@ -7,9 +7,10 @@ from typing import Any, Literal
 from simulation.errors import InputError, quoted, unknown
 from simulation.trees.arguments import Values, argument_values, checked_scalar, substituted
 from simulation.trees.expressions import IDENTIFIER
-from simulation.trees.kinds import Argument
+from simulation.trees.kinds import Argument, NodeKind
 from simulation.trees.language import KINDS_BY_NAME, PARAMETER
 from simulation.trees.model import Node, Scalar, Tree, Value
+from simulation.trees.remembering import once_a_line
 from simulation.trees.text import value_text
 
 MAX_PARAMETERS = 500
@@ -27,16 +28,10 @@ class Parameter:
     help: str = ""
     """The comment at the end of its line."""
 
-    @classmethod
-    def declared(cls, node: Node) -> "Parameter":
+    @staticmethod
+    def declared(node: Node) -> "Parameter":
         """Read a `parameter` node whose arguments are each valid. Raises InputError if they disagree."""
-        args = argument_values(node, PARAMETER, {})
-        domain = _choice_domain(args) if args["type"] == "choice" else _numeric_domain(args)
-        parameter = cls(args["name"], args["type"], args["default"], help=node.remark, **domain)
-        try:
-            return replace(parameter, default=parameter.checked(parameter.default))
-        except InputError as error:
-            raise InputError(f"the default {error.cause}") from None
+        return _declared(node, PARAMETER)
 
     def extremes(self) -> tuple[Scalar, ...]:
         """If an argument accepts all of these, it accepts the whole domain."""
@@ -50,6 +45,17 @@ class Parameter:
         if value_text(value) not in texts:
             raise InputError(f"should be one of {', '.join(texts)}, not {quoted(value)}")
         return value
+
+
+@once_a_line
+def _declared(node: Node, kind: NodeKind) -> Parameter:
+    args = argument_values(node, kind, {})
+    domain = _choice_domain(args) if args["type"] == "choice" else _numeric_domain(args)
+    parameter = Parameter(args["name"], args["type"], args["default"], help=node.remark, **domain)
+    try:
+        return replace(parameter, default=parameter.checked(parameter.default))
+    except InputError as error:
+        raise InputError(f"the default {error.cause}") from None
 
 
 def _choice_domain(args: dict[str, Any]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from simulation.trees.arguments import at, checked_scalar, given_arguments, item
 from simulation.trees.kinds import Argument, NodeKind
 from simulation.trees.language import PARAMETER
 from simulation.trees.model import MAX_DEPTH, Node, Reference, Value
+from simulation.trees.remembering import once_a_line
 
 KindOf = Callable[[Node], NodeKind]
 
@@ -19,8 +20,7 @@ def checked_shape(node: Node, kind_of: KindOf, depth: int = 1) -> Node:
         return node if node.name == kind.name else replace(node, name=kind.name)
     with at(node):
         _check_place(node, kind, depth)
-        given = given_arguments(node, kind)
-    args = tuple((argument.name, _checked_value(node, kind, argument, value)) for argument, value in given)
+    args = _checked_arguments(node, kind)
     children = tuple(checked_shape(child, kind_of, depth + 1) for child in node.children)
     unchanged = (kind.name, args) == (node.name, node.args) and children == node.children
     return node if unchanged else replace(node, name=kind.name, args=args, children=children)
@@ -38,6 +38,13 @@ def _check_place(node: Node, kind: NodeKind, depth: int) -> None:
         raise InputError(f"{kind.name} needs a child, indented under it")
     if kind.children == "one" and count > 1:
         raise InputError(f"{kind.name} takes one child, not {count}; put them in a sequence or a selector")
+
+
+@once_a_line
+def _checked_arguments(node: Node, kind: NodeKind) -> tuple[tuple[str, Value], ...]:
+    with at(node):
+        given = given_arguments(node, kind)
+    return tuple((argument.name, _checked_value(node, kind, argument, value)) for argument, value in given)
 
 
 def _checked_value(node: Node, kind: NodeKind, argument: Argument, value: Value) -> Value:

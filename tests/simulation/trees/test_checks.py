@@ -2,6 +2,7 @@ import pytest
 
 from simulation.errors import InputError
 from simulation.trees import Node, Tree, parse_text, to_text
+from simulation.trees.parameters import parameters_of
 from tests.simulation.trees.scripted import VOCABULARY, Agent
 
 P = "parameter(name=p, min=0, max=3, default=1)\n"
@@ -118,3 +119,24 @@ def test_the_deepest_tree_allowed_runs():
     guard = "guard(precondition=true, success=false, context=true)"
     text = "\n".join(" " * level + (guard if level < 63 else "a") for level in range(64))
     assert Agent(text, traced=True).tick() == "a: S"
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [
+        ("repeat(times=1)\n  a", "repeat(times=true)\n  a"),
+        ("repeat(times=1)\n  a", "repeat(times=1.0)\n  a"),
+        ("parallel(successes=2)\n  a\n  b", "parallel(successes=2)\n  a"),
+        (P + "a", P.replace("default=1", "default=true") + "a"),
+    ],
+)
+def test_a_line_that_passed_does_not_vouch_for_its_like(good, bad):
+    VOCABULARY.check(parse_text(good))
+    for line in (1, 2):
+        with pytest.raises(InputError, match=f"line {line}"):
+            VOCABULARY.check(parse_text("\n" * (line - 1) + bad))
+
+
+def test_like_parameters_keep_their_own_help():
+    trees = [VOCABULARY.check(parse_text(f"{P.strip()}  # {help}\na")) for help in ("one", "other")]
+    assert [parameters_of(tree)[0].help for tree in trees] == ["one", "other"]
