@@ -8,7 +8,7 @@ import numpy as np
 from evolution.draws import Draws, unseen_seeds
 from simulation.evaluation import Job
 from simulation.game import Game, Opponent, Outcomes, Scenarios
-from simulation.trees import Tree
+from simulation.trees import Program, Tree
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Fixtures:
     def unseen(self, seed: int) -> list[Scenarios]:
         return self._shared(unseen_seeds(seed, max(self.game.held_out_games, len(self.opponents))))
 
-    def jobs(self, trees: Sequence[Tree], scenarios: Sequence[Scenarios]) -> list[Job]:
+    def jobs(self, trees: Sequence[Tree | Program], scenarios: Sequence[Scenarios]) -> list[Job]:
         return [Job(tree, each) for tree in trees for each in scenarios]
 
     def by_tree(self, outcomes: Sequence[Outcomes]) -> list[Outcomes]:

@@ -23,7 +23,7 @@ from simulation.errors import InputError
 from simulation.evaluation import Job
 from simulation.game import Game, Outcomes, Scenarios
 from simulation.schema import Json
-from simulation.trees import Tree
+from simulation.trees import Program, Tree
 
 _SHARE_GOING_ON = 0.4
 _TRIES_PER_TREE = 10
@@ -49,6 +49,8 @@ class Studio(Search[StudioSettings]):
                 raise InputError(cause, source=f"starting tree {number}", field="seed_trees")
         self._survivors: list[Contender] = []
         self._field: list[Contender] = []
+        self._programs: dict[Tree, Program] = {}
+        """The field's. The game remembers too few for a large one, which would be compiled in every heat."""
         self._racing: list[int] = []
         self._heats = max(
             min(self.most_heats, (settings.games // len(fixtures.opponents)).bit_length() - 1), 1
@@ -62,9 +64,11 @@ class Studio(Search[StudioSettings]):
 
     def ask(self, draws: Draws) -> list[Job]:
         if not self._heat:
+            self._programs = {}
             self._field = self._entrants(draws)
             self._racing = list(range(len(self._field)))
-        return self.fixtures.jobs([self._field[n].tree for n in self._racing], self._heat_games(draws))
+        programs = [self._program(self._field[n].tree) for n in self._racing]
+        return self.fixtures.jobs(programs, self._heat_games(draws))
 
     def tell(self, draws: Draws, outcomes: Sequence[Outcomes]) -> Generation | None:
         played = self.fixtures.by_tree(outcomes)
@@ -167,6 +171,11 @@ class Studio(Search[StudioSettings]):
     def _key(self, tree: Tree) -> bytes | None:
         """None if a change broke the tree, as by dropping the branch that a starting tree's mask names."""
         try:
-            return self.game.play_key(self.game.compiled(tree))
+            return self.game.play_key(self._program(tree))
         except InputError:
             return None
+
+    def _program(self, tree: Tree) -> Program:
+        if (program := self._programs.get(tree)) is None:
+            program = self._programs[tree] = self.game.compiled(tree)
+        return program

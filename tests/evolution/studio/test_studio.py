@@ -120,3 +120,11 @@ def test_it_maximises_the_fitness_that_the_game_was_given():
     settings = {"fitness": "paper", "population": 8, "games": 4, "generations": 1}
     (generation,) = history(RunSpec.build(game="planetwars", settings=settings))
     assert generation.best.fitness < 3 < generation.best.score
+
+
+def test_a_tree_is_compiled_once_for_all_its_heats():
+    runner, asked = Runner(pacman(tick_limit=100)), []
+    compiled = runner.game.compiled
+    runner.game.compiled = lambda tree: asked.append(tree) or compiled(tree)
+    runner.step()
+    assert len(asked) == len(set(asked)) >= SMALL["population"]
