@@ -12,7 +12,8 @@ from simulation.games import game_class, game_names, load_game
 from simulation.match import WORLD, Event, Footage, Match, Seat
 from simulation.recording import Checkpoint, Player, Recording
 from simulation.schema import Json
-from simulation.trees import Program, Tree, compile_tree, to_text
+from simulation.trees import Program, Tree, to_text
+from simulation.trees.compiler import compile_checked
 from simulation.trees.program import Visit
 
 CHUNK_TICKS = 250
@@ -59,14 +60,22 @@ def record_match(
 def read_recording(text: str, source: str = "", maps: Sequence[MapFile] = (), seed: int = 0) -> Recording:
     """Read and verify a recording in any format. `maps` and `seed` are for files without their own."""
     with reading(source):
-        if text.lstrip().startswith("{"):
-            return Replay(Recording.checked_json(text)).recording
-        for name in game_names():
-            if recording := game_class(name).import_recording(text, maps, seed):
-                return recording
-        raise InputError(
-            "this is not a recording in any known format" if text.strip() else "the file is empty"
-        )
+        recording = parse_recording(text, maps, seed)
+        return Replay(recording).recording if _is_json(text) else recording
+
+
+def parse_recording(text: str, maps: Sequence[MapFile], seed: int) -> Recording:
+    """`read_recording` for a caller that goes on to make a Replay. Until then, ours is not verified."""
+    if _is_json(text):
+        return Recording.checked_json(text)
+    for name in game_names():
+        if recording := game_class(name).import_recording(text, maps, seed):
+            return recording
+    raise InputError("this is not a recording in any known format" if text.strip() else "the file is empty")
+
+
+def _is_json(text: str) -> bool:
+    return text.lstrip().startswith("{")
 
 
 class Replay:
@@ -79,7 +88,7 @@ class Replay:
         self.trees = {n: self._tree(n) for n, each in enumerate(recording.players, start=1) if each.tree}
         """The tree of each player that had one."""
         self.programs: dict[int, Program] = {
-            player: compile_tree(tree, self.game.vocabulary, traced=True)
+            player: compile_checked(tree, self.game.vocabulary, traced=True)
             for player, tree in self.trees.items()
         }
         seats = [

@@ -17,7 +17,7 @@ from simulation.errors import InputError
 from simulation.files import MapFile
 from simulation.games import game_class
 from simulation.recording import Recording as Document
-from simulation.replay import read_recording
+from simulation.replay import parse_recording
 
 MAX_FILES_AN_UPLOAD = 50
 _EXTENSIONS = re.compile(r"(\.(json|txt|csv))?(\.gz)?$", re.IGNORECASE)
@@ -41,7 +41,7 @@ def store_upload(
 
 def _read(text: str, maps: Sequence[MapFile], seed: int) -> Document:
     try:
-        return read_recording(text, maps=maps, seed=seed)
+        return parse_recording(text, maps, seed)
     except InputError as error:
         if error.line or error.field or error.source or not is_timeline(text):
             raise
