@@ -2,9 +2,12 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from bt_studio.commands.benchmarks import Figure
-from bt_studio.commands.benchmarks.workbench import Workbench
+from bt_studio.commands.benchmarks.workbench import Workbench, once
+from bt_studio.recordings.heat_api import MAX_GAMES
+from bt_studio.recordings.storage import store_recording
 from evolution.draws import unseen_seeds
 from simulation.evaluation import Evaluator, available_cores
 from simulation.trees import Tree
@@ -27,9 +30,22 @@ def measure(bench: Workbench) -> Iterator[Figure]:
         yield Figure(
             f"{name} against {game.default_opponent}, 1 thread: games", "library", games_a_second, "games/s"
         )
-    for games in bench.sizes(100, 20_000):
-        arguments = "evaluate", game.baseline, *bench.game_options, "--games", games
-        yield from bench.command(f"evaluate {games:,} games", *arguments)
+    for games in bench.sizes(100, 1_000, 10_000):
+        yield from _evaluating(bench, games)
+
+
+def _evaluating(bench: Workbench, games: int) -> Iterator[Figure]:
+    game, case = bench.game, f"evaluate {games:,} games"
+    scenarios = game.scenarios(unseen_seeds(0, games))
+    yield once(case, "library", partial(Evaluator(game).evaluate, bench.baseline, scenarios))
+    yield from bench.command(case, "evaluate", game.baseline, *bench.game_options, "--games", games)
+    if games <= MAX_GAMES:
+        source = store_recording(bench.project, bench.recording(), "source")
+        started = time.perf_counter()
+        heat = bench.get(f"/api/heat/?recording={source.pk}&games={games}")  # It may stop early.
+        yield Figure(
+            f"a heat map of {heat.json()['games']:,} games", "API", time.perf_counter() - started, "s"
+        )
 
 
 def _rates(bench: Workbench, tree: Tree, opponent: str, threads: int, seconds: float) -> tuple[float, float]:

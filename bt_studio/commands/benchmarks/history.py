@@ -11,13 +11,8 @@ import numpy as np
 from asgiref.sync import async_to_sync
 
 from bt_studio.commands.benchmarks import Figure
-from bt_studio.commands.benchmarks.history_data import (
-    add_big_run,
-    add_library,
-    add_many_runs,
-    evolved,
-)
-from bt_studio.commands.benchmarks.pages import URLS
+from bt_studio.commands.benchmarks.history_data import add_big_run, add_library, add_many_runs, evolved
+from bt_studio.commands.benchmarks.pages import URLS, run_urls
 from bt_studio.commands.benchmarks.workbench import Workbench
 from bt_studio.projects.services import local_user
 from bt_studio.runs.feed import Feed
@@ -52,7 +47,9 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     add_many_runs(paper, runs // 100)
     add_many_runs(evolved(project, game, "studio", population=20, generations=20), runs)
     big = add_big_run(project, game, size)
-    for url in [*add_library(project, game, runs // 20), *_list_urls(), *_run_urls(big, paper)]:
+    newest = ",".join(map(str, Run.objects.values_list("pk", flat=True)[:6]))
+    comparisons = (f"/compare/?runs={newest}", f"/api/comparison/overview/?runs={newest}")
+    for url in [*add_library(project, game, runs // 20), *_list_urls(), *run_urls(big, paper), *comparisons]:
         yield _percentile(url, "API" if url.startswith("/api/") else "page", partial(bench.get, url), repeats)
     yield _percentile(f"/ws/runs/{big.pk}/: catching up", "socket", partial(_catch_up, big.pk), repeats)
 
@@ -69,18 +66,6 @@ def _list_urls() -> Iterator[str]:
     for query in _QUERIES:
         yield "/" + query.format(last=Run.objects.count(), owner=local_user())
         yield "/api/runs/" + query.format(last="last", owner=local_user())
-
-
-def _run_urls(big: Run, other: Run) -> Iterator[str]:
-    newest = ",".join(map(str, Run.objects.values_list("pk", flat=True)[:6]))
-    api = f"/api/runs/{big.pk}/"
-    latest = f"{api}generations/{big.generations_done}/"
-    yield from (f"/runs/{big.pk}/{rest}" for rest in ("", "again/", "watch/"))
-    yield from (api, f"{api}generations/", f"{api}generations/?page_size=1000", f"{api}subtrees/")
-    yield from (latest + rest for rest in ("", "individuals/", "individuals/7/", "individuals/7/ancestry/"))
-    for runs in (f"{big.pk},{other.pk}", newest):
-        yield from (f"/compare/?runs={runs}", f"/api/comparison/overview/?runs={runs}")
-    yield f"/api/comparison/scores/?runs={big.pk},{other.pk}"
 
 
 @async_to_sync

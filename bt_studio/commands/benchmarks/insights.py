@@ -19,6 +19,7 @@ def measure(bench: Workbench) -> Iterator[Figure]:
         yield timed(f"simplify {tree.size:,} nodes", "library", partial(simplify, game, tree))
     seconds = bench.sizes(1, DEFAULT_SECONDS)[-1]
     asked = {
+        "project": bench.project.pk,
         "game": game.name,
         "tree": to_text(bench.baseline),
         "map_set": bench.map_set.pk,

@@ -46,7 +46,7 @@ class _Stopwatch(Evaluator):
 def measure(bench: Workbench) -> Iterator[Figure]:
     with bench.worker() as is_alive:
         bench.start_worker_up(is_alive)
-        for population, generations in bench.sizes((50, 5), (500, 5), quick=(8, 2)):
+        for population, generations in bench.sizes((50, 3), (500, 3), quick=(8, 2)):
             size = {"population": population, "generations": generations}
             orders = [*_evolving(bench, size | {"games": _GAMES}), *_mimicking(bench, size)]
             for order in orders:

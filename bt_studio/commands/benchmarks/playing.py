@@ -2,12 +2,9 @@
 
 import asyncio
 import json
-import re
-import subprocess
-import sys
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from random import Random
 
 import numpy as np
@@ -39,8 +36,8 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     whole = take_over(user, {"recording": source.pk, "keep_later": True})
     asked = {"game": bench.game.name, "map_set": bench.map_set.pk}
     fresh = [start_game(bench.project, user, asked | {"seed": n}).pk for n in range(_GAMES_AT_ONCE)]
-    with _server() as address:
-        studio = _Studio(address, ApiToken.issue(user))
+    with bench.web_server(workers=1) as port:
+        studio = _Studio(port, ApiToken.issue(user))
         yield from asyncio.run(_seeking(studio, whole.pk, ticks))
         spec = RunSpec.build(game=bench.game.name, method="ebt-hc", settings={"generations": 1000})
         run = start_run(bench.project, spec)
@@ -51,25 +48,15 @@ def measure(bench: Workbench) -> Iterator[Figure]:
 
 
 class _Studio:
-    def __init__(self, address: str, token: str) -> None:
-        self._address, self._headers = address, {"Authorization": f"Bearer {token}"}
+    def __init__(self, port: int, token: str) -> None:
+        self._port, self._headers = port, {"Authorization": f"Bearer {token}"}
 
     @asynccontextmanager
     async def open(self, pk: int) -> AsyncIterator[ClientConnection]:
-        url = f"ws://{self._address}/ws/play/{pk}/"
+        url = f"ws://127.0.0.1:{self._port}/ws/play/{pk}/"
         async with connect(url, additional_headers=self._headers, proxy=None, max_queue=None) as socket:
             await _next(socket, "listing")
             yield socket
-
-
-@contextmanager
-def _server() -> Iterator[str]:
-    command = [sys.executable, "-m", "bt_studio", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield re.findall(r"http://([^/]+)/", next(process.stdout or iter(())))[0]
-        finally:
-            process.terminate()
 
 
 async def _next(socket: ClientConnection, kind: str, wanted: Callable[[Json], bool] = bool) -> Json:

@@ -22,7 +22,7 @@ from bt_studio.database import ensure_database
 from bt_studio.kernels import warm_up
 from bt_studio.maps.models import MapSet
 from bt_studio.mimicry.tunable import tunable_trees
-from bt_studio.projects.services import local_project, local_user
+from bt_studio.projects.services import create_project, local_user
 from bt_studio.runs.models import Run, RunQuerySet, Status
 from bt_studio.runs.slices import run_in_terminal
 from bt_studio.serving.web import COMPILED_NOTE
@@ -50,7 +50,7 @@ class Workbench:
         self.baseline = self.game.built_in_trees()[self.game.baseline]
         self.game_options = ("--game", game, *(("--maps", maps) if maps else ()))
         """For commands, so that they play the same game."""
-        self.project = local_project()
+        self.project = create_project(game, local_user())
         files = [each.model_dump() for each in self.game.maps]
         self.map_set = MapSet.objects.create(project=self.project, game=game, name=game, files=files)
         self.tunable_tree = next(iter(tunable_trees(self.project, self.game)), None)
@@ -146,9 +146,9 @@ class Workbench:
                 process.kill()
 
     @contextmanager
-    def web_server(self) -> Iterator[int]:
-        """Runs a real web server, with no worker, and gives its port."""
-        command = [*_PROGRAM, "serve", "--port", "0", "--workers", "0"]
+    def web_server(self, workers: int = 0) -> Iterator[int]:
+        """Runs a real web server, and gives its port."""
+        command = [*_PROGRAM, "serve", "--port", "0", "--workers", str(workers)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             try:
                 found = re.search(r":(\d+)/", next(iter(process.stdout or ()), ""))
@@ -158,7 +158,7 @@ class Workbench:
                     time.sleep(0.1)
                 yield int(found[1])
             finally:
-                process.kill()
+                process.terminate()
 
 
 def timed(case: str, via: str, work: Callable[[], object]) -> Figure:

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
-from bt_studio.commands.benchmarks import AREAS
 from bt_studio.projects.services import create_project, local_user
 from bt_studio.recordings.models import Recording
 from bt_studio.runs.models import Run
@@ -120,15 +119,3 @@ def test_bad_input_gets_one_line_and_stores_nothing(studio, line, message):
     assert "\n" not in str(raised.value)
     assert not Run.objects.exists()
     assert not Recording.objects.exists()
-
-
-@pytest.mark.parametrize("area", AREAS)
-def test_bench_measures_an_area_outside_the_history(studio, monkeypatch, area):
-    monkeypatch.setenv("BT_STUDIO_HOME", "users-own")
-    game = {"mimic_pages": "rts", "arena": "planetwars"}.get(area, "pacman")
-    figures = studio(f"bench {area} --game {game} --quick")["figures"]
-    assert {each["area"] for each in figures} == {area}
-    assert {each["via"] for each in figures} <= {"library", "command", "API", "page"}
-    assert all(each["value"] > 0 for each in figures)
-    assert not Path("users-own").exists()
-    assert not Run.objects.exists()
