@@ -74,6 +74,9 @@ class NewTokenSerializer(TokenSerializer):
 
 
 class AccountSerializer(serializers.ModelSerializer[User]):
+    # Without the model's pattern, whose \w would mean ASCII alone in the schema.
+    username = serializers.CharField(max_length=150, help_text="Letters of any script, digits and @.+-_")
+
     class Meta:
         model = User
         fields = ["id", "username"]

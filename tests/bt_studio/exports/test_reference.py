@@ -80,6 +80,12 @@ def test_the_schema_says_what_the_server_takes_and_gives(schema):
     assert [each["schema"]["type"] for each in numbers] == ["integer", "integer"]
 
 
+def test_the_schema_and_the_server_allow_a_name_in_any_script(schema, api):
+    assert api.patch("/api/account/me/", {"username": "Şöför"}).json()["username"] == "Şöför"
+    assert api.patch("/api/account/me/", {"username": "two words"}).status_code == 400
+    assert "pattern" not in schema["components"]["schemas"]["Account"]["properties"]["username"]
+
+
 def test_the_page_has_every_operation(schema, client, owner):
     client.force_login(owner)
     operations = [each for path in schema["paths"].values() for each in path.values()]
