@@ -1,6 +1,7 @@
 """Moving generated requests onto real things, so that most get past a 404 and the first check of a name."""
 
 import copy
+import json
 import re
 from random import Random
 
@@ -45,10 +46,12 @@ def _tested(generated, name, chance):
 def _spoil(case, sample, chance):
     case.query = sample.query
     if sample.body:
-        case.body, case.media_type = sample.body, media_type(case.operation)
+        case.media_type = media_type(case.operation)
         values = _AWKWARD_IN_JSON if case.media_type == JSON else _AWKWARD
-        holder, key = _place(case.body, _fields(case.operation), chance)
+        holder, key = _place(sample.body, _fields(case.operation), chance)
         holder[key] = chance.choice(values)
+        # As bytes, since Schemathesis's own validator fails on half a surrogate pair.
+        case.body = json.dumps(sample.body).encode() if case.media_type == JSON else sample.body
     elif names := [each.name for each in case.operation.query]:
         case.query[chance.choice(names)] = str(chance.choice(_AWKWARD))
 
@@ -67,8 +70,10 @@ def _place(holder, keys, chance):
 
 def _fields(operation):
     """Those that hold further values count several times."""
-    reference = operation.body[0].definition["schema"]["$ref"]
-    fields = operation.schema.raw_schema["components"]["schemas"][reference.rpartition("/")[2]]["properties"]
+    schema = operation.schema.raw_schema
+    content = schema["paths"][operation.path][operation.method.lower()]["requestBody"]["content"]
+    reference = content[media_type(operation)]["schema"]["$ref"]
+    fields = schema["components"]["schemas"][reference.rpartition("/")[2]]["properties"]
     return [name for name, field in fields.items() for _ in range(1 if field.get("type") == "string" else 2)]
 
 

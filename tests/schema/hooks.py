@@ -20,7 +20,8 @@ def register(samples, snapshot, tally, seed):
     @schemathesis.hook
     def before_call(context, case, kwargs):
         tally.operations.add(case.operation.label)
-        if _phase(case) in ("coverage", "fuzzing"):
+        follows_a_link = _phase(case) == "stateful" and case.operation.path_parameters
+        if _phase(case) != "examples" and not follows_a_link:
             aim(case, samples.of(case.operation), chance)
 
     @schemathesis.hook

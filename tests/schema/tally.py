@@ -15,7 +15,7 @@ class Tally:
     def count(self, operation, phase, status):
         self.statuses[status] += 1
         self.phases[phase] += 1
-        if 200 <= status < 300:
+        if operation and 200 <= status < 300:
             self.succeeded.add(operation)
 
     def count_exception(self, request, **_):
