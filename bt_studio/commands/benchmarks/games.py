@@ -40,7 +40,7 @@ def _evaluating(bench: Workbench, games: int) -> Iterator[Figure]:
     yield once(case, "library", partial(Evaluator(game).evaluate, bench.baseline, scenarios))
     yield from bench.command(case, "evaluate", game.baseline, *bench.game_options, "--games", games)
     if games <= MAX_GAMES:
-        source = store_recording(bench.project, bench.recording(), "source")
+        source = store_recording(bench.project, bench.recording(bench.baseline), "source")
         started = time.perf_counter()
         heat = bench.get(f"/api/heat/?recording={source.pk}&games={games}")  # It may stop early.
         yield Figure(

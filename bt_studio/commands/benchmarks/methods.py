@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from bt_studio.commands.benchmarks import Figure
+from bt_studio.commands.benchmarks.mimicking import with_hidden_parameters
 from bt_studio.commands.benchmarks.workbench import Workbench, once
 from bt_studio.recordings.storage import store_recording
 from evolution.learning.observation import learning_spec
@@ -18,6 +19,7 @@ from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
 from simulation.evaluation import Evaluator
 from simulation.game import Outcomes
 from simulation.schema import Json
+from simulation.trees import Tree
 
 _GAMES = 2
 """A tree. With so few, the time is mostly the method's own."""
@@ -46,11 +48,15 @@ class _Stopwatch(Evaluator):
 def measure(bench: Workbench) -> Iterator[Figure]:
     with bench.worker() as is_alive:
         bench.start_worker_up(is_alive)
-        for population, generations in bench.sizes((50, 3), (500, 3), quick=(8, 2)):
-            size = {"population": population, "generations": generations}
-            orders = [*_evolving(bench, size | {"games": _GAMES}), *_mimicking(bench, size)]
+        for trees, vectors, generations in bench.sizes((50, 12, 3), (500, 120, 3), quick=(8, 8, 2)):
+            size = {"population": trees, "generations": generations}
+            orders = [
+                *_evolving(bench, size | {"games": _GAMES}),
+                *_learning(bench, size),
+                *_tuning(bench, size | {"population": vectors}),
+            ]
             for order in orders:
-                case = f"{order.method}, {generations} generations of {population}"
+                case = f"{order.method}, {generations} generations of {order.body['settings']['population']}"
                 yield from _by_library(case, order)
                 if order in bench.sizes(orders[0], *orders):
                     yield from bench.command(case, *order.arguments, "--method", order.method)
@@ -89,25 +95,35 @@ def _evolving(bench: Workbench, size: Json) -> Iterator[_Order]:
         yield _Order(method, spec, arguments, "/api/runs/", body)
 
 
-def _mimicking(bench: Workbench, size: Json) -> Iterator[_Order]:
-    game, document = bench.game, bench.recording()
-    gameplays = [Gameplay("source", document)]
-    arguments = ("mimic", bench.file("source.json", document.to_bytes()), *_set(size))
-    body = {
-        "sources": [{"recording": store_recording(bench.project, document, "source").pk}],
-        "settings": size,
-    }
-    if game.Observer:
-        yield _Order(
-            LEARNER, partial(learning_spec, gameplays, settings=size), arguments, "/api/mimic/", body
-        )
-    if name := bench.tunable_tree:
-        rival = None if game.has_winner else game.default_opponent
-        tuned = partial(mimic_spec, game_of(gameplays), gameplays, tree=game.load_tree(name), opponent=rival)
-        arguments += ("--tree", name, *(("--opponent", rival) if rival else ()))
-        for method in TUNERS:
-            spec = partial(tuned, method=method, settings=size)
-            yield _Order(method, spec, arguments, "/api/mimic/", body | {"tree": name, "opponent": rival})
+def _learning(bench: Workbench, size: Json) -> Iterator[_Order]:
+    if bench.game.Observer:
+        gameplays, arguments, body = _mimicking(bench, bench.baseline, LEARNER, size)
+        spec = partial(learning_spec, gameplays, settings=size)
+        yield _Order(LEARNER, spec, arguments, "/api/mimic/", body)
+
+
+def _tuning(bench: Workbench, size: Json) -> Iterator[_Order]:
+    if not (name := bench.tunable_tree):
+        return
+    game, tree = bench.game, bench.game.load_tree(name)
+    # If the untuned tree played like its source, a tuner would have nothing to do.
+    gameplays, arguments, body = _mimicking(bench, with_hidden_parameters(tree, 0), name, size)
+    rival = None if game.has_winner else game.default_opponent
+    arguments += ("--tree", name, *(("--opponent", rival) if rival else ()))
+    tuned = partial(mimic_spec, game_of(gameplays), gameplays, tree=tree, opponent=rival, settings=size)
+    for method in TUNERS:
+        spec = partial(tuned, method=method)
+        yield _Order(method, spec, arguments, "/api/mimic/", body | {"tree": name, "opponent": rival})
+
+
+def _mimicking(
+    bench: Workbench, player: Tree, name: str, size: Json
+) -> tuple[list[Gameplay], tuple[object, ...], Json]:
+    """A game of `player` as the source, for the library, the command and the API."""
+    document = bench.recording(player)
+    arguments = ("mimic", bench.file(f"{name}.json", document.to_bytes()), *_set(size))
+    stored = store_recording(bench.project, document, name)
+    return [Gameplay(name, document)], arguments, {"sources": [{"recording": stored.pk}], "settings": size}
 
 
 def _set(settings: Json) -> list[str]:

@@ -1,15 +1,12 @@
 """The tuners side by side, each finding random hidden parameters of T_A."""
 
 from collections.abc import Iterator
-from random import Random
 from statistics import fmean
 
 from bt_studio.commands.benchmarks import Figure
-from bt_studio.commands.benchmarks.mimicking import applies_to, tuned
+from bt_studio.commands.benchmarks.mimicking import applies_to, tuned, with_hidden_parameters
 from bt_studio.commands.benchmarks.workbench import Workbench
 from evolution.studies.presets.mimicry import gameplay
-from evolution.tuning.space import Space
-from simulation.trees.parameters import with_defaults
 
 _RIVALS = (("cma", "tolerant"), ("memetic", "strict"), ("memetic", "tolerant"), ("cma", "strict"))
 
@@ -18,9 +15,8 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     if not applies_to(bench.game):
         return
     tree = bench.game.load_tree("t_a")
-    space = Space(tree, {})
     contexts = [
-        [gameplay(bench.game, with_defaults(tree, space.values(space.random(Random(seed)))), seed)]
+        [gameplay(bench.game, with_hidden_parameters(tree, seed), seed)]
         for seed in range(bench.sizes(2, 10)[-1])
     ]
     for method, mode in _RIVALS:

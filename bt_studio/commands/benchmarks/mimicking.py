@@ -2,14 +2,17 @@
 
 import time
 from collections.abc import Sequence
+from random import Random
 from typing import Any, NamedTuple
 
 from evolution.runner import Runner
 from evolution.similarity import warm_up
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
+from evolution.tuning.space import Space
 from simulation.game import Game
 from simulation.trees import Tree
+from simulation.trees.parameters import with_defaults
 
 
 class Tuned(NamedTuple):
@@ -23,6 +26,12 @@ class Tuned(NamedTuple):
 
 def applies_to(game: Game) -> bool:
     return {"t_a", "t_b"} <= set(game.built_in_trees())
+
+
+def with_hidden_parameters(tree: Tree, seed: int) -> Tree:
+    """Random ones, for a tuner to find."""
+    space = Space(tree, {})
+    return with_defaults(tree, space.values(space.random(Random(seed))))
 
 
 def tuned(gameplays: Sequence[Gameplay], **options: Any) -> Tuned:

@@ -32,6 +32,7 @@ from simulation.games import find_maps, load_game
 from simulation.recording import Recording
 from simulation.replay import record
 from simulation.schema import Json
+from simulation.trees import Tree
 
 Size = TypeVar("Size")
 
@@ -68,8 +69,8 @@ class Workbench:
         path.write_bytes(data)
         return path
 
-    def recording(self) -> Recording:
-        return record(self.game, self.baseline, self.game.scenarios([_SEED]))
+    def recording(self, player: Tree) -> Recording:
+        return record(self.game, player, self.game.scenarios([_SEED]))
 
     def longest_recording(self, share: float = 1) -> Recording:
         """The baseline's game against the opponent that lasts longest, or the first `share` of it."""
