@@ -18,6 +18,7 @@ from evolution.spec import RunSpec
 
 _PAPERS_METHOD = "ebt-hc"
 _SMALL = {"population": 20, "generations": 5, "games": 10}
+_TENFOLD = _SMALL | {"population": 200}
 _PAPER = {"population": 100, "generations": 100, "games": 100}
 _PAPER_GP = {"population": 32, "generations": 200, "games": 30}
 _FEW_GAMES = _PAPER | {"games": 2}  # The overhead hardly depends on the number of games.
@@ -25,12 +26,14 @@ _FEW_GAMES = _PAPER | {"games": 2}  # The overhead hardly depends on the number 
 
 def measure(bench: Workbench) -> Iterator[Figure]:
     yield from _overhead(bench, bench.sizes(_SMALL, _FEW_GAMES)[-1])
-    for size in bench.sizes(_SMALL, _PAPER_GP):
+    # In a game that was not evolved in a paper, a million games may take a quarter of an hour.
+    large_gp, large = (_PAPER_GP, _PAPER) if "paper" in bench.game.presets else (_TENFOLD, _TENFOLD)
+    for size in bench.sizes(_SMALL, large_gp):
         yield _whole_gp_run(bench, size)
     body = {"game": bench.game.name, "map_set": bench.map_set.pk, "method": _PAPERS_METHOD}
     with bench.worker() as is_alive:
         bench.start_worker_up(is_alive)
-        for size in bench.sizes(_SMALL, _PAPER):
+        for size in bench.sizes(_SMALL, large):
             started = time.perf_counter()
             run = bench.finish_run("/api/runs/", body | {"settings": size}, is_alive)
             yield Figure(f"run {_size(size)} on a worker", "API", time.perf_counter() - started, "s")
