@@ -1,5 +1,3 @@
-import gc
-
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
@@ -8,6 +6,7 @@ from bt_studio import games_api
 from bt_studio.arena import api as arena_api
 from bt_studio.cluster import api as cluster_api
 from bt_studio.exports import api as exports_api
+from bt_studio.garbage import settle
 from bt_studio.history import api as history_api
 from bt_studio.insights import api as insights_api
 from bt_studio.maps import api as maps_api
@@ -61,4 +60,4 @@ urlpatterns = [
     path("api/", include(router.urls)),
 ]
 
-gc.freeze()  # Or every full collection would walk all the imported code, in some request's time.
+settle()

@@ -1,7 +1,6 @@
 """The web server."""
 
 import errno
-import gc
 import os
 import socket
 import sys
@@ -14,6 +13,7 @@ from ipaddress import ip_address
 import uvicorn
 from django.conf import settings
 
+from bt_studio.garbage import settle
 from bt_studio.serving.lifeline import start_child
 from simulation.errors import InputError
 
@@ -75,7 +75,7 @@ def serve(listener: socket.socket) -> None:
 def _load_slow_parts() -> None:
     _load_kernels()
     import_module("scipy.stats")  # Or the first request for a study's results would wait for it.
-    gc.freeze()  # Or every full collection would walk it, in some request's time.
+    settle()
 
 
 def _load_kernels() -> None:
