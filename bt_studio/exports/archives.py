@@ -11,6 +11,7 @@ from django.db import DataError, IntegrityError, models, transaction
 from bt_studio.exports.contents import Link, Table, archive_tables, archived_rows, label, links, target
 from bt_studio.exports.rowfile import Counts, Kind, Limits, RowFile, stored, write_rows
 from bt_studio.projects.access import default_project, projects_of
+from bt_studio.projects.limits import require_room_for_arena
 from bt_studio.projects.models import Project
 from bt_studio.projects.services import create_project
 from bt_studio.runs.leases import FREE
@@ -154,3 +155,4 @@ def _bring_to_rest(root: Run | Project) -> None:
     else:
         unfinished = archived_rows(Study, root).filter(pk__in=Trial.objects.pending().values("study"))
         unfinished.update(paused=True, in_terminal=False)
+        require_room_for_arena(root, adding=0)  # They cannot be paused.

@@ -24,6 +24,6 @@ def require_room_in_queue(project: Project, adding: int = 1) -> None:
     require_room(project.runs.filter(status="queued"), MAX_QUEUED_RUNS, what, adding)
 
 
-def require_room_for_arena(project: Project) -> None:
+def require_room_for_arena(project: Project, adding: int = 1) -> None:
     what = "unfinished arenas in a project; wait for some to finish, or delete some"
-    require_room(project.arenas.playing(), MAX_QUEUED_ARENAS, what)
+    require_room(project.arenas.playing(), MAX_QUEUED_ARENAS, what, adding)

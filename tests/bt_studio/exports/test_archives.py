@@ -107,6 +107,13 @@ def test_work_under_way_arrives_paused_and_a_trial_stands_alone(furnished, owner
     assert (alone.status, alone.is_trial) == ("paused", False)
 
 
+def test_unfinished_arenas_count_against_their_limit(furnished, owner, monkeypatch):
+    furnished.arenas.update(ranking=[], results=b"", games_done=0)
+    monkeypatch.setattr("bt_studio.projects.limits.MAX_QUEUED_ARENAS", 0)
+    with pytest.raises(InputError, match="0 unfinished arenas"):
+        imported(exported(furnished), owner)
+
+
 def test_an_imported_run_resumes_to_the_same_result(furnished, owner):
     original = Run.objects.get(name="Paused")
     histories = []
