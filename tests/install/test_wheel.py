@@ -47,7 +47,7 @@ def test_it_holds_every_file_that_a_template_loads(wheel):
 
 def test_it_brings_every_library_that_it_imports(wheel):
     (metadata,) = (data.decode() for name, data in wheel.items() if name.endswith("/METADATA"))
-    extras = {"", *re.findall(r"Provides-Extra: (.+)", metadata)} - {"dev"}
+    extras = {"", *re.findall(r"Provides-Extra: (.+)", metadata)} - {"dev", "schema"}
     brought = installed_by(re.findall(r"Requires-Dist: (.+)", metadata), extras)
     providers = packages_distributions()
     sources = (data for name, data in wheel.items() if name.endswith(".py") and name not in ONLY_EXPORTED)
