@@ -20,6 +20,7 @@ from simulation.match import Match, Seat
 from simulation.observing import Observer as GameObserver
 from simulation.recording import Action, Player, Recording
 from simulation.schema import Json, Schema
+from simulation.style import Style
 from simulation.tempo import Pacer
 from simulation.trees import Program, Tree, Vocabulary, compile_tree, parse_text, read_tree
 from simulation.trees.interop import Form
@@ -124,6 +125,7 @@ class Game(ABC):
     """For a game whose trees can be learnt from a player's decisions."""
     pacer: ClassVar[Pacer | None] = None
     """For a game whose trees can take on a player's tempo."""
+    style: ClassVar[Style] = Style()
     agent_noun: ClassVar[str] = ""
     """What a side's tree is ticked for, such as "planet", if it is ticked for several agents."""
     tree_forms: ClassVar[tuple[Form, ...]] = ()
