@@ -43,6 +43,10 @@ class Footage(ABC):
     @abstractmethod
     def frames(self) -> list[Json]: ...
 
+    def states(self) -> Json:
+        """What tells these ticks from any others, whichever file they were read from."""
+        return self.frames()
+
     @abstractmethod
     def features(self, player: int) -> NDArray[np.float64]:
         """One row a tick, one column for each of `Game.features`."""

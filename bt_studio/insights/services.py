@@ -15,7 +15,7 @@ from bt_studio.insights.subjects import Subject
 from bt_studio.kernels import warm_up
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
-from bt_studio.recordings.storage import fingerprint_of, store_recording
+from bt_studio.recordings.storage import store_recording
 from simulation.games import built_in_games
 from simulation.replay import record
 from simulation.schema import Json, Schema
@@ -54,7 +54,7 @@ def recorded(project: Project, subject: Subject, name: str, user: User) -> Recor
     game = subject.fixtures.game
     warm_up(game.name)
     document = record(game, subject.tree, subject.fixtures.unseen(subject.seed)[0], name)
-    alike = project.recordings.filter(fingerprint=fingerprint_of(document), name=name)
+    alike = project.recordings.filter(name=name, **document.result.model_dump())
     same = next((each for each in alike if each.document() == document), None)
     return same or store_recording(project, document, name, user)
 

@@ -4,8 +4,9 @@ from django.contrib.auth.models import User
 
 from bt_studio.kernels import warm_up
 from bt_studio.projects.models import Project
+from bt_studio.recordings.copies import find_game
 from bt_studio.recordings.models import Recording
-from bt_studio.recordings.storage import fingerprint_of, store_recording
+from bt_studio.recordings.storage import store_recording
 from simulation.errors import known_name
 from simulation.games import game_class, game_names
 from simulation.replay import read_recording
@@ -26,6 +27,6 @@ def add_example(project: Project, game: str, name: str, user: User) -> tuple[Rec
     example = by_name[known_name("example", name, by_name, field="name")]
     warm_up(kind.name)
     document = read_recording(example.text)
-    if present := Recording.objects.filter(project=project, fingerprint=fingerprint_of(document)).last():
+    if present := find_game(project, document):
         return present, False
     return store_recording(project, document, example.name, user), True

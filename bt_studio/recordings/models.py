@@ -1,6 +1,6 @@
 import gzip
 import zlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from django.conf import settings
 from django.db import models
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from simulation.recording import Recording as Document
+    from simulation.replay import Replay
 
 _SNAPSHOT_VALUE = "<f8"
 
@@ -44,11 +45,6 @@ class Recording(Binnable):
     def get_absolute_url(self) -> str:
         return reverse("recordings:detail", args=[self.pk])
 
-    def earlier_copy(self) -> "Recording | None":
-        """The project's first recording of the same play, unless this is it."""
-        copies = Recording.objects.filter(project=self.project_id, fingerprint=self.fingerprint)
-        return copies.filter(pk__lt=self.pk).exclude(fingerprint="").defer("packed").last()
-
     def document(self) -> "Document":
         from simulation.recording import Recording as Document
 
@@ -70,6 +66,15 @@ class Timeline(models.Model):
 
     def __str__(self) -> str:
         return f"Player {self.player} in {self.recording}"
+
+    @classmethod
+    def of(cls, replay: "Replay", player: int) -> Self:
+        return cls(
+            player=player,
+            features=list(replay.game.features),
+            ticks_per_snapshot=replay.game.ticks_per_snapshot,
+            packed=cls.pack(replay.timeline(player)),
+        )
 
     @staticmethod
     def pack(snapshots: "NDArray[np.float64]") -> bytes:

@@ -1,11 +1,14 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from bt_studio.projects.rest import ProjectField
+from bt_studio.recordings.copies import earlier_copy
 from bt_studio.recordings.files import MAX_FILES_AN_UPLOAD
 from bt_studio.recordings.models import Recording, Timeline
 from simulation.chance import MAX_SEED
+from simulation.schema import Json
 
 
 class RecordingSerializer(serializers.ModelSerializer[Recording]):
@@ -62,12 +65,17 @@ class AddExampleSerializer(ExampleSerializer):
 
 
 class StoredSerializer(RecordingSerializer):
-    earlier_copy = RecordingSerializer(
-        read_only=True, allow_null=True, help_text="The same game, if the project had it already."
+    earlier_copy = serializers.SerializerMethodField(
+        help_text="The same game, if the project had it already."
     )
 
     class Meta(RecordingSerializer.Meta):
         fields = [*RecordingSerializer.Meta.fields, "earlier_copy"]
+
+    @extend_schema_field(RecordingSerializer(allow_null=True))
+    def get_earlier_copy(self, recording: Recording) -> Json:
+        copy = earlier_copy(recording)
+        return copy and RecordingSerializer(copy).data
 
 
 class RefusalSerializer(serializers.Serializer[Any]):

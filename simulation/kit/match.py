@@ -1,12 +1,13 @@
 """A kit game in progress. Its state here is the seed, the moves and the trees' memories."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simulation.errors import InputError, known_name
+from simulation.errors import GameError, InputError, known_name
 from simulation.hosting import hosted
 from simulation.kit import work
 from simulation.kit.loop import NO_MOVE, TREE_MOVES, Moves
@@ -137,6 +138,14 @@ class KitFootage(Footage):
     def frames(self) -> list[Json]:
         """Drawn only when asked for, so that a fault in drawing fails nothing but the picture."""
         return _drawn(self.game, self.film.end, len(self.film.figures)) if len(self.film.figures) else []
+
+    def states(self) -> Json:
+        """The world is its own affair, so the last picture stands for what the seed changed in it."""
+        end, count = self.film.end, len(self.film.figures)
+        states = [self.film.figures.tolist(), end.moves[len(end.moves) - count :].tolist()]
+        with suppress(GameError):
+            states += _drawn(self.game, end, 1)
+        return states
 
     def features(self, player: int) -> NDArray[np.float64]:
         return self.film.figures[:, min(player, self.rules.players) - 1]

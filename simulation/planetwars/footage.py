@@ -1,5 +1,6 @@
 """Frames, features, actions and events, read off the turns that a match played."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -40,6 +41,13 @@ class Position(NamedTuple):
         """As the contest lists them: with the turns left in place of the landing."""
         return [(*fleet[:-1], fleet.landing - self.turn) for fleet in self.fleets]
 
+    def traffic(self) -> list[tuple[tuple[int, ...], int]]:
+        """The ships in flight, however their orders were split or sorted."""
+        ships: Counter[tuple[int, ...]] = Counter()
+        for fleet in self.fleets:
+            ships[fleet.owner, fleet.source, fleet.target, fleet.landing] += fleet.ships
+        return sorted(ships.items())
+
 
 class Turn(NamedTuple):
     before: Position
@@ -63,6 +71,9 @@ class PlanetWarsFootage(Footage):
 
     def frames(self) -> list[Json]:
         return [frame_of(turn.after, self.map_index) for turn in self.turns]
+
+    def states(self) -> Json:
+        return [(turn.after.owners, turn.after.ships, turn.after.traffic()) for turn in self.turns]
 
     def features(self, player: int) -> NDArray[np.float64]:
         rows = [turn.tallies[player - 1] for turn in self.turns]

@@ -73,7 +73,8 @@ def test_the_same_game_in_another_format_is_recognised_within_its_project(api, a
     assert stored["earlier_copy"] is None
     actions = download(api, stored, form="actions").getvalue().decode()
     assert upload(api, actions).json()["stored"][0]["earlier_copy"]["id"] == stored["id"]
-    assert upload(api, SHEET, map="fords", seed=8).json()["stored"][0]["earlier_copy"] is None
+    later = SHEET.replace("0,red", "1,red")
+    assert upload(api, later, map="fords", seed=7).json()["stored"][0]["earlier_copy"] is None
     assert upload(api_as(outsider), actions).json()["stored"][0]["earlier_copy"] is None
 
 
