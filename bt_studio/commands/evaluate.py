@@ -7,8 +7,9 @@ import numpy as np
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.terminal import progress, warm_up
-from bt_studio.commands.wording import summary_text
+from bt_studio.commands.wording import counted, summary_text
 from evolution.draws import unseen_seeds
+from evolution.repeats import Played, count_games, repeats_text
 from simulation.evaluation import Evaluator, Job, summarise
 
 _GAMES_PER_THREAD_AND_UPDATE = 2_500
@@ -29,9 +30,14 @@ def evaluate(options: chosen.Options) -> Report:
             outcomes += evaluator.run([Job(tree, scenarios[start : start + stride])])
             show(evaluator.games_played, "")
         seconds = time.perf_counter() - started
-    summary = summarise(game, np.concatenate(outcomes))
+    played = Played(game.compiled(tree), np.concatenate(outcomes))
+    count = count_games(game, [scenarios], played)
+    summary = summarise(game, played.outcomes.repeat(count.weights))
     text = (
-        f"{summary.games:,} games{game.against(opponent)}: {summary_text(summary)}"
+        f"{counted(summary.games, 'game')}{game.against(opponent)}: {summary_text(summary)}"
         f" ({summary.ticks:,} ticks in {seconds:.2f} s)"
     )
-    return Report(summary.model_dump(exclude_none=True) | {"seconds": seconds}, text)
+    if count.repeats:
+        text += f"\n{repeats_text(count.distinct, count.repeats)}"
+    facts = {"distinct": count.distinct, "repeats": count.repeats, "seconds": seconds}
+    return Report(summary.model_dump(exclude_none=True) | facts, text)

@@ -17,6 +17,7 @@ from evolution.insights import simplify
 from evolution.insights.front import Front, Point
 from evolution.insights.scoring import Estimate
 from evolution.insights.worth import Worth
+from evolution.repeats import repeats_text
 from simulation.errors import InputError
 from simulation.recording import Seed
 from simulation.schema import Schema
@@ -99,7 +100,8 @@ def _picked(front: Front, most_nodes: int) -> Point:
 
 
 def _estimate_text(estimate: Estimate) -> str:
-    digits = 0 if max(map(abs, estimate.interval or [estimate.mean])) >= 100 else 2
+    largest = max(map(abs, estimate.interval or [estimate.mean]))
+    digits = 0 if largest >= 100 else 2 if largest >= 1 else 3
     margin = f" ± {estimate.interval[1] - estimate.mean:,.{digits}f}" if estimate.interval else ""
     return f"{estimate.mean:,.{digits}f}{margin}"
 
@@ -107,6 +109,7 @@ def _estimate_text(estimate: Estimate) -> str:
 def _worth_lines(worth: Worth) -> list[str]:
     return [
         f"The tree scores {_estimate_text(worth.score)} in {worth.games:,} games. ± is a 95% interval.",
+        *([repeats_text(worth.distinct, worth.repeats)] if worth.repeats else ()),
         f"{'Lost without':>18}  Branch",
         *(
             f"{'no effect' if each.moot else _estimate_text(each.loss):>18}  {'  ' * each.depth}{each.title}"
@@ -119,6 +122,7 @@ def _worth_lines(worth: Worth) -> list[str]:
 def _front_lines(front: Front) -> list[str]:
     return [
         f"Smaller trees, in {front.games:,} games. * outscores all that are smaller.",
+        *(() if front.unseen else ["These games also chose the trees, so their scores flatter them."]),
         f"{'Nodes':>7}{'Score':>20}{'Change':>20}  Origin",
         *(
             f"{'*' if each.on_front else ' '}{each.size:>6,}{_estimate_text(each.score):>20}"

@@ -86,7 +86,12 @@ class BranchWorthSerializer(serializers.Serializer[Any]):
     moot = serializers.BooleanField(help_text="Whether the tree provably plays alike without it.")
 
 
-class WorthSerializer(serializers.Serializer[Any]):
+class _CountedSerializer(serializers.Serializer[Any]):
+    distinct = serializers.IntegerField(help_text="The tree's games, with repeats counted once.")
+    repeats = serializers.IntegerField(help_text="The rest, in which a new seed made no difference.")
+
+
+class WorthSerializer(_CountedSerializer):
     text = serializers.CharField()
     tree = _DocumentField(source="text")
     games = serializers.IntegerField(help_text="Played by the tree, and again without each branch.")
@@ -102,12 +107,14 @@ class FrontPointSerializer(serializers.Serializer[Any]):
     origin = serializers.CharField(help_text=f"One of {', '.join(get_args(Origin))}.")
     generation = serializers.IntegerField(allow_null=True, help_text="An individual's.")
     score = EstimateSerializer()
+    games = serializers.IntegerField(help_text="Those that `score` and `wins` are of.")
     wins = serializers.IntegerField(allow_null=True)
     change = EstimateSerializer(help_text="Its score less the original's.")
     on_front = serializers.BooleanField(help_text="Whether it outscores every smaller tree here.")
 
 
-class FrontSerializer(serializers.Serializer[Any]):
+class FrontSerializer(_CountedSerializer):
     games = serializers.IntegerField(help_text="Played by each tree.")
+    unseen = serializers.BooleanField(help_text="Whether the games had no part in choosing the trees.")
     points = FrontPointSerializer(many=True)
     left_out = serializers.IntegerField(help_text="Trees that there was no time to score.")

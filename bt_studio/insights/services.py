@@ -24,6 +24,8 @@ from simulation.trees import Tree, to_text
 GAMES = 1_000
 DEFAULT_SECONDS, MOST_SECONDS = 5, 45
 _KEPT_PER_PROJECT = 200
+_FORMAT = 2
+"""Of a kept result. One of another format is measured again."""
 _THIS_START = uuid4().hex
 """Another package's game may have been edited since any earlier start."""
 _places = BoundedSemaphore(2)
@@ -62,7 +64,7 @@ def recorded(project: Project, subject: Subject, name: str, user: User) -> Recor
 def _digest(subject: Subject, *asked: Json) -> str:
     game, run = subject.fixtures.game, subject.run
     facts = [
-        *(version("bt-studio"), asked, to_text(subject.tree), subject.seed),
+        *(version("bt-studio"), _FORMAT, asked, to_text(subject.tree), subject.seed),
         *(game.name, game.settings.model_dump(mode="json"), [each.text for each in game.maps]),
         [to_text(each) if isinstance(each, Tree) else each for each in subject.fixtures.opponents],
         game.name in built_in_games() or _THIS_START,

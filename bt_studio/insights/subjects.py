@@ -22,7 +22,7 @@ class Subject:
     seed: int
     run: Run | None = None
     training: Fixtures | None = None
-    """Where pruning plays, if the scoring has maps of its own."""
+    """Where a run chose the tree, and so where pruning plays."""
 
     def worth(self, games: int, seconds: float | None, threads: int | None = None) -> Worth:
         return branch_worth(
@@ -48,7 +48,7 @@ def of_run(run: Run, tree: Tree | None = None, seed: int | None = None) -> Subje
         raise InputError("the run has not finished a generation yet", field="run")
     spec = run.read_spec()
     tree = tree or run.generations.get(number=run.generations_done).read().best.tree
-    training = spec.fixtures(spec.load_game()) if spec.test_maps else None
+    training = spec.fixtures(spec.load_game())
     return Subject(
         tree, spec.fixtures(spec.load_test_game()), run.seed if seed is None else seed, run, training
     )

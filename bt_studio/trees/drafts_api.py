@@ -50,6 +50,8 @@ class TrialSerializer(serializers.Serializer[Trial]):
         child=serializers.FloatField(), allow_null=True, help_text="95%. Null if too few games were played."
     )
     differing_games = serializers.IntegerField()
+    distinct = serializers.IntegerField(help_text="The games played, with repeats counted once.")
+    repeats = serializers.IntegerField(help_text="The rest, in which a new seed made no difference.")
     shortened_to = serializers.IntegerField(allow_null=True, help_text="A tick limit set for a huge tree.")
 
 

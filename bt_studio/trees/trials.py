@@ -9,6 +9,7 @@ import numpy as np
 from bt_studio.kernels import warm_up
 from evolution.draws import unseen_seeds
 from evolution.intervals import mean_interval
+from evolution.repeats import Played, count_games
 from simulation.errors import InputError
 from simulation.evaluation import Evaluator, Job, Summary, summarise
 from simulation.files import MapFile
@@ -30,6 +31,8 @@ class Trial:
     difference: float
     interval: tuple[float, float] | None
     differing_games: int
+    distinct: int
+    repeats: int
     shortened_to: int | None
 
 
@@ -41,16 +44,18 @@ def run_trial(
     programs = [_compiled(full, tree, "tree"), _compiled(full, beside, "beside")]
     shortened_to = _affordable_ticks(full, programs)
     played = load_game(game, {"tick_limit": shortened_to}, maps) if shortened_to else full
-    first, second = _play_for_a_while(
-        played, programs, played.scenarios(unseen_seeds(seed, MAX_GAMES), opponent)
-    )
+    scenarios = played.scenarios(unseen_seeds(seed, MAX_GAMES), opponent)
+    first, second = outcomes = _play_for_a_while(played, programs, scenarios)
+    count = count_games(played, [scenarios[: len(first)]], *map(Played, programs, outcomes))
     differences = first["score"] - second["score"]
     return Trial(
-        tree=summarise(played, first),
-        beside=summarise(played, second),
-        difference=float(differences.mean()),
-        interval=mean_interval(differences),
-        differing_games=int(np.count_nonzero(differences)),
+        tree=summarise(played, first.repeat(count.weights)),
+        beside=summarise(played, second.repeat(count.weights)),
+        difference=float(differences.repeat(count.weights).mean()),
+        interval=mean_interval(differences, count.weights),
+        differing_games=int(np.count_nonzero(differences * count.weights)),
+        distinct=count.distinct,
+        repeats=count.repeats,
         shortened_to=shortened_to,
     )
 

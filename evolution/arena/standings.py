@@ -7,6 +7,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 from evolution.arena.spec import ArenaSpec, Results
+from evolution.intervals import effective_games
 from simulation.schema import Schema
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -56,8 +57,6 @@ def wilson(rate: float, games: float) -> tuple[float, float]:
 def tally(repeats: Sequence[Repeat]) -> Tally:
     wins, draws, losses = (sum(each.times for each in repeats if each.win == win) for win in (1, 0, -1))
     games = wins + draws + losses
-    # Kish's effective sample size: a game played k times is one observation of weight k.
-    effective = games**2 / sum(each.times**2 for each in repeats)
     return Tally(
         games=games,
         wins=wins,
@@ -65,7 +64,7 @@ def tally(repeats: Sequence[Repeat]) -> Tally:
         losses=losses,
         distinct=len(repeats),
         win_rate=wins / games,
-        interval=wilson(wins / games, effective),
+        interval=wilson(wins / games, effective_games([each.times for each in repeats])),
     )
 
 

@@ -1,31 +1,38 @@
 """Greedy pruning: again and again, cut the branch that costs the least score for each node saved."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import inf
 
-from evolution.draws import Draws
 from evolution.fixtures import Fixtures
 from evolution.insights.removal import Branch
 from evolution.insights.scoring import Deadline, Table
 from evolution.insights.worth import outer_branches, pruned
+from simulation.game import Game, Scenarios
 from simulation.trees import Tree, parse_text, to_text
 
 _BRANCHES_TRIED = 40
 _TRIALS_PER_BRANCH = 3
-_FEWEST_GAMES, _MOST_GAMES = 2, 1_000
+_FEWEST_GAMES = 2
 _CUTS_AFTER_TIME = 20
 
 
 def prunings(
-    fixtures: Fixtures, tree: Tree, seed: int, games: int, deadline: Deadline, threads: int | None
+    fixtures: Fixtures,
+    series: Sequence[Scenarios],
+    tree: Tree,
+    games: int,
+    deadline: Deadline,
+    threads: int | None,
 ) -> Iterator[Tree]:
-    """Ever smaller trees, chosen on training games.
+    """Ever smaller trees, chosen on up to `games` games of `series`.
 
     A cut's cost is measured again only when its last known cost is the lowest. Once time is up, the known
     costs decide.
     """
     tree = parse_text(to_text(tree))  # A branch is then known by its line, whatever is cut around it.
-    judge = _Judge(fixtures, tree, seed, min(games, _MOST_GAMES), deadline, threads)
+    judge = _Judge(
+        fixtures.game, Table(fixtures, series, threads), tree, min(games, sum(map(len, series))), deadline
+    )
     costs: dict[int, float] = {}
     late_cuts = 0
     while late_cuts < _CUTS_AFTER_TIME and (smaller := _cheapest_cut(judge, tree, costs, deadline)):
@@ -34,11 +41,8 @@ def prunings(
 
 
 class _Judge:
-    def __init__(
-        self, fixtures: Fixtures, tree: Tree, seed: int, games: int, deadline: Deadline, threads: int | None
-    ) -> None:
-        self.game = fixtures.game
-        self._table = Table(fixtures, fixtures.training(Draws(seed, 0), _MOST_GAMES), threads)
+    def __init__(self, game: Game, table: Table, tree: Tree, games: int, deadline: Deadline) -> None:
+        self.game, self._table = game, table
         self._table.play([self.game.compiled(tree)], 0, _FEWEST_GAMES)  # To learn the pace.
         trials = _TRIALS_PER_BRANCH * len(outer_branches(tree, _BRANCHES_TRIED)) + 1
         affordable = self._table.affordable(deadline, trials, games // self._table.opponents)

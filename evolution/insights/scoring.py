@@ -10,6 +10,7 @@ import numpy as np
 
 from evolution.fixtures import Fixtures
 from evolution.intervals import FEWEST_FOR_AN_INTERVAL, mean_interval
+from evolution.repeats import Count, Played, count_games
 from simulation.evaluation import Evaluator, Job
 from simulation.game import Outcomes, Scenarios
 from simulation.schema import Schema
@@ -27,8 +28,9 @@ class Estimate(Schema):
     """95%. None if too few games were played."""
 
     @classmethod
-    def of(cls, values: np.ndarray) -> Self:
-        return cls(mean=float(values.mean()), interval=mean_interval(values))
+    def of(cls, values: np.ndarray, count: Count) -> Self:
+        mean = float(values.repeat(count.weights).mean())
+        return cls(mean=mean, interval=mean_interval(values, count.weights))
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,11 @@ class Table:
         self._turns += len(programs) * (stop - start)
         return self._fixtures.by_tree(outcomes)
 
+    def count(self, *trees: Played) -> Count:
+        """How the games of `compare` count, for one tree or for the difference between two."""
+        each_plays = len(trees[0].outcomes) // self.opponents
+        return count_games(self._fixtures.game, [each[:each_plays] for each in self._series], *trees)
+
     def affordable(self, deadline: Deadline, trees: int, most: int) -> int:
         """How far along the series so many trees can get in time. Sides stay even."""
         turns = self._turns_left(deadline) / trees
@@ -77,7 +84,7 @@ class Table:
         """At the pace so far. In a turn, one tree plays each opponent once."""
         return deadline.left * self._turns / self._seconds
 
-    def compare(self, programs: Sequence[Program], games: int, deadline: Deadline) -> list[Outcomes]:
+    def compare(self, programs: Sequence[Program], games: int, deadline: Deadline) -> list[Played]:
         """Up to `games` each, in rounds that double. When games are slow, only the first programs play."""
         wanted = min(-(-games // self.opponents), *map(len, self._series))
         done = min(_FIRST_ROUND, wanted)
@@ -89,7 +96,7 @@ class Table:
                 break
             rounds.append(played)
             done += size
-        return [np.concatenate(each) for each in zip(*rounds, strict=True)]
+        return list(map(Played, programs, map(np.concatenate, zip(*rounds, strict=True))))
 
     def _first_round(
         self, programs: Sequence[Program], stop: int, wanted: int, deadline: Deadline

@@ -35,6 +35,8 @@ class Worth(Schema):
     """The tree."""
     games: int
     """Played by the tree, and again without each branch."""
+    distinct: int
+    repeats: int
     score: Estimate
     branches: list[BranchWorth]
     left_out: int
@@ -57,26 +59,31 @@ def branch_worth(
     whole_key = game.play_key(whole)
     variants = list(_variants(game, tree, whole_key, deadline.share(1 / 3)))
     programs = {whole_key: whole} | {key: program for _, key, program in variants}
-    played = Table(fixtures, fixtures.unseen(seed), threads).compare([*programs.values()], games, deadline)
-    outcomes, base = dict(zip(programs, played, strict=False)), played[0]
-    measured = [
-        BranchWorth(
+    table = Table(fixtures, fixtures.unseen(seed), threads)
+    played = dict(zip(programs, table.compare([*programs.values()], games, deadline), strict=False))
+    base = played[whole_key]
+
+    def worth_of(branch: Branch, key: bytes) -> BranchWorth:
+        count, outcomes = table.count(base, played[key]), played[key].outcomes
+        return BranchWorth(
             number=branch.number,
             depth=branch.depth,
             title=_title(branch.node),
             size=branch.node.size,
-            loss=Estimate.of(base["score"] - outcomes[key]["score"]),
-            games_changed=int((base != outcomes[key]).sum()),
+            loss=Estimate.of(base.outcomes["score"] - outcomes["score"], count),
+            games_changed=int(count.weights[base.outcomes != outcomes].sum()),
             moot=key == whole_key,
         )
-        for branch, key, _ in variants
-        if key in outcomes
-    ]
+
+    measured = [worth_of(branch, key) for branch, key, _ in variants if key in played]
+    count = table.count(base)
     moot = [branch for branch, key, _ in variants if key == whole_key]
     return Worth(
         text=to_text(tree),
-        games=len(base),
-        score=Estimate.of(base["score"]),
+        games=int(count.weights.sum()),
+        distinct=count.distinct,
+        repeats=count.repeats,
+        score=Estimate.of(base.outcomes["score"], count),
         branches=sorted(measured, key=lambda each: each.number),
         left_out=sum(not _lies_within(each, moot) for each in branches_of(tree)) - len(measured),
     )

@@ -1,6 +1,7 @@
 /** "Try it": the draft beside another tree, on the same games. */
 
-import { signed } from "../insights/figures";
+import { gamesText, repeatsNote, signed } from "../insights/figures";
+import type { Count } from "../insights/types";
 import { send } from "../shared/api";
 import { find, html } from "../shared/dom";
 import { counted, number } from "../shared/format";
@@ -16,7 +17,7 @@ interface Scores {
   wins: number | null;
 }
 
-interface Result {
+interface Result extends Count {
   tree: Scores;
   beside: Scores;
   difference: number;
@@ -44,8 +45,12 @@ function stat(title: string, value: string, note: string): HTMLElement {
 
 function report(result: Result, besideTitle: string, seed: number): HTMLElement[] {
   const { tree, beside, interval, shortened_to } = result;
-  const scores = (title: string, { mean, wins }: Scores) =>
-    stat(title, number(mean), wins === null ? "mean score" : `mean score, ${counted(wins, "win")}`);
+  const scores = (title: string, { mean, wins, games }: Scores) =>
+    stat(
+      title,
+      number(mean),
+      wins === null ? "mean score" : `mean score, ${counted(wins, "win")} in ${number(games)}`,
+    );
   const [text, tone] = verdict(result);
   const range = interval ? `95% interval ${signed(interval[0])} to ${signed(interval[1])}` : "no interval";
   const cut = shortened_to
@@ -63,7 +68,7 @@ function report(result: Result, besideTitle: string, seed: number): HTMLElement[
       "p",
       { class: "row help" },
       html("span", { class: `badge ${tone}` }, text),
-      `Both played the same ${counted(tree.games, "game")}, from seed ${seed}.${cut}`,
+      `Both played the same ${gamesText(result)}, from seed ${seed}.${cut} ${repeatsNote(result)}`,
     ),
   ];
 }

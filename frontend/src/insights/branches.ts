@@ -1,10 +1,10 @@
 /** The card with the score lost without each branch, as a table and on the tree. */
 
 import { find, html } from "../shared/dom";
-import { counted, number } from "../shared/format";
+import { number } from "../shared/format";
 import { TreeDiagram } from "../tree";
 import { AnalysisCard } from "./card";
-import { estimateCell, estimateText, intervalNote } from "./figures";
+import { estimateCell, estimateText, gamesText, intervalNote, repeatsNote } from "./figures";
 import type { BranchWorth, Host, Worth } from "./types";
 
 const MEANINGS: Record<string, string> = {
@@ -51,7 +51,8 @@ export class Branches extends AnalysisCard<Worth> {
     super(find("#worth"), host, "/api/insights/branches/");
   }
 
-  protected show({ tree, branches, games, score, left_out }: Worth): string {
+  protected show(worth: Worth): string {
+    const { tree, branches, score, left_out } = worth;
     this.branches = branches;
     this.list(branches.map(row), (index) => this.choose(index));
     const helping = branches.filter((each) => verdict(each)[1] === "success");
@@ -64,8 +65,9 @@ export class Branches extends AnalysisCard<Worth> {
     this.part("result").hidden = !branches.length;
     if (!branches.length && !left_out) return "This tree has no branch that it could do without.";
     return [
-      `The tree scores ${estimateText(score)}. It played the same ${counted(games, "game")} without each branch.`,
-      intervalNote(score),
+      `The tree scores ${estimateText(score)}. It played the same ${gamesText(worth)} without each branch.`,
+      intervalNote(score, worth),
+      repeatsNote(worth),
       left_out ? `Not measured: ${number(left_out)} more.` : "",
       "Branches can stand in for each other, so losses do not add up.",
     ].join(" ");

@@ -1,8 +1,8 @@
 /** Estimates in words and in table cells. */
 
 import { html } from "../shared/dom";
-import { number } from "../shared/format";
-import type { Estimate } from "./types";
+import { counted, number } from "../shared/format";
+import type { Count, Estimate } from "./types";
 
 export function signed(value: number): string {
   return `${value < 0 ? "−" : value > 0 ? "+" : ""}${number(Math.abs(value))}`;
@@ -30,6 +30,15 @@ export function estimateCell(estimate: Estimate, format = plain): HTMLElement {
   );
 }
 
-export function intervalNote({ interval }: Estimate): string {
-  return interval ? "Intervals are 95%." : "That is too few for intervals: give it more time.";
+export function gamesText({ distinct, repeats }: Count): string {
+  return counted(distinct, repeats ? "distinct game" : "game");
+}
+
+export function repeatsNote({ repeats }: Count): string {
+  return repeats ? `In ${number(repeats)} more, a new seed made no difference.` : "";
+}
+
+export function intervalNote({ interval }: Estimate, { repeats }: Count): string {
+  if (interval) return "Intervals are 95%.";
+  return `That is too few for intervals: give it more ${repeats ? "maps" : "time"}.`;
 }

@@ -6,7 +6,7 @@ import { counted, number, percent } from "../shared/format";
 import { toastError } from "../shared/toast";
 import { TreeDiagram } from "../tree";
 import { AnalysisCard } from "./card";
-import { estimateCell, intervalNote, signed } from "./figures";
+import { estimateCell, gamesText, intervalNote, repeatsNote, signed } from "./figures";
 import { FrontChart } from "./front-chart";
 import type { Front, Host, Point, Subject } from "./types";
 
@@ -30,7 +30,7 @@ function row(point: Point): HTMLElement {
 export class SmallerTrees extends AnalysisCard<Front> {
   private readonly chart = new FrontChart(this.part("chart"), (index) => this.choose(index));
   private readonly diagram = new TreeDiagram(this.part("diagram"), this.host.vocabulary);
-  private front: Front = { games: 0, points: [], left_out: 0 };
+  private points: Point[] = [];
   private chosen?: Point;
 
   constructor(host: Host, onMeasure: (subject: Subject) => void) {
@@ -45,26 +45,27 @@ export class SmallerTrees extends AnalysisCard<Front> {
   }
 
   protected show(front: Front): string {
-    const { points, games, left_out } = front;
-    this.front = front;
+    const { points, unseen, left_out } = front;
+    this.points = points;
     this.chart.show(points);
     this.list(points.map(row), (index) => this.choose(index));
     this.choose(points.findIndex(({ origin }) => origin === "simplified" || origin === "original"));
     return [
-      `Each tree played the same ${counted(games, "game")}, which had no part in choosing it.`,
-      intervalNote((points[0] as Point).score),
+      `Each tree played the same ${gamesText(front)}, which ${unseen ? "had no part in choosing it" : "also chose it, so its score flatters it"}.`,
+      intervalNote((points[0] as Point).score, front),
+      repeatsNote(front),
       left_out ? `There was no time for ${counted(left_out, "more tree")}.` : "",
       points.length > 1 ? "Click a point, or use the arrow keys." : "No smaller tree was found.",
     ].join(" ");
   }
 
   private choose(index: number): void {
-    const point = this.front.points[index] as Point;
+    const point = this.points[index] as Point;
     this.chosen = point;
     this.chart.mark(index);
     this.markRow(index);
     this.diagram.show(point.tree);
-    const wins = point.wins === null ? "" : `, wins ${percent(point.wins / this.front.games)}`;
+    const wins = point.wins === null ? "" : `, wins ${percent(point.wins / point.games)}`;
     this.part("chosen").textContent = `${counted(point.size, "node")}${wins}`;
     const download = this.part<HTMLAnchorElement>("download");
     download.href = `data:text/plain;charset=utf-8,${encodeURIComponent(point.text)}`;

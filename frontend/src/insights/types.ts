@@ -12,13 +12,20 @@ export interface Point {
   origin: "original" | "simplified" | "pruned" | "individual";
   generation: number | null;
   score: Estimate;
+  games: number;
   wins: number | null;
   change: Estimate;
   on_front: boolean;
 }
 
-export interface Front {
-  games: number;
+/** How many of the games played were new, and how many only repeated those. */
+export interface Count {
+  distinct: number;
+  repeats: number;
+}
+
+export interface Front extends Count {
+  unseen: boolean;
   points: Point[];
   left_out: number;
 }
@@ -33,9 +40,8 @@ export interface BranchWorth {
   moot: boolean;
 }
 
-export interface Worth {
+export interface Worth extends Count {
   tree: TreeDocument;
-  games: number;
   score: Estimate;
   branches: BranchWorth[];
   left_out: number;

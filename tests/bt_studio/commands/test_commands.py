@@ -28,7 +28,7 @@ def test_evolve_records_its_run_and_evaluate_reproduces_its_test(studio, out):
 def test_evaluate_depends_on_the_seed_and_not_on_the_threads(studio):
     def scores(options):
         result = studio(f"evaluate hand --game pacman --games 2600 --set tick_limit=200 {options}")
-        assert set(result) == {"games", "mean", "sd", "ticks", "seconds"}
+        assert set(result) == {"games", "distinct", "repeats", "mean", "sd", "ticks", "seconds"}
         return result | {"seconds": 0}
 
     assert scores("--threads 1") == scores("--threads 2") != scores("--seed 1")

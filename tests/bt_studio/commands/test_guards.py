@@ -66,7 +66,7 @@ def test_evolve_says_which_rule_fired_and_evaluate_repeats_its_test_on_the_range
     line = f"{EVOLVE} --set stop_generations=2 --map-range 1-5 --test-map-range 6-9 --out best.bt"
     assert "Stopped after generation 2, by the rule on number of generations" in call_command(*line.split())
     again = studio("evaluate best.bt --game planetwars --set turn_limit=20 --map-range 6-9")
-    assert again["mean"] == Run.objects.get().held_out["best"]["mean"]
+    assert again["mean"] == pytest.approx(Run.objects.get().held_out["best"]["mean"])
 
 
 def test_mine_takes_a_folder_and_reports_only_what_trees_share(studio):

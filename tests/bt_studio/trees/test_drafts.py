@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -7,6 +9,7 @@ from bt_studio.trees import trials
 from evolution.draws import unseen_seeds
 from simulation.evaluation import Evaluator
 from simulation.games import load_game
+from simulation.trees import to_text
 
 TRIAL = {"game": "pacman", "tree": "moveToEatAnyPill", "beside": "moveAwayFromGhost", "seed": 5}
 
@@ -49,7 +52,7 @@ def test_a_trial_out_of_time_stops_and_claims_no_interval(api, monkeypatch):
     monkeypatch.setattr(trials, "SECONDS", 0)
     monkeypatch.setattr(trials, "MAX_STEPS_A_GAME", 20)
     trial = api.post("/api/drafts/try/", TRIAL).json()
-    assert (trial["tree"]["games"], trial["interval"]) == (2, None)
+    assert (trial["distinct"] + trial["repeats"], trial["interval"]) == (2, None)
     assert trial["tree"]["ticks"] <= 2 * trial["shortened_to"] <= 40
 
 
@@ -61,3 +64,13 @@ def test_only_members_try_on_a_projects_maps(api, api_as, outsider, project, own
     maps = store_map_set(project, "pacman", "maps", load_game("pacman").maps[:1], owner)
     assert api.post("/api/drafts/try/", TRIAL | {"map_set": maps.pk}).status_code == 200
     assert "map_set" in api_as(outsider).post("/api/drafts/try/", TRIAL | {"map_set": maps.pk}).json()
+
+
+def test_a_trial_counts_a_repeated_game_once(api, monkeypatch):
+    monkeypatch.setattr(trials, "SECONDS", 600)
+    hand = to_text(load_game("planetwars").load_tree("hand"))
+    patient = re.sub(r"payback=\d+", "payback=24", hand)
+    asked = {"game": "planetwars", "tree": patient, "beside": hand, "opponent": "rage"}
+    trial = api.post("/api/drafts/try/", asked).json()
+    assert trial["interval"] == pytest.approx([-2.33, 0.11], abs=0.005)
+    assert (trial["tree"]["games"], trial["distinct"], trial["repeats"]) == (200, 200, 800)
