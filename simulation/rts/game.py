@@ -32,6 +32,7 @@ from simulation.rts.settings import RtsSettings
 from simulation.rts.sheet import read_sheet, write_sheet
 from simulation.rts.sheet_game import record_sheet
 from simulation.rts.shipped_games import example_games
+from simulation.rts.style import RtsStyle
 from simulation.rts.table import Reel, Sitter, Table
 from simulation.rts.vocabulary import rts_vocabulary
 from simulation.schema import Json
@@ -42,7 +43,7 @@ _STRATEGIES = {
     "t_b": "The paper's T_B: defence and development, with a counter-attack when the odds are good.",
     "generalist": "A tree that can rush, turtle or boom in each of three phases.",
 }
-_OPPONENTS_KEPT = 64
+_OPPONENTS_KEPT = 128  # Both players of every gameplay that a run may mimic.
 
 
 class Rts(Game):
@@ -51,6 +52,7 @@ class Rts(Game):
     Settings = RtsSettings
     Controls = RtsControls
     pacer = RtsPacer()
+    style = RtsStyle()
     opponents = _STRATEGIES | {name: script.help for name, script in SCRIPTS.items()}
     default_opponent = "t_b"
     baseline = "t_a"
@@ -66,18 +68,17 @@ class Rts(Game):
     def __init__(self, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> None:
         super().__init__(settings, maps)
         self.vocabulary = rts_vocabulary(self.settings)
-        self._hex_maps, self._boards = read_boards(self.maps)
+        self.hex_maps, self._boards = read_boards(self.maps)
         self._rules = self.settings.packed()
-        self._opposing = lru_cache(_OPPONENTS_KEPT)(self._opponent_sitter)
+        self.sitter_of = lru_cache(_OPPONENTS_KEPT)(self._opponent_sitter)
 
     def play(self, program: Program, scenarios: Scenarios) -> Outcomes:
-        return self._table(program, scenarios).play(scenarios.games, NEVER, Reel(), fresh=True)
+        return self.table(Sitter(program), scenarios).play(scenarios.games, NEVER, Reel(), fresh=True)
 
     def play_with_timelines(self, program: Program, scenarios: Scenarios) -> tuple[Outcomes, list[Timeline]]:
-        limit = self.settings.tick_limit
-        until = limit if scenarios.stop_tick is None else min(max(scenarios.stop_tick, 0), limit)
+        until = self.last_round(scenarios)
         reel = Reel(np.empty((len(scenarios), until // ROUNDS_PER_SNAPSHOT, len(FEATURES))))
-        outcomes = self._table(program, scenarios).play(scenarios.games, until, reel, fresh=True)
+        outcomes = self.table(Sitter(program), scenarios).play(scenarios.games, until, reel, fresh=True)
         lengths = (outcomes["ticks"] // ROUNDS_PER_SNAPSHOT).tolist()
         return outcomes, [rows[:length] for rows, length in zip(reel.timelines, lengths, strict=True)]
 
@@ -89,7 +90,7 @@ class Rts(Game):
         return RtsMatch(self._rules, self._boards, seed, map_index, [self._sitter(seat) for seat in seats])
 
     def scene(self) -> Json:
-        drawings = zip(self.maps, self._hex_maps, strict=True)
+        drawings = zip(self.maps, self.hex_maps, strict=True)
         return {
             "stride": STRIDE,
             "rounds_per_second": ROUNDS_PER_SECOND,
@@ -131,8 +132,12 @@ class Rts(Game):
     def examples(cls) -> Sequence[Example]:
         return example_games()
 
-    def _table(self, program: Program, scenarios: Scenarios) -> Table:
-        return Table(self._rules, self._boards, [Sitter(program), self._opposing(scenarios.opponent)])
+    def table(self, sitter: Sitter, scenarios: Scenarios) -> Table:
+        return Table(self._rules, self._boards, [sitter, self.sitter_of(scenarios.opponent)])
+
+    def last_round(self, scenarios: Scenarios) -> int:
+        limit = self.settings.tick_limit
+        return limit if scenarios.stop_tick is None else min(max(scenarios.stop_tick, 0), limit)
 
     def _opponent_sitter(self, opponent: Opponent) -> Sitter:
         if not isinstance(opponent, str):
@@ -145,4 +150,4 @@ class Rts(Game):
     def _sitter(self, seat: Seat) -> Sitter:
         if seat.actions is not None:
             return Sitter(seat.program, time_list(pack(seat.actions)), seat.strict)
-        return Sitter(seat.program) if seat.program else self._opposing(seat.bot or "")
+        return Sitter(seat.program) if seat.program else self.sitter_of(seat.bot or "")

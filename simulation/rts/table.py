@@ -11,6 +11,7 @@ from simulation.game import OUTCOME, Outcomes
 from simulation.rts.actions import Orders, pack, time_list
 from simulation.rts.kernels.engine import CONTROL, Records, play
 from simulation.rts.kernels.state import ORDER, STATE
+from simulation.rts.kernels.watching import GUESS, VISIT
 from simulation.trees import Program
 from simulation.trees.kernel import FIRST_KEY, ROW
 
@@ -35,6 +36,10 @@ class Reel:
     log: Orders = field(default_factory=lambda: np.empty(0, ORDER))
     snapshots: NDArray[np.uint64] = field(default_factory=lambda: np.empty((0, 0), np.uint64))
     memories: NDArray[np.float64] = field(default_factory=lambda: np.empty((0, 0, 0)))
+    visits: Records = field(default_factory=lambda: np.empty(0, VISIT))
+    """Those of the first seat's soldiers, by cell."""
+    guesses: Records = field(default_factory=lambda: np.empty(0, GUESS))
+    """Those of the first seat's tree, for each order of its list."""
 
 
 class Table:
@@ -70,5 +75,7 @@ class Table:
             reel.log,
             reel.snapshots,
             reel.memories,
+            reel.visits,
+            reel.guesses,
         )
         return outcomes

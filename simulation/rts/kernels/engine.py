@@ -9,7 +9,8 @@ from simulation.rts.kernels.leaves import ask_tree
 from simulation.rts.kernels.orders import judge, perform
 from simulation.rts.kernels.rules import run_world, score, start_game, write_features
 from simulation.rts.kernels.scripts import SCRIPT, run_script
-from simulation.rts.kernels.state import NEVER, NO_ACTION, ROUNDS_PER_SNAPSHOT
+from simulation.rts.kernels.state import NEVER, NO_ACTION, ROUNDS_PER_SECOND, ROUNDS_PER_SNAPSHOT
+from simulation.rts.kernels.watching import guess_order, note_visits
 from simulation.trees.kernel import Code, Memory, start_agent
 
 Records = NDArray[np.void]
@@ -49,8 +50,10 @@ def play(
     log: Records,
     snapshots: NDArray[np.uint64],
     filmed_memories: NDArray[np.float64],
+    visits: Records,
+    guesses: Records,
 ) -> None:
-    """Play each game up to the round `until`. The last four arrays are filled in unless they are empty."""
+    """Play each game up to the round `until`. The last six arrays are filled in unless they are empty."""
     game, control = state[0], controls[0]
     for index in range(len(games)):
         game.map, swapped = games[index].map, games[index].side - 1
@@ -60,7 +63,7 @@ def play(
         first_round, next_turn = game.time, 0
         while game.time < control.until and not game.over:
             if game.time >= next_turn:
-                _choose(game, board, control, codes, memories, swapped)
+                _choose(game, board, control, codes, memories, swapped, lists[0], guesses)
                 next_turn = _act(game, board, control, lists, swapped, log)
                 if control.failed:
                     break
@@ -68,6 +71,8 @@ def play(
             if len(timelines) and game.time % ROUNDS_PER_SNAPSHOT == 0:
                 snapshot = timelines[index, game.time // ROUNDS_PER_SNAPSHOT - 1]
                 write_features(game.sides[swapped], snapshot, signed(0))
+            if len(visits) and game.time % ROUNDS_PER_SECOND == 0:
+                note_visits(game, game.sides[swapped], visits)
             if len(snapshots):
                 _film(state, memories, snapshots, filmed_memories, game.time - first_round - 1)
         _report(game, control, swapped, out[index])
@@ -95,13 +100,18 @@ def _choose(
     codes: tuple[Code, Code],
     memories: tuple[Memory, Memory],
     swapped: int,
+    guessed: Records,
+    guesses: Records,
 ) -> None:
     """Both players see the same state."""
     for number in range(2):
         mind, seat = game.minds[number], number ^ swapped
-        if game.time < mind.ready_at:
+        if len(guesses) and seat == 0:
+            at = control.seats[0].cursor
+            guess_order(game, board, game.sides[number], codes[0], memories[0], guessed[at], guesses[at])
+        elif game.time < mind.ready_at:
             continue
-        if len(codes[seat]):
+        elif len(codes[seat]):
             ask_tree(game, board, game.sides[number], codes[seat], memories[seat])
         elif control.seats[seat].listed:
             mind.ready_at = NEVER
