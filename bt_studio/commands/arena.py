@@ -14,8 +14,9 @@ from bt_studio.projects.models import Project
 from bt_studio.projects.services import local_project, local_user
 from evolution.arena.playing import batches
 from evolution.arena.spec import ArenaSpec, check_duel, check_player_count, entrant
-from evolution.arena.standings import Standing, Tally, percent
+from evolution.arena.standings import Standing, Tally
 from evolution.rivals import Rival
+from evolution.rounding import percent, percent_range
 from simulation.game import Game
 
 
@@ -66,8 +67,7 @@ def _tables(ranking: Sequence[Standing]) -> Iterator[str]:
 
 
 def _rate(tally: Tally) -> str:
-    low, high = map(percent, tally.interval)
-    return f"{percent(tally.win_rate)}% ({low}-{high})"
+    return f"{percent(tally.win_rate)}% ({percent_range(tally.interval, '-')})"
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -98,8 +98,3 @@ def _repeats(spec: ArenaSpec, results: Results) -> list[dict[int, list[Repeat]]]
         met[first][second] = [Repeat(game[0], times) for game, times in counts.items()]
         met[second][first] = [Repeat(-win, times) for win, times in met[first][second]]
     return met
-
-
-def percent(rate: float) -> int:
-    """Rounded, but 0 only for never and 100 only for always."""
-    return round(100 * rate) if rate in (0, 1) else min(max(round(100 * rate), 1), 99)

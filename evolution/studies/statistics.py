@@ -117,17 +117,27 @@ def _tests(first: list[float], second: list[float]) -> dict[str, object]:
     if not differences or isclose(min(differences), max(differences), abs_tol=1e-12):
         return {"difference": fmean(differences) if differences else None}
     paired = stats.ttest_rel(first, second)
-    changed = [each for each in differences if each]
-    is_exact = len(set(map(abs, changed))) == len(changed) <= _MOST_EXACT_RANKS
-    # Left to choose, SciPy meets ties with permutations, which take too long for a page.
-    ranks = stats.wilcoxon(changed, method="exact" if is_exact else "asymptotic")
     return {
         "difference": fmean(differences),
         "interval": tuple(paired.confidence_interval(1 - ALPHA)),
         "effect": _hedges_g(first, second),
         "p": paired.pvalue,
-        "p_ranks": ranks.pvalue,
+        "p_ranks": _signed_rank_p([each for each in differences if each]),
     }
+
+
+def _signed_rank_p(differences: list[float]) -> float:
+    """SciPy's exact method ignores ties, and its permutations take too long for a page."""
+    from scipy import stats
+
+    if len(differences) > _MOST_EXACT_RANKS:
+        return float(stats.wilcoxon(differences, method="asymptotic").pvalue)
+    ranks = (2 * stats.rankdata(np.abs(differences))).astype(int)  # Doubled, since ties share halves.
+    chances = np.ones(1)  # Of each sum of the positive ranks, if every sign is a coin's toss.
+    for rank in ranks:
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    positive = ranks[np.array(differences) > 0].sum()
+    return min(1.0, 2 * float(chances[: min(positive, ranks.sum() - positive) + 1].sum()))
 
 
 def _hedges_g(first: list[float], second: list[float]) -> float:

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from bt_studio.runs.models import Run, Status
 from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import run_in_terminal
+from evolution.rounding import percent
 from evolution.spec import RunSpec
 from simulation.trees import parse_text
 
@@ -104,7 +105,7 @@ def test_the_slider_drives_the_tree_the_subtrees_and_the_population(page, projec
             "all => all.map(node => +node.dataset.number)"
         )
         assert marked == sorted(subtree.nodes)
-        expect(card).to_contain_text(f"{subtree.support:.0%}")
+        expect(card).to_contain_text(f"{percent(subtree.support)}%")
 
     page.get_by_role("button", name="Less fit").click()
     page.get_by_role("button", name="Show rank 60").click()

@@ -1,10 +1,12 @@
 /** A small chart for each feature of some timelines, over game time. */
 
+import { loadGame } from "../games/renderer";
 import { html } from "../shared/dom";
 import { compact } from "../shared/format";
 import { type Line, LineChart, timeAxis } from "./line-chart";
 
 export interface Sampling {
+  game: string;
   features: string[];
   ticks_per_snapshot: number;
   ticks_per_second: number;
@@ -28,12 +30,15 @@ export class FeatureCharts {
   }
 
   /** For each line, a column of values for each feature. The timelines may differ in length. */
-  show(timelines: number[][][], ticks: number): void {
-    const { ticks_per_snapshot: every, ticks_per_second: rate } = this.sampling;
+  async show(timelines: number[][][], ticks: number): Promise<void> {
+    const { game, features, ticks_per_snapshot: every, ticks_per_second: rate } = this.sampling;
+    const { shownFromOne = [] } = await loadGame(game);
     const length = Math.max(...timelines.map((columns) => columns[0]?.length ?? 0));
     const times = Array.from({ length }, (_, index) => ((index + 1) * every) / rate);
     this.charts.forEach((chart, feature) => {
-      const padded = timelines.map((columns) => times.map((_, index) => columns[feature]?.[index] ?? null));
+      const offset = shownFromOne.includes(features[feature] as string) ? 1 : 0;
+      const shown = timelines.map((columns) => columns[feature]?.map((value) => value + offset));
+      const padded = shown.map((values) => times.map((_, index) => values?.[index] ?? null));
       chart.show(times, padded, ticks / rate);
     });
   }

@@ -76,6 +76,8 @@ export interface Renderer<Frame = unknown> {
 
 export interface GameModule {
   createRenderer(scene: unknown): Renderer;
+  /** The features that timelines count from 0, and the game's picture from 1. */
+  readonly shownFromOne?: readonly string[];
 }
 
 const modules = import.meta.glob<GameModule>("./*/index.ts");

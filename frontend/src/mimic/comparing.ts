@@ -28,7 +28,7 @@ export class Comparing {
 
   constructor(private readonly page: TuningPageData) {
     this.source = Math.min(queryInteger("source") || 1, page.sources.length);
-    this.timelines = new FeatureCharts(find("#timelines"), page, LINES, (tick) =>
+    this.timelines = new FeatureCharts(find("#timelines"), { ...page, game: page.run.game }, LINES, (tick) =>
       this.duet?.clock?.seek(tick),
     );
     find("#timeline-keys").append(...LINES.map(chartKey));
@@ -87,7 +87,7 @@ export class Comparing {
     );
     this.compared = `${source} ${bot.tree}`;
     const both = [comparison.source, comparison.bot];
-    this.timelines.show(
+    await this.timelines.show(
       both.map((rows) => page.features.map((_, feature) => rows.map((row) => row[feature] ?? 0))),
       Math.max(...both.map((rows) => rows.length)) * page.ticks_per_snapshot,
     );

@@ -33,15 +33,16 @@ export class BlackboardPanel {
     this.filter.value = "";
   }
 
+  /** An empty board is that of an agent that is not there. */
   show(before: KeyValue[], board: KeyValue[]): void {
     this.rows.forEach((entry, key) => {
       const state = `${before[key]} ${board[key]}`;
       if (state === entry.shown) return;
       entry.shown = state;
-      const changed = before[key] !== board[key];
+      const changed = key in before && before[key] !== board[key];
       entry.row.classList.toggle("changed", changed);
       entry.was.textContent = changed ? valueText(before[key]) : "";
-      entry.now.textContent = valueText(board[key]);
+      entry.now.textContent = key in board ? valueText(board[key]) : "–";
     });
   }
 

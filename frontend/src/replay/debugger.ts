@@ -84,10 +84,21 @@ export class Debugger {
     this.part("status").textContent =
       MARK_WORDS[marks.get(selected ?? -1) ?? ""] ?? (step ? "has not ended" : "does not run");
     this.agents?.show(tick);
-    this.blackboard.show(trace.board(tick, -1), trace.board(tick, step ?? steps));
+    this.showBoard(tick, step ?? steps);
     if (trace.hasLog) {
       showLog(this.part("lines"), trace.log(tick, step ?? steps), tick, (...at) => this.state.goTo(...at));
     }
+  }
+
+  /** An agent has a blackboard only while its side holds it. No tree runs on the last frame. */
+  private showBoard(tick: number, step: number): void {
+    const { trace } = this.state;
+    const wasThere = !this.agents || trace.routeBefore(tick).length > 0;
+    const isThere = !this.agents || (tick === this.clock.ticks ? wasThere : trace.route(tick).length > 0);
+    this.blackboard.show(
+      wasThere && isThere ? trace.board(tick, -1) : [],
+      isThere ? trace.board(tick, step) : [],
+    );
   }
 
   private part(name: string): HTMLElement {

@@ -19,7 +19,7 @@ export function prepareStory(root: HTMLElement, clock: Clock, opening: Opening, 
   return (story: Story): void => {
     if (opening.is_duel) new ActionList(actions, clock, story.actions, colours);
     if (story.timelines[0]?.[0]?.length) {
-      chartTimelines(find(".replay-timelines"), clock, story, opening.players, colours);
+      chartTimelines(find(".replay-timelines"), clock, story, opening, colours);
     }
   };
 }
@@ -28,7 +28,7 @@ function chartTimelines(
   card: HTMLElement,
   clock: Clock,
   story: Story,
-  names: string[],
+  { game, players }: Opening,
   colours: readonly string[],
 ): void {
   const { timelines } = story;
@@ -37,13 +37,13 @@ function chartTimelines(
     colour: colours[index] ?? "",
     dashed: index > 0,
   }));
-  const keys = lines.map((line, index) => chartKey({ ...line, label: `${line.label}: ${names[index]}` }));
+  const keys = lines.map((line, index) => chartKey({ ...line, label: `${line.label}: ${players[index]}` }));
   find(".card-head .row", card).replaceChildren(...keys);
   card.hidden = false;
 
-  const sampling = { ...story, ticks_per_second: clock.ticksPerSecond };
+  const sampling = { ...story, game, ticks_per_second: clock.ticksPerSecond };
   const charts = new FeatureCharts(find(".card-body", card), sampling, lines, (tick) => clock.seek(tick));
-  charts.show(timelines, clock.ticks);
+  void charts.show(timelines, clock.ticks);
   const mark = () => charts.mark(clock.tick);
   mark();
   clock.onChange(mark);

@@ -3,7 +3,7 @@ import pytest
 
 from evolution.arena.playing import batches, replay, round_robin, win_for
 from evolution.arena.spec import RESULT, ArenaSpec
-from evolution.arena.standings import Repeat, percent, standings, tally, wilson
+from evolution.arena.standings import Repeat, standings, tally, wilson
 from simulation.errors import InputError
 from simulation.games import game_class, load_game
 from simulation.replay import Replay
@@ -32,10 +32,6 @@ def test_repeats_weigh_in_the_rate_but_do_not_narrow_the_interval():
     assert (counted.wins, counted.draws, counted.losses, counted.distinct) == (6, 1, 1, 3)
     assert counted.win_rate == 0.75
     assert counted.interval == pytest.approx(wilson(0.75, 64 / 38))
-
-
-def test_a_rounded_rate_says_always_only_if_it_is():
-    assert [percent(rate) for rate in (0, 0.001, 0.426, 0.999, 1)] == [0, 1, 43, 99, 100]
 
 
 def test_the_ranking_is_by_wins_then_losses_and_equals_share_a_rank():

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 from evolution.studies.figures import box
 from evolution.studies.statistics import Contrast, Sample, compare, holm, mean_band
@@ -21,6 +22,18 @@ def test_a_comparison_agrees_with_the_textbook():
     assert found.effect == pytest.approx(0.797, abs=1e-3)
     assert found.p_ranks < 0.01
     assert found.direction == 1
+
+
+def test_four_equal_gains_in_five_trials_are_not_significant():
+    (found,) = compare([contrast([1, 1, 1, 1, 0], [0] * 5)])
+    assert found.p_ranks == pytest.approx(0.125)
+
+
+def test_the_rank_test_with_ties_agrees_with_trying_every_sign():
+    for differences in np.random.default_rng(2).choice([-2, -1, 1, 2, 3], size=(5, 7)).tolist():
+        (found,) = compare([contrast(differences, [0] * 7)])
+        every_sign = stats.wilcoxon(differences, method=stats.PermutationMethod())
+        assert found.p_ranks == pytest.approx(every_sign.pvalue)
 
 
 def test_holm_steps_down_and_skips_tests_not_made():
