@@ -42,7 +42,7 @@ def new_run(request: HttpRequest) -> HttpResponse:
             return redirect(start_run(project, form.spec, user=cast(User, request.user), **named))
         except InputError as error:
             add_input_error(form, error)
-    return render(request, "runs/new.html", {"form": form})
+    return render(request, "runs/new.html", {"form": form, "project": project})
 
 
 @require_safe

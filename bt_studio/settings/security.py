@@ -57,6 +57,7 @@ if PUBLIC_URL.startswith("https:"):
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "bt_studio.freshness.NoStoreMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -64,9 +65,9 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "bt_studio.projects.throttling.RateLimitMiddleware",
-    "bt_studio.projects.working.WorkingProjectMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "bt_studio.projects.working.WorkingProjectMiddleware",
     "bt_studio.unavailable.UnavailableGame",
 ]
 CONTENT_SECURITY_POLICY = {

@@ -1,11 +1,12 @@
-/** The runs that are ticked in the list. They stay ticked through filters and pages. */
+/** The runs that are ticked in the list. They stay ticked through filters and pages, within their project. */
 
 import { send } from "../shared/api";
 import { find, html } from "../shared/dom";
 import { counted } from "../shared/format";
+import { shownProject } from "../shared/project";
 import { toast, toastError } from "../shared/toast";
 
-const STORAGE_KEY = "chosen-runs";
+const STORAGE_KEY = `chosen-runs-${shownProject}`;
 
 function compareUrl(ids: string[]): string {
   return `/compare/?runs=${ids.join(",")}`;
@@ -72,7 +73,7 @@ export class Choice {
       }
     }
     this.changed();
-    const undo = html("button", { class: "button small", hidden: !binned.length }, "Undo");
+    const undo = html("button", { class: "button small", "data-once": true, hidden: !binned.length }, "Undo");
     undo.addEventListener("click", () => this.restore(binned).catch(toastError));
     toast(
       `${counted(binned.length, "run")} moved to the bin.${refusal}`,

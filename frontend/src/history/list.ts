@@ -38,7 +38,7 @@ export async function refreshList(): Promise<void> {
   const page = await getPage(asked);
   if (asked !== location.href) return; // The newer address has its own refresh coming.
   const [list, fresh] = [document, page].map((each) => each.querySelector<HTMLElement>(".run-list"));
-  // The first run, the loss of the last and signing out all change more than rows.
+  // The first run and the loss of the last change more than rows.
   if (Boolean(list) !== Boolean(fresh)) return location.reload();
   if (!list || !fresh) return;
   list.dataset.csv = fresh.dataset.csv;

@@ -2,25 +2,24 @@ import "../arena/arena.css";
 import { bindDeleteButtons } from "../library/deleting";
 import { bindRenaming } from "../library/renaming";
 import { getPage } from "../shared/api";
+import { persistent, poll } from "../shared/coalesced";
 import { find } from "../shared/dom";
-import { toastError } from "../shared/toast";
 
 const POLL_MS = 500;
-const RETRY_MS = 5000;
+const results = find("#results");
+const isPlaying = () => results.dataset.status === "playing";
 
-async function followProgress(): Promise<void> {
-  try {
-    const page = await getPage(location.pathname);
-    find("#results").replaceWith(find("#results", page));
-    if (find("#results").dataset.status === "playing") setTimeout(followProgress, POLL_MS);
-    else find(".page-head").replaceWith(find(".page-head", page));
-  } catch (error) {
-    toastError(error);
-    setTimeout(followProgress, RETRY_MS);
-  }
-}
+const refresh = persistent(async () => {
+  const page = await getPage(location.pathname);
+  const fresh = find("#results", page);
+  results.replaceChildren(...fresh.childNodes);
+  results.dataset.status = fresh.dataset.status;
+  if (!isPlaying()) find(".page-head").replaceWith(find(".page-head", page));
+}, [results]);
 
-const { status, list = "" } = find("#results").dataset;
-if (status === "playing") setTimeout(followProgress, POLL_MS);
-bindDeleteButtons(() => location.assign(list));
+void poll(
+  async () => isPlaying() && refresh(),
+  () => POLL_MS,
+);
+bindDeleteButtons(() => location.assign(results.dataset.list ?? ""));
 bindRenaming();

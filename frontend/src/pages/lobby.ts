@@ -4,6 +4,7 @@ import { bindDeleteButtons } from "../library/deleting";
 import { Stage } from "../replay/stage";
 import { send } from "../shared/api";
 import { find, pageData } from "../shared/dom";
+import { leaveFor } from "../shared/navigation";
 
 const PATIENCE_MS = 1500;
 
@@ -21,7 +22,8 @@ async function start(form: HTMLFormElement): Promise<void> {
   try {
     const { page } = await send<{ page: string }>("POST", form.action, Object.fromEntries(fields));
     // Going back to a link that starts a game would start another.
-    location["atOnce" in form.dataset ? "replace" : "assign"](page);
+    clearTimeout(patience);
+    await leaveFor(page, "atOnce" in form.dataset ? "replace" : "assign");
   } catch (error) {
     say("notice error", (error as Error).message);
   }

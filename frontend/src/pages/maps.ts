@@ -5,6 +5,8 @@ import { acceptDrops } from "../library/drop-zone";
 import { Stage } from "../replay/stage";
 import { get, send } from "../shared/api";
 import { find, html } from "../shared/dom";
+import { onSubmit } from "../shared/forms";
+import { leaveFor } from "../shared/navigation";
 
 async function drawPreviews(card: HTMLElement): Promise<void> {
   const status = find(".map-status", card);
@@ -26,23 +28,13 @@ async function drawPreviews(card: HTMLElement): Promise<void> {
 
 function bindUpload(form: HTMLFormElement): void {
   const input = find<HTMLInputElement>("[type=file]", form);
-  const submit = find<HTMLButtonElement>("[type=submit]", form);
-  const fault = find(".notice", form);
   acceptDrops(input);
   input.addEventListener("change", () => {
     find(".drop-zone output", form).textContent = [...(input.files ?? [])].map(({ name }) => name).join(", ");
   });
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    submit.disabled = true;
-    try {
-      await send("POST", form.action, new FormData(form));
-      location.assign(location.pathname);
-    } catch (error) {
-      fault.textContent = (error as Error).message;
-      fault.hidden = false;
-      submit.disabled = false;
-    }
+  onSubmit(form, async () => {
+    await send("POST", form.action, new FormData(form));
+    await leaveFor(location.pathname);
   });
 }
 

@@ -1,6 +1,8 @@
 import { send } from "../shared/api";
 import { find, pageData } from "../shared/dom";
 import { counted, number } from "../shared/format";
+import { onSubmit } from "../shared/forms";
+import { leaveFor } from "../shared/navigation";
 
 const limits = pageData<{ players: number; games: number; starts: number }>("limits");
 const form = find<HTMLFormElement>("#new-arena");
@@ -42,16 +44,8 @@ find("#choose-all").addEventListener("click", () => {
 });
 form.addEventListener("input", showSize);
 addEventListener("pageshow", showSize);
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const submit = find<HTMLButtonElement>("[type=submit]", form);
+onSubmit(form, async () => {
   const filled = Object.fromEntries([...new FormData(form)].filter(([, value]) => `${value}`.trim()));
-  submit.disabled = true;
-  try {
-    const { page } = await send<{ page: string }>("POST", form.action, { ...filled, players: players() });
-    location.assign(page);
-  } catch (error) {
-    Object.assign(find("[role=alert]", form), { hidden: false, textContent: (error as Error).message });
-  }
-  submit.disabled = false;
+  const { page } = await send<{ page: string }>("POST", form.action, { ...filled, players: players() });
+  await leaveFor(page);
 });

@@ -5,7 +5,7 @@ import { connectFilters } from "../history/filtering";
 import { refreshList } from "../history/list";
 import { toggleStar } from "../history/starring";
 import "../run/list.css";
-import { coalesced, sleep } from "../shared/coalesced";
+import { coalesced, poll } from "../shared/coalesced";
 
 const REFRESH_MS = { active: 1500, idle: 4000 };
 
@@ -18,17 +18,12 @@ async function refresh(): Promise<void> {
   choice?.show();
 }
 
-async function follow(): Promise<void> {
-  for (;;) {
-    await sleep(REFRESH_MS[list?.querySelector("[data-active]") ? "active" : "idle"]);
-    // A studio that is restarting answers the next time.
-    if (!document.hidden) await refresh().catch(() => {});
-  }
-}
-
 list?.addEventListener("click", ({ target }) => {
   const star = (target as Element).closest(".star");
   if (star) void toggleStar(star, `/api/runs/${star.closest("tr")?.dataset.run}/`);
 });
 connectFilters(refreshOrComplain);
-void follow();
+void poll(
+  () => refresh().catch(() => {}), // A studio that is restarting answers the next time.
+  () => REFRESH_MS[list?.querySelector("[data-active]") ? "active" : "idle"],
+);

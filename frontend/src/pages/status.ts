@@ -1,5 +1,6 @@
 import "../cluster/status.css";
 import { getPage } from "../shared/api";
+import { poll } from "../shared/coalesced";
 import { find, replaceItems } from "../shared/dom";
 
 const POLL_MS = 2000;
@@ -26,9 +27,4 @@ async function outage(): Promise<string> {
   return health.database === "ok" ? "This page could not be refreshed" : health.database;
 }
 
-async function keepFresh(): Promise<void> {
-  if (!document.hidden) await refresh();
-  setTimeout(keepFresh, POLL_MS);
-}
-
-setTimeout(keepFresh, POLL_MS);
+void poll(refresh, () => POLL_MS);

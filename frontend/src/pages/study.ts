@@ -1,7 +1,7 @@
 import { bindDeleteButtons } from "../library/deleting";
 import { bindRenaming } from "../library/renaming";
 import { get, getPage, send } from "../shared/api";
-import { coalesced, sleep } from "../shared/coalesced";
+import { persistent, poll } from "../shared/coalesced";
 import { find } from "../shared/dom";
 import { toastError } from "../shared/toast";
 import { figureCard } from "../studies/report";
@@ -9,7 +9,7 @@ import "../studies/studies.css";
 import { roughly } from "../studies/time";
 import type { Figure } from "../studies/types";
 
-const POLL_MS = 1000;
+const POLL_MS = { running: 1000, idle: 5000 };
 const state = () => find("#state").dataset;
 const report = find("#report");
 
@@ -25,23 +25,14 @@ async function showResults(): Promise<void> {
 }
 
 /** A part that has not changed stays, and so keeps the focus. */
-const refresh = coalesced(async () => {
+const refresh = persistent(async () => {
   const page = await getPage(location.pathname);
   for (const part of document.querySelectorAll("[data-live]")) {
     const fresh = find(`#${part.id}`, page);
     if (!fresh.isEqualNode(part)) part.replaceWith(fresh);
   }
   await showResults();
-});
-
-async function follow(): Promise<void> {
-  await showResults().catch(toastError);
-  for (;;) {
-    await sleep(POLL_MS);
-    const { status, done } = state();
-    if (!document.hidden && (status === "running" || report.dataset.done !== done)) await refresh();
-  }
-}
+}, [report]);
 
 addEventListener("click", ({ target }) => {
   const address = (target as Element).closest<HTMLElement>("[data-post]")?.dataset.post;
@@ -49,4 +40,5 @@ addEventListener("click", ({ target }) => {
 });
 bindDeleteButtons(() => location.assign(state().list ?? ""));
 bindRenaming();
-void follow();
+showResults().catch(toastError);
+void poll(refresh, () => POLL_MS[state().status === "running" ? "running" : "idle"]);

@@ -3,6 +3,8 @@
 import { send } from "../shared/api";
 import { find } from "../shared/dom";
 import { number } from "../shared/format";
+import { onSubmit } from "../shared/forms";
+import { leaveFor } from "../shared/navigation";
 
 export function bindTakeOver(replay: HTMLElement): void {
   const dialog = replay.querySelector<HTMLDialogElement>("#take-over");
@@ -16,16 +18,8 @@ export function bindTakeOver(replay: HTMLElement): void {
     dialog.showModal();
   });
   find("[data-control=cancel]", form).addEventListener("click", () => dialog.close());
-  form.addEventListener("submit", async (event) => {
-    const submitter = find<HTMLButtonElement>(".primary", form);
-    event.preventDefault();
+  onSubmit(form, async () => {
     const fields = Object.fromEntries([...new URLSearchParams(form.dataset.subject), ...new FormData(form)]);
-    submitter.disabled = true;
-    try {
-      location.assign((await send<{ page: string }>("POST", form.action, { ...fields, tick })).page);
-    } catch (error) {
-      Object.assign(find("[role=alert]", form), { hidden: false, textContent: (error as Error).message });
-    }
-    submitter.disabled = false;
+    await leaveFor((await send<{ page: string }>("POST", form.action, { ...fields, tick })).page);
   });
 }

@@ -2,7 +2,7 @@
 
 import { type DiffLine, diffRows } from "../history/diff";
 import { get } from "../shared/api";
-import { coalesced } from "../shared/coalesced";
+import { persistent } from "../shared/coalesced";
 import { find, html } from "../shared/dom";
 import { counted, number } from "../shared/format";
 
@@ -25,7 +25,7 @@ export class Ancestry {
   private readonly card = find<HTMLDetailsElement>("#ancestry");
   private readonly steps = find("#ancestors");
   private readonly earlier = find("#earlier-ancestors");
-  private readonly load = coalesced(() => this.fetchSome());
+  private readonly load = persistent(() => this.fetchSome(), [this.steps]);
   private chosen: Place | null = null;
   private next: Place | null = null;
 

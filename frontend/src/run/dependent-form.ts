@@ -1,48 +1,88 @@
 /** The server knows which fields, defaults and help go with a choice, so each choice asks it again. */
 
 import { getPage } from "../shared/api";
-import { coalesced } from "../shared/coalesced";
+import { persistent } from "../shared/coalesced";
 import { find } from "../shared/dom";
+import { setQuery } from "../shared/url";
 
 export type Control = HTMLInputElement | HTMLSelectElement;
+type Entered = Map<string, string[]>;
 
-function control(form: HTMLFormElement, name: string): Control | null {
-  return form.elements.namedItem(name) as Control | null;
+function controls(within: ParentNode): Control[] {
+  return [...within.querySelectorAll<Control>("input[name], select[name]")];
 }
 
-/** Gives a fresh control what the user has entered in the one that it replaces. */
-function carryOver(form: HTMLFormElement, fresh: Control): void {
-  const old = control(form, fresh.name);
-  if (!old || fresh.type === "radio") return; // A radio button is a choice, which the server has followed.
+/** A field that a choice takes away keeps its entry, for when another brings it back. */
+function note(form: HTMLFormElement, entered: Entered): void {
+  const data = new FormData(form);
+  for (const { name } of controls(form)) entered.set(name, data.getAll(name).map(String));
+}
+
+/** Gives a fresh control what was entered under its name. Returns whether that changed it. */
+function carryOver(fresh: Control, entered: Entered): boolean {
+  const values = entered.get(fresh.name);
+  if (!values || fresh.type === "radio") return false; // The server has followed such a choice.
   if (fresh instanceof HTMLInputElement && fresh.type === "checkbox") {
-    fresh.checked = new FormData(form).getAll(fresh.name).includes(fresh.value);
-    return;
+    fresh.checked = values.includes(fresh.value);
+    return fresh.checked !== fresh.defaultChecked;
   }
-  const isOffered = !("options" in fresh) || [...fresh.options].some((option) => option.value === old.value);
-  if (isOffered) fresh.value = old.value;
+  const [value = "", offered] = [values[0], fresh.value];
+  if (!("options" in fresh) || [...fresh.options].some((option) => option.value === value)) fresh.value = value;
+  return fresh.value !== offered;
+}
+
+/** Whether the browser has put a choice in place of the one that the server drew the form for. */
+function wasRestored(control: Control): boolean {
+  if (!("options" in control)) return control.checked !== control.defaultChecked;
+  const drawn = [...control.options].findIndex((option) => option.defaultSelected);
+  return control.selectedIndex !== Math.max(drawn, 0);
 }
 
 /** When one of `choices` changes, the form's `data-dependent` parts are fetched afresh from its action. */
 export function followChoices(form: HTMLFormElement, choices: string[], onFresh = (_: Document) => {}): void {
+  const entered: Entered = new Map();
+
+  function chosen(): Record<string, string> {
+    const data = new FormData(form);
+    return Object.fromEntries(choices.map((name) => [name, `${data.get(name) ?? ""}`]));
+  }
+
   function address(): string {
-    const url = new URL(form.action);
-    for (const name of choices) url.searchParams.set(name, control(form, name)?.value ?? "");
+    const url = new URL(form.dataset.source ?? form.action, location.href);
+    for (const [name, value] of Object.entries(chosen())) url.searchParams.set(name, value);
     return url.href;
   }
 
-  const refresh = coalesced(async () => {
+  function replaceParts(page: Document): void {
+    const focused = document.activeElement?.id;
+    const before = new Map(controls(form).map((each) => [each.name, each.closest("[data-dependent]")?.id]));
+    note(form, entered);
+    for (const part of form.querySelectorAll("[data-dependent]")) {
+      const fresh = find(`#${part.id}`, page);
+      const filled = controls(fresh).filter((each) => carryOver(each, entered));
+      if (part.hasAttribute("open")) fresh.setAttribute("open", "");
+      part.replaceWith(fresh);
+      // An entry that has moved is not folded away unseen.
+      if (filled.some(({ name }) => before.get(name) !== fresh.id)) fresh.closest("details")?.setAttribute("open", "");
+    }
+    if (focused) document.getElementById(focused)?.focus();
+  }
+
+  const refresh = persistent(async () => {
     const asked = address();
     const page = await getPage(asked);
     if (address() !== asked) return; // It would undo a later choice, whose own refresh comes next.
-    const focused = document.activeElement?.id;
-    for (const part of form.querySelectorAll("[data-dependent]")) {
-      const fresh = find(`#${part.id}`, page);
-      for (const each of fresh.querySelectorAll<Control>("input, select")) carryOver(form, each);
-      if (part.hasAttribute("open")) fresh.setAttribute("open", "");
-      part.replaceWith(fresh);
-    }
-    if (focused) document.getElementById(focused)?.focus();
+    replaceParts(page);
     onFresh(page);
-  });
-  form.addEventListener("change", (event) => choices.includes((event.target as Control).name) && refresh());
+  }, [form]);
+
+  function follow(): void {
+    // Back brings back the entries, so the address must bring back the fields that they belong to.
+    setQuery(chosen());
+    void refresh();
+  }
+
+  const isChoice = ({ name }: Control) => choices.includes(name);
+  form.addEventListener("change", ({ target }) => isChoice(target as Control) && follow());
+  addEventListener("pageshow", () => controls(form).filter(isChoice).some(wasRestored) && follow());
 }

@@ -1,7 +1,7 @@
 /** Everything that the generation slider drives. */
 
 import { get } from "../shared/api";
-import { coalesced, sleep } from "../shared/coalesced";
+import { coalesced, persistent, sleep } from "../shared/coalesced";
 import { find } from "../shared/dom";
 import { number } from "../shared/format";
 import { Curves } from "./curves";
@@ -33,8 +33,8 @@ export class Explorer {
   private readonly best: TreePanel;
   private readonly subtrees: SubtreeList;
   private readonly population: Population;
-  private readonly loadGeneration = coalesced(() => this.fetchGeneration());
-  private readonly loadTrends = coalesced(() => this.fetchTrends());
+  private readonly loadGeneration = persistent(() => this.fetchGeneration(), [find(".run-mining"), find(".run-pair"), find("#ancestry")]);
+  private readonly loadTrends = persistent(() => this.fetchTrends(), [find("#support-chart")]);
   private readonly follow = coalesced(() => this.loadAndRest());
   private run: Run;
   private shown?: Generation;

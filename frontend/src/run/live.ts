@@ -19,6 +19,7 @@ export function followRun(run: Run, show: (run: Run, history: GenerationSummary[
     path: () => `/ws/runs/${run.id}/?after=${history.length}`,
     onMessage: (news) => {
       history.push(...news.generations);
+      find("#deleted").hidden = news.run.status !== "deleted";
       show(news.run, history);
       for (const listener of listeners) listener();
     },

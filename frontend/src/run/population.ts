@@ -2,7 +2,7 @@
 
 import { offerRows, type Rows } from "../charts/plot-export";
 import { get } from "../shared/api";
-import { coalesced } from "../shared/coalesced";
+import { persistent } from "../shared/coalesced";
 import { find, html, icon, replaceItems } from "../shared/dom";
 import { number } from "../shared/format";
 import { Ancestry, type Place } from "./ancestry";
@@ -17,7 +17,7 @@ export class Population {
   private readonly fitter = find<HTMLButtonElement>("#fitter");
   private readonly lessFit = find<HTMLButtonElement>("#less-fit");
   private readonly ancestry: Ancestry;
-  private readonly loadChosen = coalesced(() => this.showChosen());
+  private readonly loadChosen = persistent(() => this.showChosen(), [...find("#individual").children]);
   private ranked: Member[] = [];
   private best?: Individual;
   private visiting: Place | null = null;

@@ -12,5 +12,5 @@ export function setQuery(values: Record<string, string | number | null>): void {
     if (value === null) url.searchParams.delete(name);
     else url.searchParams.set(name, `${value}`);
   }
-  if (url.href !== location.href) history.replaceState(null, "", url);
+  if (url.href !== location.href) history.replaceState(history.state, "", url);
 }

@@ -2,6 +2,7 @@
 
 import { getPage, send } from "../shared/api";
 import { find } from "../shared/dom";
+import { leaveFor } from "../shared/navigation";
 import { copy, toast, toastError } from "../shared/toast";
 
 type Answer = Record<string, string> | undefined;
@@ -32,7 +33,7 @@ async function submit(form: HTMLFormElement): Promise<void> {
   const { method, then, reveals, done } = form.dataset;
   const fields = Object.fromEntries(new FormData(form));
   const answer = await send<Answer>(method as "POST" | "PATCH" | "DELETE", form.action, fields);
-  if (then) return location.assign(then === "answer" ? (answer?.page ?? "") : then);
+  if (then) return leaveFor(then === "answer" ? (answer?.page ?? "") : then);
   if (reveals) {
     form.reset();
     reveal(find(reveals), answer);

@@ -1,0 +1,38 @@
+/** The API's reasons for refusing, with each field called what the page calls it. */
+
+const OF_NO_FIELD = ["detail", "non_field_errors", "file", "files"];
+
+interface Fault {
+  field: string;
+  text: string;
+}
+
+/** Each belongs to the innermost field that is not a position in a list. */
+function faults(body: unknown, field = ""): Fault[] {
+  if (typeof body === "string") return [{ field, text: body }];
+  return Object.entries(body ?? {}).flatMap(([key, value]) => faults(value, /^\d+$/.test(key) ? field : key));
+}
+
+function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+function shownLabel(field: string, within: ParentNode): string | null | undefined {
+  const name = CSS.escape(field);
+  const control = within.querySelector<HTMLInputElement>(`[name="${name}"]:not([type=hidden])`);
+  if (!control) return within.querySelector(`[data-field="${name}"]`)?.textContent;
+  const group = control.closest("fieldset")?.getAttribute("aria-labelledby");
+  if (group && ["checkbox", "radio"].includes(control.type)) return document.getElementById(group)?.textContent;
+  return control.ariaLabel ?? control.labels?.[0]?.firstChild?.textContent;
+}
+
+function label(field: string): string {
+  const within = document.querySelector("dialog[open]") ?? document;
+  return shownLabel(field, within)?.trim() || capitalised(field.replaceAll(/[_.]/g, " "));
+}
+
+export function refusalText(body: unknown): string {
+  return faults(body)
+    .map(({ field, text }) => (!field || OF_NO_FIELD.includes(field) ? text : `${label(field)}: ${text}`))
+    .join(" ");
+}
