@@ -69,7 +69,7 @@ def test_changing_the_method_keeps_the_limits_in_view(page):
     page.get_by_label("Time limit").fill("3")
     page.get_by_label("Game limit").fill("9,000")
     for method, heading in ("ebt", "details"), ("studio", "#basics"):
-        page.get_by_label("Method").select_option(method)
+        page.get_by_label("Method", exact=True).select_option(method)
         expect(page.locator(heading).get_by_label("Time limit")).to_be_visible()
         expect(page.get_by_label("Time limit")).to_have_value("3")
         expect(page.get_by_label("Game limit")).to_have_value("9,000")

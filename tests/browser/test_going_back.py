@@ -45,7 +45,7 @@ def test_a_page_that_the_browser_kept_in_memory_is_loaded_again(page, run):
 @pytest.mark.parametrize("was_refused", [False, True])
 def test_back_to_the_new_run_form_shows_what_it_starts(page, was_refused):
     page.goto("/runs/new/")
-    page.get_by_label("Method").select_option("ebt")
+    page.get_by_label("Method", exact=True).select_option("ebt")
     expect(page.locator("#id_mutation")).to_have_attribute("placeholder", "0.01")
     if was_refused:
         page.get_by_label("Seed", exact=True).fill("soon")
@@ -55,7 +55,7 @@ def test_back_to_the_new_run_form_shows_what_it_starts(page, was_refused):
     page.get_by_role("link", name="Back to runs").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Runs")
     page.go_back()
-    expect(page.get_by_label("Method")).to_have_value("ebt")
+    expect(page.get_by_label("Method", exact=True)).to_have_value("ebt")
     expect(page.locator("#id_mutation")).to_have_attribute("placeholder", "0.01")
     page.get_by_role("button", name="Start run").click()
     expect(page.locator("#status")).to_be_visible()

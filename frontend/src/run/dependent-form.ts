@@ -27,7 +27,8 @@ function carryOver(fresh: Control, entered: Entered): boolean {
     return fresh.checked !== fresh.defaultChecked;
   }
   const [value = "", offered] = [values[0], fresh.value];
-  if (!("options" in fresh) || [...fresh.options].some((option) => option.value === value)) fresh.value = value;
+  if (!("options" in fresh) || [...fresh.options].some((option) => option.value === value))
+    fresh.value = value;
   return fresh.value !== offered;
 }
 
@@ -63,7 +64,8 @@ export function followChoices(form: HTMLFormElement, choices: string[], onFresh 
       if (part.hasAttribute("open")) fresh.setAttribute("open", "");
       part.replaceWith(fresh);
       // An entry that has moved is not folded away unseen.
-      if (filled.some(({ name }) => before.get(name) !== fresh.id)) fresh.closest("details")?.setAttribute("open", "");
+      if (filled.some(({ name }) => before.get(name) !== fresh.id))
+        fresh.closest("details")?.setAttribute("open", "");
     }
     if (focused) document.getElementById(focused)?.focus();
   }

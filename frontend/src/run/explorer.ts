@@ -33,7 +33,10 @@ export class Explorer {
   private readonly best: TreePanel;
   private readonly subtrees: SubtreeList;
   private readonly population: Population;
-  private readonly loadGeneration = persistent(() => this.fetchGeneration(), [find(".run-mining"), find(".run-pair"), find("#ancestry")]);
+  private readonly loadGeneration = persistent(
+    () => this.fetchGeneration(),
+    [find(".run-mining"), find(".run-pair"), find("#ancestry")],
+  );
   private readonly loadTrends = persistent(() => this.fetchTrends(), [find("#support-chart")]);
   private readonly follow = coalesced(() => this.loadAndRest());
   private run: Run;

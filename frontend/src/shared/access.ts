@@ -17,7 +17,9 @@ export function loseAccess(reason: string): AccessLost {
     const reload = html("button", { class: "button small" }, "Reload");
     reload.addEventListener("click", () => location.reload());
     const text = html("span", {}, `This page is no longer live. ${reason}`);
-    find("main").prepend(html("p", { id: "access-lost", class: "notice error", role: "alert" }, text, reload));
+    find("main").prepend(
+      html("p", { id: "access-lost", class: "notice error", role: "alert" }, text, reload),
+    );
   }
   return new AccessLost(reason);
 }

@@ -34,7 +34,12 @@ export function coalesced(task: () => Promise<void>): () => Promise<void> {
 /** As `coalesced`, but it keeps trying while the studio cannot be reached, and marks `parts` as out of date. */
 export function persistent(task: () => Promise<void>, parts: Element[]): () => Promise<void> {
   const text = "What follows is out of date, as the studio cannot be reached. Trying again…";
-  const notice = html("p", { class: "notice warning", role: "status" }, html("span", { class: "spinner" }), text);
+  const notice = html(
+    "p",
+    { class: "notice warning", role: "status" },
+    html("span", { class: "spinner" }),
+    text,
+  );
 
   function mark(isStale: boolean): void {
     for (const part of parts) part.classList.toggle("out-of-date", isStale);

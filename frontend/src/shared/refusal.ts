@@ -22,7 +22,8 @@ function shownLabel(field: string, within: ParentNode): string | null | undefine
   const control = within.querySelector<HTMLInputElement>(`[name="${name}"]:not([type=hidden])`);
   if (!control) return within.querySelector(`[data-field="${name}"]`)?.textContent;
   const group = control.closest("fieldset")?.getAttribute("aria-labelledby");
-  if (group && ["checkbox", "radio"].includes(control.type)) return document.getElementById(group)?.textContent;
+  if (group && ["checkbox", "radio"].includes(control.type))
+    return document.getElementById(group)?.textContent;
   return control.ariaLabel ?? control.labels?.[0]?.firstChild?.textContent;
 }
 
