@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.settings import api_settings
 
+from bt_studio.plain_words import reworded
 from simulation.errors import InputError
 
 MAX_CSV_ROWS = 100_000
@@ -63,4 +64,13 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, InputError):
         message = InputError(error.cause, source=error.source, line=error.line, column=error.column)
         error = ValidationError({error.field or api_settings.NON_FIELD_ERRORS_KEY: [str(message)]})
-    return exception_handler(error, context)
+    response = exception_handler(error, context)
+    if response is not None:
+        response.data = _in_our_words(response.data)
+    return response
+
+
+def _in_our_words(faults: Any) -> Any:
+    if isinstance(faults, dict):
+        return {field: _in_our_words(each) for field, each in faults.items()}
+    return list(map(_in_our_words, faults)) if isinstance(faults, list) else reworded(str(faults))

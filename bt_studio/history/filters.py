@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from bt_studio.history.conditions import ConditionsField, meeting
 from bt_studio.history.tags import TagsField
+from bt_studio.number_fields import RealField
 from bt_studio.projects.rest import ProjectFilter
 from bt_studio.runs.models import Run, Status, Tag
 
@@ -39,6 +40,10 @@ _MOST_WORDS = 10
 
 
 _id_filter = partial(filters.NumberFilter, min_value=0, max_value=2**53, decimal_places=0)
+
+
+class _ScoreFilter(filters.NumberFilter):
+    field_class = RealField
 
 
 def _filter_with(field: type[forms.CharField], **options: Any) -> filters.CharFilter:
@@ -82,16 +87,20 @@ class RunFilter(ProjectFilter):
     tag = _filter_with(
         TagsField, label="Tag", method="_tagged", help_text="With commas between several: all of them."
     )
-    since = filters.DateFilter(label="From", method="_since", help_text="Started on this day or later.")
-    until = filters.DateFilter(label="To", method="_until", help_text="Started on this day or earlier.")
+    since = filters.DateFilter(
+        label="Started from", method="_since", help_text="Started on this day or later."
+    )
+    until = filters.DateFilter(
+        label="Started to", method="_until", help_text="Started on this day or earlier."
+    )
     setting = _filter_with(
         ConditionsField,
         label="Settings",
         method="_set",
         help_text="Such as: population >= 100, vocabulary = paper",
     )
-    min_score = filters.NumberFilter("score", "gte", label="Score from")
-    max_score = filters.NumberFilter("score", "lte", label="Score to")
+    min_score = _ScoreFilter("score", "gte", label="Held-out from")
+    max_score = _ScoreFilter("score", "lte", label="Held-out to")
     trials = filters.ChoiceFilter(
         label="Study trials",
         method="_with_trials",

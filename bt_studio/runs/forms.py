@@ -9,11 +9,13 @@ from django import forms
 from django.http import QueryDict
 
 from bt_studio.maps.models import MapSet
+from bt_studio.number_fields import RealField, WholeField
+from bt_studio.plain_words import explained, with_labels
 from bt_studio.projects.models import Project
 from bt_studio.trees.seeding import seed_texts
 from evolution.methods import DEFAULT_METHOD, METHODS
 from evolution.search import SearchSettings
-from evolution.spec import RunSpec, ungrouped
+from evolution.spec import RunSpec
 from evolution.stopping.settings import StopSettings
 from simulation.chance import MAX_SEED
 from simulation.errors import InputError
@@ -24,19 +26,7 @@ from simulation.trees.parameters import parameters_of
 
 RANDOM_SEEDS = 1_000_000  # Short enough to read out and type again.
 _BUDGETS = {"minutes": "Minutes to work for", "max_games": "Games to play"}
-
-
-class _WholeField(forms.IntegerField):
-    def to_python(self, value: Any) -> int | None:
-        return super().to_python(ungrouped(value))
-
-
-class _RealField(forms.FloatField):
-    def to_python(self, value: Any) -> Any:
-        return super().to_python(ungrouped(value))
-
-
-_NUMBER_FIELDS = {"integer": _WholeField, "number": _RealField}
+_NUMBER_FIELDS = {"integer": WholeField, "number": RealField}
 
 
 @dataclass(frozen=True)
@@ -64,7 +54,7 @@ class NewRunForm(forms.Form):
         widget=forms.TextInput({"placeholder": "Optional"}),
         help_text="Left empty, it is named after its game, method and opponent.",
     )
-    seed = _WholeField(
+    seed = WholeField(
         min_value=0,
         max_value=MAX_SEED,
         required=False,
@@ -219,10 +209,10 @@ def idle_fields(game: Game | type[Game]) -> list[str]:
 
 def add_input_error(form: forms.Form, error: InputError) -> None:
     """Beside the field that it is about, if the form has that."""
-    if error.field in form.fields:
-        form.add_error(error.field, str(InputError(error.cause, source=error.source, line=error.line)))
-    else:
-        form.add_error(None, str(error))
+    field = error.field if error.field in form.fields else None
+    shown = InputError(error.cause, source=error.source, line=error.line) if field else error
+    labels = {name: str(form[name].label) for name in form.fields}
+    form.add_error(field, with_labels(explained(shown), labels))
 
 
 def setting_field(schema: Json, default: object) -> forms.Field:

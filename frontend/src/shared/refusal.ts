@@ -1,6 +1,8 @@
 /** The API's reasons for refusing, with each field called what the page calls it. */
 
 const OF_NO_FIELD = ["detail", "non_field_errors", "file", "files"];
+/** A name in quotes is the user's own text. */
+const NAME = /(?<![\w'"./])[a-z]+(?:_[a-z]+)+(?![\w'"./])/g;
 
 interface Fault {
   field: string;
@@ -17,7 +19,8 @@ function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-function shownLabel(field: string, within: ParentNode): string | null | undefined {
+function shownLabel(field: string): string | null | undefined {
+  const within = document.querySelector("dialog[open]") ?? document;
   const name = CSS.escape(field);
   const control = within.querySelector<HTMLInputElement>(`[name="${name}"]:not([type=hidden])`);
   if (!control) return within.querySelector(`[data-field="${name}"]`)?.textContent;
@@ -27,13 +30,15 @@ function shownLabel(field: string, within: ParentNode): string | null | undefine
   return control.ariaLabel ?? control.labels?.[0]?.firstChild?.textContent;
 }
 
-function label(field: string): string {
-  const within = document.querySelector("dialog[open]") ?? document;
-  return shownLabel(field, within)?.trim() || capitalised(field.replaceAll(/[_.]/g, " "));
+function sentence({ field, text }: Fault): string {
+  const said = text.replaceAll(NAME, (name) => (shownLabel(name) ? `“${shownLabel(name)?.trim()}”` : name));
+  if (!field || OF_NO_FIELD.includes(field)) return said;
+  return `${shownLabel(field)?.trim() || capitalised(field.replaceAll(/[_.]/g, " "))}: ${said}`;
 }
 
 export function refusalText(body: unknown): string {
-  return faults(body)
-    .map(({ field, text }) => (!field || OF_NO_FIELD.includes(field) ? text : `${label(field)}: ${text}`))
+  const sentences = faults(body).map(sentence);
+  return sentences
+    .map((each, place) => (sentences[place + 1] ? each.replace(/[^.?]$/, "$&.") : each))
     .join(" ");
 }

@@ -62,7 +62,7 @@ def test_an_invitation_makes_one_account(client, link, api):
         b"too common"
         in client.post(link, NEWCOMER | {"password1": "1234567890", "password2": "1234567890"}).content
     )
-    assert b"already exists" in client.post(link, NEWCOMER | {"username": "OWNER"}).content
+    assert b"has that name already" in client.post(link, NEWCOMER | {"username": "OWNER"}).content
     assert client.post(link, NEWCOMER).status_code == 302
     assert get_user(client).memberships.get().role == "viewer"
     assert Client().post(link, NEWCOMER | {"username": "second"}).status_code == 410

@@ -62,7 +62,7 @@ def test_every_fault_is_shown_beside_its_field_with_the_input_kept(submit):
 
 def test_a_fault_between_two_settings_is_shown_though_one_was_left_empty(submit):
     errors = submit(edible_time_low="150").context["form"].errors
-    assert errors == {"edible_time_med": ["should be above edible_time_low, which is 150"]}
+    assert errors == {"edible_time_med": ["should be above “Low edible time”, which is 150"]}
 
 
 @pytest.mark.parametrize("field", CHOICES)
