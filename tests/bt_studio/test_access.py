@@ -1,5 +1,6 @@
 """Who may reach what: every line of `tests/routes.py`, as five visitors."""
 
+import re
 from collections import defaultdict
 from urllib.parse import urlsplit
 
@@ -75,7 +76,9 @@ def _is_refused(visitor, response):
     if visitor == "anonymous":
         return response.status_code == 401 or _is_sent_to_sign_in(response)
     if visitor == "outsider":  # For whom nothing exists.
-        no_such_project = response.status_code == 400 and b'"project":["Invalid pk' in response.body
+        no_such_project = response.status_code == 400 and re.search(
+            rb'"project":\["\d+ does not exist', response.body
+        )
         return response.status_code == 404 or no_such_project
     return response.status_code in (403, 404)
 
