@@ -3,14 +3,19 @@
 from simulation.errors import InputError, known_name
 from simulation.game import Game
 from simulation.games import game_class, game_names
-from simulation.trees import Tree, read_tree
+from simulation.trees import Tree, Vocabulary, read_tree
 from simulation.trees.interop import FORMS, Form
+from simulation.trees.interop.btcpp_names import with_spellings_kept
 
 
-def read_any_tree(text: str) -> Tree:
-    """A tree of any game or of none. The games are loaded only if the common forms cannot read it."""
+def read_any_tree(text: str, vocabulary: Vocabulary | None = None) -> Tree:
+    """A tree of any game or of none. The games are loaded only if the common forms cannot read it.
+
+    Given the `vocabulary` that it is for, a tree from XML keeps the file's spelling for its export.
+    """
     try:
-        return read_tree(text)
+        is_xml = text.lstrip().startswith("<")
+        return with_spellings_kept(read_tree(text), vocabulary) if vocabulary and is_xml else read_tree(text)
     except InputError:
         for name in game_names():
             if tree := game_class(name).import_tree(text):

@@ -37,11 +37,11 @@ class ConvertViewSet(StrictViewSet[Any]):
         asked = self.read(ConversionSerializer)
         game = load_game(asked["game"]) if asked["game"] else None
         form, vocabulary = form_named(asked["to"], game, field="to"), game.vocabulary if game else None
-        tree = read_any_tree(asked["text"].removeprefix("\ufeff"))
-        stem = slugify(asked["name"]).replace("-", "_") or "tree"  # A Python module can have this name too.
+        tree = read_any_tree(asked["text"].removeprefix("\ufeff"), vocabulary)
+        stem = slugify(asked["name"]).replace("-", "_") or "tree"
         converted = {
             "text": export(tree, form.name, vocabulary, forms_for(game)),
-            "filename": stem + form.suffix,
+            "filename": form.file_name(stem),
             "media_type": form.media_type,
             "cannot_run": vocabulary and _objection(vocabulary, tree),
         }

@@ -8,7 +8,9 @@ from simulation.games import game_names, load_game
 from simulation.schema import Json
 from simulation.tree_forms import read_any_tree
 from simulation.trees import Tree, Vocabulary, parse_text, to_text
+from simulation.trees.foreign import PREFIX
 from simulation.trees.interop import kinds_of
+from simulation.trees.language import KINDS_BY_NAME
 from simulation.trees.text import value_text
 
 
@@ -30,14 +32,15 @@ def problem_of(tree: Tree, game: str) -> InputError | None:
 
 
 def likely_game(tree: Tree) -> str:
-    """The game with most of the tree's leaves, or none if no game has any."""
-    names = {node.name.casefold() for node in tree.walk()}
+    """The game that has most of the tree's own nodes, if it has more than half of them."""
+    names = {node.name.casefold() for node in tree.walk() if not node.name.startswith(PREFIX)}
+    names -= KINDS_BY_NAME.keys()
     known = {
         game: sum(leaf.name.casefold() in names for leaf in vocabulary_of(game).leaves)
         for game in game_names()
     }
     best = max(known, key=known.__getitem__)
-    return best if known[best] else ""
+    return best if 2 * known[best] > len(names) else ""
 
 
 @dataclass(frozen=True)
@@ -63,15 +66,15 @@ class Draft:
 
 def read_draft(text: str, game: str) -> Draft:
     try:
-        text, tree = _in_text_form(text)
+        text, tree = _in_text_form(text, game)
     except InputError as error:
         return Draft(text, game, None, error)
     return Draft(text, game, tree, problem_of(tree, game))
 
 
-def _in_text_form(text: str) -> tuple[str, Tree]:
+def _in_text_form(text: str, game: str) -> tuple[str, Tree]:
     try:
         return text, parse_text(text)
     except InputError:
-        converted = to_text(read_any_tree(text))
+        converted = to_text(read_any_tree(text, vocabulary_of(game)))
         return converted, parse_text(converted)

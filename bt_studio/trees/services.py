@@ -43,8 +43,9 @@ def change_tree(named: NamedTree, *, name: str | None = None, game: str | None =
 def import_tree(project: Project, file: UploadedFile[bytes], game: str | None, user: User) -> NamedTree:
     """A new tree named after its file. Without a game, its leaves decide."""
     with reading(str(file.name)):
-        tree = read_any_tree(upload_text(file))
-    game = likely_game(tree) if game is None else game
+        text = upload_text(file)
+        game = likely_game(read_any_tree(text)) if game is None else game
+        tree = read_any_tree(text, vocabulary_of(game))
     stem = PurePath(str(file.name)).stem[:_LONGEST_IMPORTED_NAME]
     taken = set(project.trees.filter(game=game, name__startswith=stem).values_list("name", flat=True))
     names = (f"{stem} ({number})" if number > 1 else stem for number in count(1))

@@ -1,9 +1,11 @@
 """Trees in other tools' forms."""
 
 import json
+import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from keyword import iskeyword
 
 from simulation.errors import InputError, known_name
 from simulation.schema import Json
@@ -18,6 +20,7 @@ from simulation.trees.text import to_text
 from simulation.trees.vocabulary import Vocabulary
 
 _NO_GAME = Vocabulary(())
+_MODULES = {*sys.stdlib_module_names, "py_trees", "pydot", "pyparsing"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,11 @@ class Form:
     suffix: str
     media_type: str
     write: Callable[[Tree, Vocabulary], str]
+
+    def file_name(self, stem: str) -> str:
+        """From a word. A Python file's name must be one to import, and hide no module that it needs."""
+        is_taken = stem in _MODULES or iskeyword(stem) or not stem.isidentifier()
+        return f"{'tree_' if self.suffix == '.py' and is_taken else ''}{stem}{self.suffix}"
 
 
 def _json_text(tree: Tree, vocabulary: Vocabulary) -> str:

@@ -11,7 +11,7 @@ from simulation.trees.language import BTCPP
 from simulation.trees.model import Node, Tree
 
 FORMAT, MAIN = "BTCPP_format", "main_tree_to_execute"
-TREE, MODEL = "BehaviorTree", "TreeNodesModel"
+TREE, CALL, MODEL = "BehaviorTree", "SubTree", "TreeNodesModel"
 MODEL_TAGS: dict[Category, str] = {
     "composite": "Control",
     "decorator": "Decorator",
@@ -32,7 +32,7 @@ def default_main_id(other_ids: Collection[str]) -> str:
 
 
 def called_ids(tree: Element) -> set[str]:
-    calls = (each for each in tree.walk() if each.tag in ("SubTree", "SubTreePlus"))
+    calls = (each for each in tree.walk() if each.tag in (CALL, "SubTreePlus"))
     return {each.attributes.get("ID", "") for each in calls}
 
 

@@ -15,6 +15,8 @@ from simulation.trees.language import KEY, PARAMETER
 from simulation.trees.model import MAX_DEPTH, MAX_NODES, Node, Tree
 from simulation.trees.text import MAX_LINE_LENGTH, MAX_TEXT_LENGTH, NAME_PATTERN, to_text
 
+_SUBTREE_ATTRIBUTES = {"ID", "name", OURS}
+
 
 def parse_btcpp(text: str) -> Tree:
     """Read the syntax alone, keeping all that the file says. `Vocabulary.check` says whether it can run."""
@@ -68,12 +70,14 @@ class _Reader:
     def _read_tree(self, element: Element) -> None:
         if element is self.main:
             others = {tree.attributes["ID"] for tree in self.trees if tree is not element}
-            if element.attributes != {"ID": document.default_main_id(others)}:
+            # Or a subtree's kept attributes would stand next to the root, once that subtree is deleted.
+            follows_kept = any(map(_has_more_attributes, self.trees[: self.trees.index(element)]))
+            if follows_kept or element.attributes != {"ID": document.default_main_id(others)}:
                 self._keep(replace(element, children=[]))
             self.tops += self._nodes(element)
             return
-        own = {key: value for key, value in element.attributes.items() if key in ("ID", "name", OURS)}
-        if own != element.attributes:
+        own = {key: value for key, value in element.attributes.items() if key in _SUBTREE_ATTRIBUTES}
+        if _has_more_attributes(element):
             self._keep(replace(element, children=[]))
         comments = self._taken_comments()
         node = node_for(replace(element, attributes=own), self._nodes(element), self.values)
@@ -137,6 +141,10 @@ class _Reader:
     @staticmethod
     def _placed(node: Node, element: Element, comments: tuple[str, ...]) -> Node:
         return replace(node, comments=comments, line=element.line, column=element.column)
+
+
+def _has_more_attributes(tree: Element) -> bool:
+    return not tree.attributes.keys() <= _SUBTREE_ATTRIBUTES
 
 
 def _is_definition(element: Element) -> bool:

@@ -114,9 +114,25 @@ def node_for(element: Element, children: tuple[Node, ...], values: Values) -> No
         with suppress(InputError):  # If the element was edited since, the edit is what counts.
             node = replace(node_on(line), children=children)
             written = _plain_element(node, values)
-            if (written.tag, written.attributes) == (element.tag, attributes):
+            if written.tag == element.tag and _is_written_as(written, attributes):
                 return node
     return _plain_node(replace(element, attributes=attributes), children)
+
+
+def plain_id(name: str) -> str:
+    """Without the characters that BehaviorTree.CPP forbids in a tree's ID."""
+    return re.sub(r"""[\x00-\x20\x7f<>&"'/\\:*?|.]""", "_", name)
+
+
+def _is_written_as(written: Element, attributes: Mapping[str, str]) -> bool:
+    """So that the file loads, the writer may have changed a tree's ID or left out a call's name."""
+    expected = dict(written.attributes)
+    if written.tag in ("SubTree", "BehaviorTree") and "ID" in expected:
+        if re.fullmatch(re.escape(plain_id(expected["ID"])) + "_*", attributes.get("ID", "")):
+            expected["ID"] = attributes.get("ID", "")
+        if written.tag == "SubTree" and "name" not in attributes:
+            expected.pop("name", None)
+    return expected == attributes
 
 
 def _plain_element(node: Node, values: Values) -> Element:

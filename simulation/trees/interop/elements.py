@@ -19,9 +19,9 @@ COMMENT = "!"
 """The tag of a comment."""
 INDENT = "  "
 
-# XML has no way to write these characters, nor two hyphens in a comment. They become \u{hex}.
-_UNWRITABLE = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|\\(?=u\{)"
-_ESCAPE = re.compile(r"\\u\{(1?[0-9a-f]|2d|5c|fff[ef])\}")
+# XML or BehaviorTree.CPP cannot hold these characters, nor two hyphens in a comment. They become \u{hex}.
+_UNWRITABLE = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]|\\(?=u\{)"
+_ESCAPE = re.compile(r"\\u\{(1?[0-9a-f]|2d|5c|7f|fff[ef])\}")
 _SPACES = {"\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 _QUOTES = {'"': "&quot;", "'": "&apos;"}
 _INVALID_TOKEN_HINT = "; in a value write & as &amp; and < as &lt;, and in a comment avoid --"
