@@ -5,9 +5,11 @@ import io
 import re
 import zlib
 from collections.abc import Sequence
+from math import inf
 from pathlib import Path
 from typing import Annotated
 
+from charset_normalizer import from_bytes
 from pydantic import Field
 
 from simulation.errors import InputError, quoted
@@ -16,6 +18,8 @@ from simulation.schema import Schema
 MAX_FILE_BYTES = 32 * 2**20
 MAX_MAP_FILES = 200
 _GZIP_MAGIC, _ZIP_MAGIC = b"\x1f\x8b", b"PK\x03\x04"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SYSTEM_FILES = ("desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r")
 
 
 class MapFile(Schema):
@@ -26,7 +30,7 @@ class MapFile(Schema):
 
 
 def decode(data: bytes, source: str = "") -> str:
-    """The text of a plain or gzipped UTF-8 file, with `\\n` line ends."""
+    """The text of a plain or gzipped file, with `\\n` line ends."""
     if data.startswith(_ZIP_MAGIC):
         raise InputError(
             "this is a zip archive or a workbook; give its contents as text files", source=source
@@ -34,14 +38,15 @@ def decode(data: bytes, source: str = "") -> str:
     try:
         if data.startswith(_GZIP_MAGIC):
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise InputError(f"the file is over the limit of {MAX_FILE_BYTES >> 20} MB", source=source)
-        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"the gzip data is damaged ({error})", source=source) from None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError("this is not UTF-8 text; save the file as UTF-8", source=source, line=line) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"the file is over the limit of {MAX_FILE_BYTES >> 20} MB", source=source)
+    # Tables and drawings are not prose: judged as prose, some are refused and some UTF-8 is misread.
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, steps=1, chunk_size=1).best()
+    if found is None:
+        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8", source=source)
+    return io.StringIO(str(found), newline=None).read()
 
 
 def read_text(path: str | Path) -> str:
@@ -82,11 +87,16 @@ def _is_map(path: Path) -> bool:
 
 
 def is_note(name: str) -> bool:
-    """Whether a file among maps is hidden, or is about them."""
+    """Whether a file among maps is hidden, is a system's or an editor's, or is about them."""
     name = name.casefold()
-    return name.startswith((".", "readme", "license", "licence")) or name.endswith(".md")
+    return (
+        name.startswith((".", "~$", "readme", "license", "licence"))
+        or name.endswith((".md", "~", ".bak", ":zone.identifier"))
+        or name in _SYSTEM_FILES
+    )
 
 
-def natural_order(path: Path) -> tuple[str, int]:
-    letters = path.stem.rstrip("0123456789")
-    return letters.casefold(), int(path.stem[len(letters) :] or 0)
+def natural_order(path: Path) -> tuple[list[str | int], str]:
+    """Numbers count by their value, wherever they are in the name. The name itself settles ties."""
+    parts = re.split(r"([0-9]{1,100})", path.stem.casefold())
+    return [int(part) if n % 2 else part for n, part in enumerate(parts)], path.name

@@ -225,6 +225,11 @@ class Game(ABC):
         return len(self.maps)
 
     @classmethod
+    def check_new_map(cls, text: str) -> None:
+        """Refuse a likely slip in a map as it comes in. Maps that were stored with it still play."""
+        return
+
+    @classmethod
     def import_recording(cls, text: str, maps: Sequence[MapFile], seed: int) -> Recording | None:
         """Convert and verify a recording in a format of this game's own, or None if `text` is in none."""
         return None

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 
 from simulation.blame import described
-from simulation.errors import GameError, InputError, known_name
+from simulation.errors import GameError, InputError, known_name, reading
 from simulation.files import MapFile, read_maps
 from simulation.game import Game
 from simulation.gym import policy
@@ -56,7 +56,16 @@ def find_maps(name_or_path: str) -> tuple[MapFile, ...]:
     for game in () if os.access(name_or_path, os.F_OK) else game_names():
         with suppress(InputError):
             return (game_class(game).built_in_map(name_or_path),)
-    return read_maps(name_or_path)
+    maps = read_maps(name_or_path)
+    for game in built_in_games():
+        check_new_maps(game, maps)
+    return maps
+
+
+def check_new_maps(game: str, maps: Sequence[MapFile]) -> None:
+    for each in maps:
+        with reading(each.name):
+            game_class(game).check_new_map(each.text)
 
 
 def _exact(name: str) -> str:

@@ -26,6 +26,10 @@ def is_number(text: str) -> bool:
     return bool(_spellings(text))
 
 
+def is_whole(text: str) -> bool:
+    return any(each.is_integer() and abs(each) < _ROUNDED_FROM for each in _readings(text, POINT))
+
+
 def read_number(text: str, decimal: str = POINT) -> float:
     """Reads `1,500`, `1 500.5`, `0,5` and `2e3`. Raises InputError, with no place, for anything else."""
     return _only(text, _readings(text, decimal), "a number")

@@ -1,6 +1,7 @@
 """`bt-studio similarity`."""
 
 import time
+from collections.abc import Sequence
 
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
@@ -8,15 +9,23 @@ from bt_studio.commands.gameplays import read_gameplay, side
 from evolution.similarity import compare, length_penalty, warm_up
 from evolution.similarity.timeline_csv import NamedTimeline
 from simulation.errors import InputError, reading
+from simulation.game import Game
+from simulation.games import game_class, game_names
+from simulation.recording import Recording
 from simulation.replay import Replay
 
 
 def similarity(options: chosen.Options) -> Report:
     sides = side(options["side"]), side(options["evaluated_side"] or options["side"])
-    context, context_ticks = _timeline(options["context"], sides[0], options)
-    evaluated, evaluated_ticks = _timeline(options["evaluated"], sides[1], options)
+    paths = options["context"], options["evaluated"]
+    gameplays = [read_gameplay(path, options) for path in paths]
+    game = _game_of(gameplays)
+    context, context_ticks = _timeline(paths[0], gameplays[0], sides[0], game)
+    evaluated, evaluated_ticks = _timeline(paths[1], gameplays[1], sides[1], game)
     with reading(options["evaluated"]):
         snapshots = evaluated.in_order(context.features)
+        if game is None:
+            _check_same_pace(context, evaluated)
     warm_up()
     started = time.perf_counter()
     found = compare(context.snapshots, snapshots)
@@ -39,11 +48,29 @@ def similarity(options: chosen.Options) -> Report:
     return Report(data, text)
 
 
-def _timeline(path: str, player: int, options: chosen.Options) -> tuple[NamedTimeline, int | None]:
+def _game_of(gameplays: Sequence[Recording | NamedTimeline]) -> type[Game] | None:
+    """The game whose snapshot interval applies: a recording's, or the one with the timelines' features."""
+    for each in gameplays:
+        if isinstance(each, Recording):
+            return game_class(each.game)
+    timed = [each for each in gameplays if isinstance(each, NamedTimeline) and each.clock]
+    games = (game for each in timed for game in map(game_class, game_names()) if each.is_of(game))
+    return next(games, None)
+
+
+def _check_same_pace(context: NamedTimeline, evaluated: NamedTimeline) -> None:
+    if context.clock and evaluated.clock and not context.clock.keeps_pace_with(evaluated.clock):
+        cause = "its rows are not as far apart as the context's, and its features are no known game's"
+        raise InputError(f"{cause}; give both files one interval", field=evaluated.clock.name)
+
+
+def _timeline(
+    path: str, content: Recording | NamedTimeline, player: int, game: type[Game] | None
+) -> tuple[NamedTimeline, int | None]:
     """Also the game's ticks, which only a recording knows."""
-    content = read_gameplay(path, options)
     if isinstance(content, NamedTimeline):
-        return content, None
+        with reading(path):
+            return NamedTimeline(game.features, content.of_game(game)) if game else content, None
     replay = Replay(content)
     snapshots = replay.timeline(player)
     if not len(snapshots):

@@ -16,7 +16,7 @@ from bt_studio.transfers import upload_text
 from simulation.errors import InputError, quoted
 from simulation.files import MAX_MAP_FILES, MapFile, is_note, natural_order
 from simulation.game import Game
-from simulation.games import game_class, load_game
+from simulation.games import check_new_maps, game_class, load_game
 
 MAX_MAP_SET_BYTES = 8 * 2**20
 _TOO_LARGE = f"a map set may hold up to {MAX_MAP_SET_BYTES >> 20} MB, in up to {MAX_MAP_FILES} files"
@@ -55,6 +55,7 @@ def game_on(game: str, maps: Sequence[MapFile]) -> Game:
 
 def store_map_set(project: Project, game: str, name: str, maps: Sequence[MapFile], user: User) -> MapSet:
     """Store maps that the game can be built on. Otherwise raises InputError, and stores nothing."""
+    check_new_maps(game, maps)
     game = game_on(game, maps).name
     files = [each.model_dump() for each in maps]
     try:

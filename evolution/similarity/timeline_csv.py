@@ -3,29 +3,47 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
-from itertools import islice, pairwise
+from collections.abc import Collection, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from evolution.similarity.metric import MAX_SNAPSHOTS
-from simulation.csv_rows import Start, csv_starts, rows_below
+from evolution.similarity.timeline_clock import (
+    Clock,
+    clock_unit,
+    counts_rows,
+    is_clock_time,
+    is_time,
+    most_exact,
+    read_clock,
+)
 from simulation.errors import InputError, quoted, reading, unknown
-from simulation.game import Timeline
+from simulation.game import Game, Timeline
+from simulation.numerals import COMMA, EITHER, POINT, decimal_mark, is_number, read_number
+from simulation.tabular import Row, Table, find_tables
 
 MAX_FEATURES = 100
-_CLOCKS = {"", "tick", "ticks", "round", "time", "second", "seconds", "snapshot", "index"}
-"""Columns that number the snapshots, and are not features."""
 _LARGEST_VALUE = 1e15
-_NUMERIC = re.compile(r"[+-]?[.,]?[0-9][0-9.,'\s]*(e[+-]?[0-9]+)?", re.IGNORECASE)
-_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
-_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,.'\s])[0-9]{3}(\1[0-9]{3})*((?!\1)[.,][0-9]+)?")
+_SUMMARY = re.compile(
+    r"((grand |sub-?)?totals?|sum|average|avg|mean|median|min(imum)?|max(imum)?|count):?", re.IGNORECASE
+)
 
 
 class NamedTimeline(NamedTuple):
     features: tuple[str, ...]
     snapshots: Timeline
+    clock: Clock | None = None
+    """When each snapshot was taken. Without it they are one snapshot interval apart."""
+
+    def of_game(self, game: type[Game] | Game) -> Timeline:
+        """The snapshots as the game would take them: its features, at its interval."""
+        snapshots = self.in_order(game.features)
+        return snapshots if self.clock is None else snapshots[self.clock.rows_for(game)]
+
+    def is_of(self, game: type[Game] | Game) -> bool:
+        return set(map(_plain, self.features)) == set(map(_plain, game.features))
 
     def in_order(self, features: Sequence[str]) -> Timeline:
         """The snapshots with their columns as in `features`, which must name the same ones."""
@@ -47,116 +65,161 @@ def write_timeline(features: Sequence[str], snapshots: Timeline) -> str:
 
 def is_timeline(text: str) -> bool:
     """Whether the text starts like a table of numbers under their names, and so is no recording."""
-    start = None if text.lstrip().startswith("{") else _find_start(text)
-    if start is None:
-        return False
-    _, first = next(rows_below(text, start))
-    # A title over a wide table is no line of names.
-    return _count_numbers(first) <= 2 * sum(map(bool, _names(start.cells))) + 1
+    return not text.lstrip().startswith("{") and _find_table(text) is not None
 
 
-def read_timeline(text: str, source: str = "") -> NamedTimeline:
+def read_timeline(text: str, source: str = "", features: Collection[str] = ()) -> NamedTimeline:
+    """A column that is named in `features` is one, even if its name is that of a clock."""
     with reading(source):
-        start = _find_start(text)
-        if start is None:
+        table = _find_table(text)
+        if table is None:
             raise InputError("a timeline needs a line of feature names, and then lines of numbers")
-        rows = list(islice(rows_below(text, start), MAX_SNAPSHOTS + 1))
+        columns = _Columns(table, features)
+        rows = columns.without_summaries()
+        snapshots = np.column_stack([columns.values(column, rows) for column in columns.features])
+        if _ends_in_sums(snapshots):
+            rows, snapshots = rows[:-1], snapshots[:-1]
+        names = tuple(columns.names[column] for column in columns.features)
+        return NamedTimeline(names, snapshots, columns.clock(rows))
+
+
+class _Columns:
+    """Which columns are features and which are clocks. Those that hold no number are notes."""
+
+    def __init__(self, table: Table, features: Collection[str]) -> None:
+        self.names = _names(table.first)
+        if len(self.names) > 2 * MAX_FEATURES:
+            raise InputError(f"is over the limit of {2 * MAX_FEATURES} columns", line=table.first.line)
+        self._separator = table.separator
+        rows = list(islice(table.rows(self._has_numbers), 1, 2 * MAX_SNAPSHOTS))
+        plain = [row for row in rows if row.comment_column is None] or rows
+        known = set(map(_plain, features))
+        self.features: list[int] = []
+        self._clocks: dict[int, str] = {}
+        for column, name in enumerate(self.names):
+            cells = [row.cell(column) for row in plain]
+            unit = None if name in known else clock_unit(name)
+            if unit is None and any(map(is_number, cells)):
+                self.features.append(column)
+            elif unit and any(map(is_time, cells)):
+                self._clocks[column] = unit
+            elif all(map(is_clock_time, cells[:2])):
+                self._clocks[column] = "time"
+        self._check_names(table.first.line)
+        # A # comments a row out only if it stands before a value, and not in a note.
+        self._rows = [row for row in rows if row.comment_column not in (*self.features, *self._clocks)]
+        marks = {decimal_mark(row.cell(column) for row in self._rows) for column in self.features} - {EITHER}
+        self._decimal = marks.pop() if len(marks) == 1 else EITHER
+
+    def without_summaries(self) -> list[Row]:
+        """The snapshots' rows, without labelled totals and what is written below the table."""
+        rows = [row for row in self._rows if not self._is_summary(row)]
+        while len(rows) > 1 and self._is_footer(rows[-1]):
+            rows.pop()
+        if not rows:
+            raise InputError("the timeline has no snapshots")
         if len(rows) > MAX_SNAPSHOTS:
             raise InputError(f"the timeline is over the limit of {MAX_SNAPSHOTS:,} snapshots")
-        header = _without_remarks(_Header(start.separator, start.line, _names(start.cells)), rows)
-        _check_names(header)
-        _check_order(header, rows)
-        features = tuple(name for name in header.names if name not in _CLOCKS)
-        return NamedTimeline(features, np.array([_snapshot(header, *row) for row in rows]))
+        for row in rows:
+            if any(cell.strip() for cell in row.cells[len(self.names) :]):
+                raise InputError(f"has {len(row.cells)} values under {len(self.names)} names", line=row.line)
+        return rows
 
+    def values(self, column: int, rows: list[Row]) -> list[float]:
+        decimal, values = self._decimal_of(column, rows), {}
+        for row in rows:
+            if (cell := row.cell(column)) not in values:
+                try:
+                    values[cell] = _value(cell, decimal)
+                except InputError as error:
+                    raise InputError(error.cause, line=row.line, field=self.names[column]) from None
+        return [values[row.cell(column)] for row in rows]
 
-class _Header(NamedTuple):
-    separator: str
-    line: int
-    names: list[str]
+    def clock(self, rows: list[Row]) -> Clock | None:
+        clocks = []
+        for column, unit in self._clocks.items():
+            cells = [(row.line, row.cell(column)) for row in rows]
+            if counts_rows(unit):
+                cells = [(line, cell) for line, cell in cells if is_time(cell)]
+            name = self.names[column] or f"column {column + 1}"
+            clocks.append(read_clock(name, unit, cells, self._decimal_of(column, rows)))
+        return most_exact([clock for clock in clocks if not counts_rows(clock.unit)])
+
+    def _decimal_of(self, column: int, rows: list[Row]) -> str:
+        cells = [row.cell(column) for row in rows]
+        # Where commas part the cells, a point is a decimal point. Semicolons come from where it may not be.
+        if self._separator != ";" and self._decimal != COMMA and not any(COMMA in cell for cell in cells):
+            return POINT
+        return decimal_mark(cells) or self._decimal
+
+    def _has_numbers(self, row: Row) -> bool:
+        return 2 * _count_numbers(row.cells) >= max(sum(map(bool, self.names)), 1)
+
+    def _is_summary(self, row: Row) -> bool:
+        has_time = any(is_time(row.cell(column)) for column in self._clocks)
+        return not has_time and any(_SUMMARY.fullmatch(cell.strip()) for cell in row.cells)
+
+    def _is_footer(self, row: Row) -> bool:
+        """Words in place of a time, in any language, or a line of text."""
+        times = [row.cell(column) for column in self._clocks]
+        if any(map(is_time, times)):
+            return False
+        is_text = not _count_numbers(row.cells) and not any(map(row.cell, self.features[1:]))
+        return (is_text and len(self.features) > 1) or any(time[:1].isalpha() for time in times)
+
+    def _check_names(self, line: int) -> None:
+        features = [self.names[column] for column in self.features]
+        if not 0 < len(features) <= MAX_FEATURES:
+            raise InputError(f"names {len(features)} features; 1 to {MAX_FEATURES} are allowed", line=line)
+        for name in features:
+            if features.count(name) > 1:
+                raise InputError(f"has more than one column {quoted(name)}", line=line)
 
 
 def _plain(name: str) -> str:
     return "_".join(name.casefold().replace("-", " ").split())
 
 
-def _names(row: list[str]) -> list[str]:
-    return [_plain(cell) for cell in row]
+def _names(row: Row) -> list[str]:
+    """NumPy puts a # before the names."""
+    return [_plain(cell.strip().removeprefix("#")) for cell in row.cells]
 
 
-def _find_start(text: str) -> Start | None:
-    """The header, under the separator that gives it the most columns."""
-    starts = csv_starts(text, lambda row, below: _heads_actions(row) or _heads_numbers(row, below))
-    headers = (start for start in starts if not _heads_actions(start.cells))
-    return max(headers, key=lambda start: len(start.cells), default=None)
+def _find_table(text: str) -> Table | None:
+    """Under the separator that gives the header the most columns."""
+    tables = find_tables(text, lambda row, below: _heads_actions(row) or _heads_numbers(row, below))
+    timelines = (table for table in tables if not _heads_actions(table.first))
+    return max(timelines, key=lambda table: len(table.first.cells), default=None)
 
 
-def _heads_actions(row: list[str]) -> bool:
+def _heads_actions(row: Row) -> bool:
     """A list of actions can be mostly numbers too, but is no timeline."""
-    return "action" in _names(row)
+    return "action" in map(_plain, row.cells)
 
 
-def _heads_numbers(row: list[str], below: list[str]) -> bool:
+def _heads_numbers(row: Row, below: list[Row]) -> bool:
     names = _names(row)
-    named = [cell for name, cell in zip(names, below, strict=False) if name]
-    return not _count_numbers(row) and 2 * _count_numbers(named) > sum(map(bool, names))
+    first = next((each for each in below if each.comment_column is None or _count_numbers(each.cells)), None)
+    if first is None or _count_numbers(row.cells):
+        return False
+    named = [cell for name, cell in zip(names, first.cells, strict=False) if name]
+    # A title over a wide table is no line of names.
+    count = sum(map(bool, names))
+    return count < 2 * _count_numbers(named) and _count_numbers(first.cells) <= 2 * count + 1
 
 
-def _count_numbers(row: list[str]) -> int:
-    return sum(bool(_NUMERIC.fullmatch(cell.strip())) for cell in row)
+def _count_numbers(cells: list[str]) -> int:
+    return sum(is_time(cell.strip()) for cell in cells[: 4 * MAX_FEATURES])
 
 
-def _without_remarks(header: _Header, rows: list[tuple[int, list[str]]]) -> _Header:
-    """A column that holds no number is no feature."""
-    columns = range(min(len(header.names), 2 * MAX_FEATURES))
-    remarks = {n for n in columns if not any(_count_numbers(row[n : n + 1]) for _, row in rows)}
-    return header._replace(names=["" if n in remarks else name for n, name in enumerate(header.names)])
-
-
-def _check_names(header: _Header) -> None:
-    features = [name for name in header.names if name not in _CLOCKS]
-    if len(header.names) > 2 * MAX_FEATURES:
-        raise InputError(f"is over the limit of {2 * MAX_FEATURES} columns", line=header.line)
-    if not 0 < len(features) <= MAX_FEATURES:
-        raise InputError(f"names {len(features)} features; 1 to {MAX_FEATURES} are allowed", line=header.line)
-    for name in features:
-        if features.count(name) > 1:
-            raise InputError(f"has more than one column {quoted(name)}", line=header.line)
-
-
-def _check_order(header: _Header, rows: list[tuple[int, list[str]]]) -> None:
-    clocks = {name: column for column, name in reversed(list(enumerate(header.names))) if name in _CLOCKS}
-    for name, column in clocks.items():
-        cells = [(line, "".join(row[column : column + 1]).strip()) for line, row in rows]
-        times = [(line, float(cell)) for line, cell in cells if re.fullmatch(r"[0-9]+(\.[0-9]+)?", cell)]
-        for (_, before), (line, time) in pairwise(times):
-            if time < before:
-                cause = "goes down here; snapshots should be in the order of time, and features have names"
-                raise InputError(cause, line=line, field=name or f"column {column + 1}")
-
-
-def _snapshot(header: _Header, line: int, row: list[str]) -> list[float]:
-    if any(cell.strip() for cell in row[len(header.names) :]):
-        raise InputError(f"has {len(row)} values under {len(header.names)} names", line=line)
-    values = []
-    for name, cell in zip(header.names, row + [""] * len(header.names), strict=False):
-        if name not in _CLOCKS:
-            try:
-                values.append(_number(cell.strip(), header.separator))
-            except InputError as error:
-                raise InputError(error.cause, line=line, field=name) from None
-    return values
-
-
-def _number(cell: str, separator: str) -> float:
-    # Where commas part the cells, a point is a decimal point. Semicolons come from where it may not be.
-    if (match := _THOUSANDS_OR_DECIMALS.fullmatch(cell)) and (match[1] == "," or separator == ";"):
-        raise InputError(f"{quoted(cell)} may have decimals or thousands; save it without digit grouping")
-    grouped = None if match else _GROUPED.fullmatch(cell)
-    try:
-        value = float((cell.replace(grouped[1], "") if grouped else cell).replace(",", "."))
-    except ValueError:
-        raise InputError(f"should be a number, not {quoted(cell)}" if cell else "is empty") from None
-    if not abs(value) <= _LARGEST_VALUE:
+def _value(cell: str, decimal: str) -> float:
+    if abs(value := read_number(cell, decimal)) > _LARGEST_VALUE:
         raise InputError(f"should be a number of at most 15 digits, not {quoted(cell)}")
     return value
+
+
+def _ends_in_sums(snapshots: Timeline) -> bool:
+    """Whether the last row is a spreadsheet's totals, with no label: the sums, and far above any value."""
+    above, last = snapshots[:-1], snapshots[-1]
+    stands_out = (last > 2 * abs(above).max(axis=0, initial=0)).any()
+    return bool(stands_out and np.allclose(above.sum(axis=0), last, rtol=1e-3))

@@ -11,9 +11,9 @@ from simulation.errors import InputError, quoted
 from simulation.pacman.engine import Records
 from simulation.pacman.footage import ghost_values
 from simulation.pacman.maze import MOVE_NAMES
-from simulation.pacman.rows import Row
 from simulation.pacman.rules import PILL_POINTS, POWER_PILL_POINTS
 from simulation.pacman.state import GHOST_NAMES, GHOSTS, LIFE_LOST
+from simulation.tabular import Row
 
 MAX_LINES = 24_000
 FIELDS = (
@@ -89,7 +89,7 @@ class Lines:
             return self._string_number(cell)
         words = [word.casefold() for word in _words_of(field)]
         if not words:
-            return row.integer(position, field, -1, 10**9)
+            return row.whole(position, field, -1, 10**9)
         if cell.casefold() not in words:
             cause = f"should be one of {', '.join(_words_of(field))}, not {quoted(cell)}"
             raise InputError(cause, line=row.line, field=field)

@@ -7,27 +7,28 @@ import numpy as np
 from simulation.errors import InputError
 from simulation.game import Game
 from simulation.match import Seat
+from simulation.numerals import is_whole
 from simulation.pacman.camera import Camera, blank_cues, new_state
 from simulation.pacman.competition_lines import FIELDS, MAX_LINES, Lines
 from simulation.pacman.engine import Records
 from simulation.pacman.footage import PacManFootage
 from simulation.pacman.ghosts import SCRIPTED
 from simulation.pacman.maze import LEFT, NEUTRAL
-from simulation.pacman.rows import Row, data_rows, is_integer
 from simulation.pacman.state import GHOST_NAMES, NEVER
 from simulation.recording import Player, Recording
 from simulation.replay import record_match
+from simulation.tabular import Row, below_titles, word_rows
 
 _TICKS_AT_ONCE = 100
 
 
 def is_competition_replay(text: str) -> bool:
-    return next(data_rows(text, _is_state), None) is not None
+    return next(below_titles(word_rows(text), _is_state), None) is not None
 
 
 def read_competition_replay(text: str, game: Game, tables: Records) -> Recording:
     """Raises InputError at the first line that the rules cannot reproduce."""
-    lines = Lines.read(data_rows(text, _is_state))
+    lines = Lines.read(below_titles(word_rows(text), _is_state))
     snapshots = _reproduce(lines, tables)
     chance, pacman, ghosts = map(PacManFootage(tables, LEFT, snapshots, np.empty(0)).actions, range(3))
     match = game.start(0, 0, [Seat(actions=pacman), Seat(actions=ghosts)], chance)
@@ -38,7 +39,7 @@ def read_competition_replay(text: str, game: Game, tables: Records) -> Recording
 def _is_state(row: Row) -> bool:
     if any(":" in cell for cell in row.cells):  # Other games' files are long rows of numbers too.
         return False
-    return len(row.cells) > len(FIELDS) // 2 and sum(map(is_integer, row.cells)) > len(FIELDS) // 3
+    return len(row.cells) > len(FIELDS) // 2 and sum(map(is_whole, row.cells)) > len(FIELDS) // 3
 
 
 def _reproduce(lines: Lines, tables: Records) -> Records:

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 
 from simulation.errors import InputError, quoted, reading
 from simulation.files import MapFile
+from simulation.numerals import COMMA, POINT, decimal_mark, is_number, read_number, read_whole
 from simulation.planetwars.board import Planet, board_of, trips_between
 from simulation.planetwars.kernels.engine import Records
 from simulation.planetwars.kernels.state import MAX_PLANETS, MAX_TRIP
+from simulation.tabular import word_rows
 
 MAX_SHIPS, MAX_GROWTH, MAX_COORDINATE = 1_000_000, 1_000, 1_000_000
 _RANGES = {
@@ -20,8 +23,6 @@ _RANGES = {
     "ships": (0, MAX_SHIPS),
     "growth": (0, MAX_GROWTH),
 }
-_NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?", re.IGNORECASE)
-_SEPARATORS = str.maketrans(',;|"\ufeff', "     ")
 _FORM = "P x y owner ships growth"
 
 
@@ -37,14 +38,15 @@ def read_boards(files: tuple[MapFile, ...]) -> tuple[list[list[Planet]], Records
 def read_map(text: str) -> list[Planet]:
     planets: list[Planet] = []
     lines = []
-    for line, content in enumerate(re.split(r"\r\n?|\n", text), start=1):
-        kind, *cells = content.partition("#")[0].translate(_SEPARATORS).split() or [""]
+    rows = list(word_rows(re.sub(r"#[^\r\n]*", "", text), width=1 + len(_RANGES)))
+    decimal = decimal_mark(cell for row in rows if row.cell(0).upper() == "P" for cell in row.cells)
+    for line, (kind, *cells) in rows:
         if kind.upper() == "P":
-            planets.append(read_planet(cells, line))
+            planets.append(read_planet(cells, line, decimal))
             lines.append(line)
         elif kind.upper() == "F":
             raise InputError("this is a fleet, but a game starts with none: remove the line", line=line)
-        elif kind and (planets or not _is_title(cells)):
+        elif planets or not _is_title(cells):
             raise InputError(f"should be a planet, as '{_FORM}', but starts with {quoted(kind)}", line=line)
         if len(planets) > MAX_PLANETS:
             break
@@ -56,12 +58,12 @@ def write_map(planets: Sequence[Planet]) -> str:
     return "".join(f"P {' '.join(map(str, planet))}\n" for planet in planets)
 
 
-def read_planet(cells: Sequence[str], line: int) -> Planet:
+def read_planet(cells: Sequence[str], line: int, decimal: str = POINT) -> Planet:
     if len(cells) != len(_RANGES):
         cause = f"a planet has {len(_RANGES)} values ({', '.join(_RANGES)}), not {len(cells)}"
         hint = "; write decimals with a point" if len(cells) > len(_RANGES) else ""
         raise InputError(cause + hint, line=line)
-    x, y, owner, ships, growth = (_value(*each, line) for each in zip(_RANGES, cells, strict=True))
+    x, y, owner, ships, growth = (_value(*each, line, decimal) for each in zip(_RANGES, cells, strict=True))
     return Planet(x, y, int(owner), int(ships), int(growth))
 
 
@@ -79,14 +81,16 @@ def check_planets(planets: Sequence[Planet], lines: Sequence[int]) -> None:
 
 
 def _is_title(cells: Sequence[str]) -> bool:
-    return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) < len(_RANGES) - 1
+    return sum(map(is_number, cells)) < len(_RANGES) - 1
 
 
-def _value(name: str, cell: str, line: int) -> float:
+def _value(name: str, cell: str, line: int, decimal: str) -> float:
     low, high = _RANGES[name]
-    whole = name not in ("x", "y")
-    if not _NUMBER.fullmatch(cell) or not low <= (value := float(cell)) <= high or (whole and value % 1):
-        what = "a whole number" if whole else "a number"
-        cause = f"should be {what} from {low:,} to {high:,}, not {quoted(cell)}"
-        raise InputError(cause, line=line, field=name)
-    return value
+    what, read = ("a number", read_number) if name in ("x", "y") else ("a whole number", read_whole)
+    # The contest's files have decimal points. A decimal comma counts only in a map that has them throughout.
+    if COMMA in cell and read is read_number and not decimal:
+        raise InputError(f"write decimals with a point, not as in {quoted(cell)}", line=line, field=name)
+    with suppress(InputError):
+        if low <= (value := read(cell, decimal if COMMA in cell else decimal or POINT)) <= high:
+            return value
+    raise InputError(f"should be {what} from {low:,} to {high:,}, not {quoted(cell)}", line=line, field=name)

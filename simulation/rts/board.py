@@ -1,22 +1,16 @@
-"""Maps: their drawings, and the tables that kernels read."""
+"""Maps, and the tables that kernels read."""
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import dropwhile, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simulation.errors import InputError, quoted, reading
+from simulation.errors import InputError, reading
 from simulation.files import MapFile
+from simulation.rts.drawing import CASTLES, MOUNTAIN, OPEN, WATER, read_drawing
 from simulation.rts.kernels.state import BOARD, CELLS, DIRECTIONS, FAR, NEARBY_CELLS, STRIDE
 
-_OPEN, _WATER, _MOUNTAIN = ".~^"
-_CASTLES = {"R": "red", "G": "green"}
-_MARKS = frozenset((_OPEN, _WATER, _MOUNTAIN, *_CASTLES))
-_LEGEND = ". open, ~ water, ^ mountain, R red's castle, G green's castle"
-_SEPARATORS = str.maketrans("", "", ' \t\xa0,;|"')
-_SMALLEST_SIDE = 2
 # East, then clockwise, as (columns from an even row, columns from an odd row, rows).
 _STEPS = ((1, 1, 0), (0, 1, 1), (-1, 0, 1), (-1, -1, 0), (-1, 0, -1), (0, 1, -1))
 
@@ -54,10 +48,10 @@ def read_boards(files: tuple[MapFile, ...]) -> tuple[list[HexMap], NDArray[np.vo
 
 
 def _read_map(text: str) -> HexMap:
-    lines, rows = _drawing(text)
+    lines, rows = read_drawing(text)
     marks = {cell_at(column, row): mark for row, each in enumerate(rows) for column, mark in enumerate(each)}
-    cells = np.array([cell for cell, mark in marks.items() if mark not in (_WATER, _MOUNTAIN)], np.intp)
-    starts = tuple(_start(marks, mark, lines) for mark in _CASTLES)
+    cells = np.array([cell for cell, mark in marks.items() if mark not in (WATER, MOUNTAIN)], np.intp)
+    starts = tuple(_start(marks, mark, lines) for mark in CASTLES)
     neighbours = _neighbours(cells)
     distances = _distances(np.searchsorted(cells, neighbours[cells]))
     for cell in cells[distances[np.searchsorted(cells, starts[0])] == FAR][:1].tolist():
@@ -65,46 +59,17 @@ def _read_map(text: str) -> HexMap:
         raise _fault(cell, lines, cause)
     if distances.max() == FAR:
         raise InputError(f"some cells are more than the limit of {FAR - 1} steps apart")
-    terrain = tuple(row.translate(dict.fromkeys(map(ord, _CASTLES), _OPEN)) for row in rows)
+    terrain = tuple(row.translate(dict.fromkeys(map(ord, CASTLES), OPEN)) for row in rows)
     return HexMap(terrain, cells, starts, neighbours, distances)
-
-
-def _drawing(text: str) -> tuple[list[int], list[str]]:
-    """The rows of marks with their line numbers. What stands above them is a title."""
-    bare = (_without_comment(line.translate(_SEPARATORS).upper()) for line in text.split("\n"))
-    filled = ((number, row) for number, row in enumerate(bare, start=1) if row)
-    drawn = list(islice(dropwhile(lambda each: not _is_drawn(each[1]), filled), STRIDE + 1))
-    if len(drawn) < _SMALLEST_SIDE:
-        raise InputError(f"no map found: draw rows of hexes with {_LEGEND}")
-    width = len(drawn[0][1])
-    if max(len(drawn), width) > STRIDE:
-        raise InputError(f"the map is over the limit of {STRIDE} cells a side")
-    for number, row in drawn:
-        if stray := next((mark for mark in row if mark not in _MARKS), None):
-            raise InputError(f"unknown mark {quoted(stray)}; use {_LEGEND}", line=number)
-        if len(row) != width:
-            raise InputError(f"this row has {len(row)} cells, but the first has {width}", line=number)
-    return [number for number, _ in drawn], [row for _, row in drawn]
-
-
-def _without_comment(row: str) -> str:
-    """A `#` among marks alone was meant as a wall, and stays to be reported."""
-    before = row.partition("#")[0]
-    return row if before and set(row) <= _MARKS | {"#"} else before
-
-
-def _is_drawn(row: str) -> bool:
-    """Mostly marks, so that a first row with a slip in it is reported and not taken for a title."""
-    return sum(mark in _MARKS for mark in row) * 2 > len(row)
 
 
 def _start(marks: dict[int, str], castle: str, lines: list[int]) -> int:
     found = [cell for cell, mark in marks.items() if mark == castle]
     if not found:
-        raise InputError(f"{_CASTLES[castle]} has no castle; mark its cell with {castle}")
+        raise InputError(f"{CASTLES[castle]} has no castle; mark its cell with {castle}")
     if len(found) > 1:
         raise _fault(
-            found[1], lines, f"is a second castle for {_CASTLES[castle]}; each player starts with one"
+            found[1], lines, f"is a second castle for {CASTLES[castle]}; each player starts with one"
         )
     return found[0]
 

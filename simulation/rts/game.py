@@ -13,6 +13,7 @@ from simulation.recording import Action, Player, Recording
 from simulation.rts.actions import describe, pack, time_list
 from simulation.rts.board import read_boards
 from simulation.rts.controls import RtsControls
+from simulation.rts.drawing import check_comments
 from simulation.rts.footage import BUILDING_FIELDS, UNIT_FIELDS
 from simulation.rts.kernels.rules import FEATURES
 from simulation.rts.kernels.state import (
@@ -120,13 +121,17 @@ class Rts(Game):
         return describe(action)
 
     @classmethod
+    def check_new_map(cls, text: str) -> None:
+        check_comments(text)
+
+    @classmethod
     def import_recording(cls, text: str, maps: Sequence[MapFile], seed: int) -> Recording | None:
         sheet = read_sheet(text)
         return None if sheet is None else record_sheet(cls, sheet, maps, seed)
 
     @classmethod
     def export_actions(cls, recording: Recording) -> str:
-        return write_sheet(recording)
+        return write_sheet(recording, cls.built_in_maps())
 
     @classmethod
     def examples(cls) -> Sequence[Example]:

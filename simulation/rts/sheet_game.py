@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from simulation.chance import MAX_SEED
-from simulation.errors import InputError, unknown
+from simulation.errors import InputError, quoted, unknown
 from simulation.files import MapFile
 from simulation.game import Game
 from simulation.match import Seat
 from simulation.recording import Player, Recording
 from simulation.replay import record_match
 from simulation.rts.actions import describe
+from simulation.rts.drawing import checksum
 from simulation.rts.refusals import COLOURS, InfeasibleActionError
 from simulation.rts.sheet import Sheet, map_word
 
@@ -21,7 +22,7 @@ def record_sheet(kind: type[Game], sheet: Sheet, maps: Sequence[MapFile], seed: 
     seed = seed if sheet.seed is None else sheet.seed
     if not 0 <= seed <= MAX_SEED:
         raise InputError(f"should be between 0 and {MAX_SEED}", field="seed")
-    game = kind(sheet.settings, [_map(sheet.map_name, maps, kind.built_in_maps())])
+    game = kind(sheet.settings, [_map(sheet, maps, kind.built_in_maps())])
     match = game.start(seed, 0, [Seat(actions=[entry.action for entry in each]) for each in sheet.lists])
     players = [Player(name=colour, kind="imported") for colour in COLOURS]
     try:
@@ -40,7 +41,23 @@ def record_sheet(kind: type[Game], sheet: Sheet, maps: Sequence[MapFile], seed: 
     return recording
 
 
-def _map(name: str | None, given: Sequence[MapFile], built_in: Sequence[MapFile]) -> MapFile:
+def _map(sheet: Sheet, given: Sequence[MapFile], built_in: Sequence[MapFile]) -> MapFile:
+    """A name is not enough: a map may have been edited, or be called after a built-in one."""
+    alike = [each for each in given if sheet.terrain and checksum(each.text) == sheet.terrain]
+    if alike and map_word(sheet.map_name or "") not in (map_word(each.name) for each in alike):
+        return alike[0]
+    found = _named(sheet.map_name, alike or given, built_in)
+    if sheet.terrain and checksum(found.text) != sheet.terrain:
+        which = "the built-in map" if found in built_in else "the map"
+        raise InputError(
+            f"this game was not played on {which} {quoted(found.name)} as it is drawn here; "
+            "give its own map with the file, or remove the 'terrain' row to play it anyway",
+            field="map",
+        )
+    return found
+
+
+def _named(name: str | None, given: Sequence[MapFile], built_in: Sequence[MapFile]) -> MapFile:
     by_word = {map_word(each.name): each for each in (*built_in, *given)}
     if name and map_word(name) in by_word:
         return by_word[map_word(name)]

@@ -138,7 +138,8 @@ def sheets():
 def timelines():
     game = small_game("rts")
     written = write_timeline(game.features, Replay(baseline_recording(game, 100)).timeline(1))
-    return [written, 'Tuesday\ntick;gold;food;note\n1;2,5;"1 200";start\n2;3e2;-4;\n', "a\n1\n2\n"]
+    timed = "#,Time (s),gold\n#1,0:59,2\n#2,1:00.5,3\n,Total,5\n"
+    return [written, timed, 'Tuesday\ntick;gold;food;note\n1;2,5;"1 200";start\n2;3e2;-4;\n', "a\n1\n2\n"]
 
 
 def recordings():

@@ -103,6 +103,9 @@ def read_gameplay(text):
 def use_timeline(timeline):
     snapshots = timeline.in_order(timeline.features)[:50]
     assert 0 <= compare(snapshots, snapshots[::-1]).value <= 1
+    if timeline.clock:
+        with suppress(InputError):  # Its times may be in doubt, or span too much.
+            assert len(timeline.snapshots[timeline.clock.rows_for(small_game("rts"))])
 
 
 def _rts_words():

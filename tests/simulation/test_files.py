@@ -15,11 +15,11 @@ def test_a_byte_order_mark_and_line_ends_do_not_matter():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"a\ncaf\xe9", "line 2: this is not UTF-8"),
+        (b"\x89PNG\x81\x8d", "this is not text in UTF-8, UTF-16 or Windows-1252"),
         (gzip.compress(b"hello" * 99)[:20], "the gzip data is damaged"),
         (gzip.compress(bytes(MAX_FILE_BYTES + 1), 1), "over the limit of 32 MB"),
     ],
-    ids=["latin-1", "cut short", "too large once unpacked"],
+    ids=["a picture", "cut short", "too large once unpacked"],
 )
 def test_an_unreadable_file_says_why(data, message):
     with pytest.raises(InputError, match=message):
@@ -59,3 +59,9 @@ def test_a_bad_recording_says_why(text, message):
 def test_a_bad_setting_names_its_field(settings, message):
     with pytest.raises(InputError, match=message):
         load_game("pacman", settings)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["£", "fail  # ± €5\n", ". ^ ~ R\n" * 999 + "# Größe’s\n"], ids=len)
+def test_text_that_is_not_prose_is_decoded_exactly(text, encoding):
+    assert decode(text.encode(encoding)) == text

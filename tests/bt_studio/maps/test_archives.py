@@ -57,3 +57,17 @@ def test_a_bad_archive_is_refused_with_its_cause(api, make, said):
     [[message]] = upload(api, make()).json().values()
     assert said in message
     assert not MapSet.objects.exists()
+
+
+def test_what_windows_adds_to_a_folder_is_no_map(api):
+    files = {
+        "10-a.txt": MAP.encode("utf-16"),
+        "2-a.txt": MAP,
+        "desktop.ini": "[.Shell]",
+        "Thumbs.db": b"\x81",
+    }
+    assert upload(api, archive(files)).json()["files"] == ["2-a.txt", "10-a.txt"]
+
+
+def test_a_row_that_would_be_lost_as_a_comment_is_refused(api):
+    assert "a.txt, line 3: unknown mark '#'" in upload(api, archive({"a.txt": MAP + "#...\n"})).text

@@ -68,7 +68,7 @@ def test_the_competitions_mazes_load(api, shared):
     [
         ([("a.txt", FIRST), ("b.txt", FIRST.replace(b"#.", b"#?", 1))], {}, "b.txt, line 3"),
         ([("a.txt", b"")], {}, "a.txt"),
-        ([("a.txt", b"\xff\xfe")], {}, "not UTF-8"),
+        ([("a.txt", b"\x89PNG\x81")], {}, "not text in UTF-8"),
         ([("a.txt", b"#" * (2**20 + 1))], {}, "at most"),
         ([("a.txt", FIRST), ("a.txt", SECOND)], {}, "2 files are called 'a.txt'"),
         ([("a.txt", FIRST)], {"game": "pacmen"}, "did you mean 'pacman'"),

@@ -50,7 +50,7 @@ def test_a_map_may_have_a_title_comments_tabs_and_crlf():
         ("# Nothing.", "there are no planets"),
         ("P 0 0 1 10 2", "player 2 has no planet"),
         (MAP + "P 1 1 0 5", "line 3: a planet has 5 values"),
-        (MAP + "P 1,5 1 0 5 1", "line 3: .*write decimals with a point"),
+        (MAP + "P 1,5 1 0 5 1", "line 3, x: write decimals with a point"),
         (MAP + "P 1 nan 0 5 1", "line 3, y: should be a number"),
         (MAP + "P 1 1 3 5 1", "line 3, owner: should be a whole number from 0 to 2"),
         (MAP + "P 1 1 0 5.5 1", "line 3, ships"),
@@ -152,3 +152,9 @@ def test_a_bad_text_names_the_place_and_the_cause(game, text, message):
 def test_a_tree_beyond_the_authors_text_is_refused(game):
     with pytest.raises(InputError, match=r"line 3.*cannot hold this defendPlanet"):
         write_authors_text(game.load_tree("hand"), game.vocabulary)
+
+
+@pytest.mark.parametrize("separator", [" ", ";", "\t"])
+def test_a_map_may_have_decimal_commas_throughout(separator):
+    text = "P 0,5 1,125 1 1.200 2\nP 3,5 0 2 10 2".replace(" ", separator)
+    assert read_map(text) == [(0.5, 1.125, 1, 1200, 2), (3.5, 0, 2, 10, 2)]
