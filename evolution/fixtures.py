@@ -17,6 +17,10 @@ class Fixtures:
 
     game: Game
     opponents: tuple[Opponent, ...]
+    names: tuple[str, ...] = ()
+    """The opponents', to show."""
+    on_unseen_maps: bool = False
+    """Whether the game has only maps that were kept out of training."""
 
     def training(self, draws: Draws, games: int, sides: int = 2) -> list[Scenarios]:
         """Each generation takes up the maps and sides where the last left off, so that all get played."""

@@ -1,34 +1,61 @@
 """The searches that a run can name."""
 
+from collections.abc import Callable, Iterator, MutableMapping
 from typing import Any
 
 from evolution.ebt.search import Ebt, EbtDc, EbtHc, EbtSc
 from evolution.gp.search import Gp
 from evolution.learning.search import Learner
+from evolution.objective import Objective
 from evolution.search import Search
 from evolution.studio.search import Studio
 from evolution.tuning.cma import Cma
 from evolution.tuning.memetic import Memetic
-from evolution.tuning.tuner import Tuner
 
-METHODS: dict[str, type[Search[Any]]] = {
+DEFAULT_METHOD, DEFAULT_TUNER, LEARNER = "studio", "cma", "observe"
+
+SEARCHES: dict[str, type[Search[Any]]] = {
     "studio": Studio,
     "ebt-hc": EbtHc,
     "ebt-sc": EbtSc,
     "ebt-dc": EbtDc,
     "ebt": Ebt,
     "gp": Gp,
+    "cma": Cma,
+    "memetic": Memetic,
+    "observe": Learner,
 }
-"""These evolve a tree's structure."""
-DEFAULT_METHOD = "studio"
-
-TUNERS: dict[str, type[Tuner[Any]]] = {"cma": Cma, "memetic": Memetic}
-"""These tune the parameters of a given tree."""
-DEFAULT_TUNER = "cma"
-
-LEARNER = "observe"
-"""This evolves a tree's structure to agree with a player."""
 
 
-def all_methods() -> dict[str, type[Search[Any]]]:
-    return {**METHODS, **TUNERS, LEARNER: Learner}
+class _Those(MutableMapping[str, type[Search[Any]]]):
+    """The part of SEARCHES that passes a test."""
+
+    def __init__(self, test: Callable[[type[Search[Any]]], bool]) -> None:
+        self._test = test
+
+    def __getitem__(self, name: str) -> type[Search[Any]]:
+        if not self._test(SEARCHES[name]):
+            raise KeyError(name)
+        return SEARCHES[name]
+
+    def __setitem__(self, name: str, search: type[Search[Any]]) -> None:
+        SEARCHES[name] = search
+
+    def __delitem__(self, name: str) -> None:
+        del SEARCHES[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name, search in SEARCHES.items() if self._test(search))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+TUNERS = _Those(lambda search: search.tunes)
+"""These search the parameters of a given tree."""
+METHODS = _Those(lambda search: not search.tunes and search.needs is None)
+"""These evolve a tree's structure, for any objective."""
+
+
+def searches_for(objective: type[Objective[Any]]) -> _Those:
+    return _Those(lambda search: search.suits(objective))

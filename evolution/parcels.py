@@ -2,16 +2,15 @@
 
 import zlib
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, TypeAdapter
 
+from evolution.objective import Objective, Trial
 from evolution.sharing import Piece, Work
-from evolution.tuning.measures import Likeness, Measure
-from evolution.tuning.problem import Trial
-from simulation.evaluation import JUDGED_OUTCOME, Judge
-from simulation.game import OUTCOME, SCENARIO, Game, Outcomes, Scenarios
+from simulation.evaluation import JUDGED_OUTCOME, Judge, with_details
+from simulation.game import OUTCOME, SCENARIO, ListedPlayer, Outcomes, Scenarios
 from simulation.trees import Program, Tree, parse_text, to_text
 from simulation.trees.kernel import ROW
 
@@ -23,39 +22,61 @@ class _Plain(BaseModel):
 
 
 class _Games(_Plain):
-    opponent: str
+    opponent: str | None
+    """None for the list of actions that the judge's own trial has, as every worker has that."""
     is_tree: bool
     games: bytes
     stop_tick: int | None
+    judge: int | None
 
     @classmethod
-    def of(cls, scenarios: Scenarios) -> Self:
+    def of(cls, scenarios: Scenarios, judge: Judge | None) -> Self:
         who = scenarios.opponent
         return cls(
-            opponent=to_text(who) if isinstance(who, Tree) else str(who),
+            opponent=None
+            if isinstance(who, ListedPlayer)
+            else to_text(who)
+            if isinstance(who, Tree)
+            else who,
             is_tree=isinstance(who, Tree),
             games=scenarios.games.tobytes(),
             stop_tick=scenarios.stop_tick,
+            judge=None if judge is None else judge.number,
         )
 
-    def load(self, game: Game) -> Trial:
-        opponent = game.check_opponent(parse_text(self.opponent)) if self.is_tree else self.opponent
-        return Trial(Scenarios(opponent, np.frombuffer(self.games, SCENARIO).copy(), self.stop_tick))
+    def load(self, objective: Objective[Any]) -> Trial:
+        known = None if self.judge is None else objective.judged[self.judge]
+        if self.opponent is None:
+            assert known
+            opponent = known.scenarios.opponent
+        else:
+            opponent = (
+                objective.game.check_opponent(parse_text(self.opponent)) if self.is_tree else self.opponent
+            )
+        games = np.frombuffer(self.games, SCENARIO).copy()
+        return Trial(Scenarios(opponent, games, self.stop_tick), known.judge if known else None)
 
 
 class _Parcel(_Plain):
     programs: list[tuple[bytes, int]]
     """Each one's code and memory size."""
-    trials: list[_Games | int]
-    """A number names one of the gameplays that the run mimics, which every worker has."""
+    trials: list[_Games]
     pieces: list[tuple[int, int, int, int]]
     """A position in `programs`, one in `trials`, and the range of its games."""
 
 
 class _Results(_Plain):
     outcomes: bytes
-    measures: list[bytes] | None
-    """When mimicking, each game's Measure as a row of numbers."""
+    details: list[bytes] | None
+
+    def load(self) -> Outcomes:
+        outcomes = np.frombuffer(self.outcomes, OUTCOME)
+        if self.details is None:
+            return outcomes
+        return with_details(outcomes, [np.frombuffer(each) for each in self.details])
+
+
+_RESULTS = TypeAdapter(list[_Results])
 
 
 def pack_share(work: Work, pieces: Sequence[Piece]) -> bytes:
@@ -68,37 +89,33 @@ def pack_share(work: Work, pieces: Sequence[Piece]) -> bytes:
         places.append((*place, start, stop))
     parcel = _Parcel(
         programs=[(each.code.tobytes(), each.memory_size) for each in programs],
-        trials=[judge.source if isinstance(judge, Likeness) else _Games.of(games) for games, judge in trials],
+        trials=[_Games.of(*each) for each in trials],
         pieces=places,
     )
     return zlib.compress(parcel.model_dump_json().encode(), 1)  # Programs are mostly zeros.
 
 
-def unpack_share(data: bytes, game: Game, source_trials: Sequence[Trial]) -> Work:
+def unpack_share(data: bytes, objective: Objective[Any]) -> Work:
     """Only for what was packed under the same rules: programs reach the kernels unchecked."""
     parcel = _Parcel.model_validate_json(zlib.decompress(data))
     programs = [Program(np.frombuffer(code, ROW).copy(), size) for code, size in parcel.programs]
-    trials = [source_trials[each] if isinstance(each, int) else each.load(game) for each in parcel.trials]
+    trials = [each.load(objective) for each in parcel.trials]
     return [
         (programs[program], trials[trial].scenarios[start:stop], trials[trial].judge)
         for program, trial, start, stop in parcel.pieces
     ]
 
 
-def pack_outcomes(outcomes: Outcomes) -> bytes:
-    is_judged = outcomes.dtype == JUDGED_OUTCOME
-    measures = [np.hstack(each).tobytes() for each in outcomes["details"]] if is_judged else None
-    results = _Results(outcomes=outcomes[_COLUMNS].astype(OUTCOME).tobytes(), measures=measures)
-    return results.model_dump_json().encode()
+def pack_outcomes(pieces: Sequence[Outcomes]) -> bytes:
+    results = [
+        _Results(
+            outcomes=each[_COLUMNS].astype(OUTCOME).tobytes(),
+            details=list(map(bytes, each["details"])) if each.dtype == JUDGED_OUTCOME else None,
+        )
+        for each in pieces
+    ]
+    return _RESULTS.dump_json(results)
 
 
-def unpack_outcomes(data: bytes) -> Outcomes:
-    results = _Results.model_validate_json(data)
-    outcomes = np.frombuffer(results.outcomes, OUTCOME)
-    if results.measures is None:
-        return outcomes
-    judged = np.zeros(len(outcomes), JUDGED_OUTCOME)
-    judged[_COLUMNS] = outcomes
-    for index, row in enumerate(map(np.frombuffer, results.measures)):
-        judged["details"][index] = Measure(float(row[0]), float(row[1]), row[2:])
-    return judged
+def unpack_outcomes(data: bytes) -> list[Outcomes]:
+    return [each.load() for each in _RESULTS.validate_json(data)]

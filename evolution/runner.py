@@ -3,29 +3,19 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
 from evolution.draws import Draws
 from evolution.generation import Generation
+from evolution.objective import Objective
+from evolution.results import HeldOut, TuningReport
 from evolution.spec import RunSpec
 from evolution.stopping.referee import Referee, Stopping
-from evolution.tuning.report import TuningReport, tuning_report
-from simulation.evaluation import Evaluator, Summary, summarise
+from simulation.evaluation import Evaluator
 from simulation.game import Game
 from simulation.schema import Json, Schema
 from simulation.trees import Tree, parse_text, to_text
-
-
-class HeldOut(Schema):
-    """The best tree and the game's baseline on the same games, which selection never saw."""
-
-    best: Summary
-    baseline: Summary
-    by_opponent: list[tuple[str, Summary]]
-    """The best tree's games, for each opponent of a mix."""
-    unseen_maps: bool
-    """If not, only the games' seeds are new."""
-    is_fitness: bool
-    """Whether these scores are on the scale of the run's fitness."""
 
 
 class Runner:
@@ -41,11 +31,12 @@ class Runner:
         `evaluator` makes what plays the games, in place of a pool of `threads`.
         """
         self.spec = spec
-        self.game = spec.load_game()
+        self.objective = spec.load_objective()
+        self.game = self.objective.game
         self.generations_done = 0
         self._best: Tree | None = None
         self._evaluator = evaluator(self.game) if evaluator else Evaluator(self.game, threads)
-        self._search = spec.new_search(self.game)
+        self._search = spec.new_search(self.objective)
         self._referee = Referee(spec.stop, self._search.has_survivors, state and state["referee"])
         if state:
             self.generations_done = state["generations_done"]
@@ -91,33 +82,25 @@ class Runner:
             "referee": self._referee.state(),
         }
 
-    def tuning_report(self) -> TuningReport | None:
-        if not self.spec.tuning:
-            return None
-        tester = self._tester()
-        return tuning_report(self.spec.load_problem(tester.game), self.best, self.spec.seed, tester)
-
     def test(self) -> HeldOut | None:
-        """None when tuning to mimic, where scores do not matter."""
-        if self.spec.tuning and self.spec.mimics:
-            return None
-        tester = self._tester()
-        game, rivals = tester.game, self.spec.rivals
-        fixtures = self.spec.fixtures(game)
-        trees = (self.best, game.built_in_trees()[game.baseline])
-        outcomes = tester.run(fixtures.jobs(trees, fixtures.unseen(self.spec.seed)))
-        best, baseline = fixtures.by_tree(outcomes)
-        against = zip(rivals, outcomes, strict=False) if len(rivals) > 1 else ()
-        aims_at_score = not self.spec.mimics and self.spec.method_settings.get("goal", "score") == "score"
-        return HeldOut(
-            best=summarise(game, best),
-            baseline=summarise(game, baseline),
-            by_opponent=[(each.name, summarise(game, games)) for each, games in against],
-            unseen_maps=bool(self.spec.test_maps),
-            is_fitness=aims_at_score and game.fitness_is_score,
-        )
+        """The best tree's scores in unseen games. None where scores do not matter."""
+        objective, evaluator = self._testing
+        return objective.test(self.best, self.spec.seed, evaluator)
 
-    def _tester(self) -> Evaluator:
+    def tuning_report(self, tree: Tree | None = None) -> TuningReport | None:
+        """The best tree, or another of the run, beside the one that it was made from."""
+        (objective, evaluator), tree = self._testing, tree or self.best
+        gains = objective.gains(tree, self._search.untuned, self.spec.seed, evaluator)
+        return TuningReport(**dict(gains), parameters=self._search.parameters(tree)) if gains else None
+
+    def report(self) -> Schema | None:
+        """Whatever else the objective says of the best tree."""
+        objective, evaluator = self._testing
+        return objective.report(self.best, self.spec.seed, evaluator)
+
+    @cached_property
+    def _testing(self) -> tuple[Objective[Any], Evaluator]:
         if not self.spec.test_maps:
-            return self._evaluator
-        return Evaluator(self.spec.load_test_game(), self._evaluator.threads)
+            return self.objective, self._evaluator
+        objective = self.spec.load_objective(self.spec.load_test_game())
+        return objective, Evaluator(objective.game, self._evaluator.threads)

@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from math import prod
-from typing import ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from pydantic import Field, model_validator
 
 from evolution.draws import Draws
-from evolution.fixtures import Fixtures
 from evolution.generation import Generation
+from evolution.objective import Objective
+from evolution.results import TunedParameter
 from simulation.errors import InputError
 from simulation.evaluation import Job
 from simulation.game import Game, Outcomes
@@ -62,6 +63,15 @@ class SearchSettings(Schema):
             raise InputError(cause, field=names[-1])
 
 
+class Start(NamedTuple):
+    """What a search begins with."""
+
+    trees: Sequence[Tree] = ()
+    """Checked ones."""
+    limits: Mapping[str, str] = {}
+    """By parameter: one value to fix it at, `LOW..HIGH`, or some of its choices with commas between."""
+
+
 SettingsType = TypeVar("SettingsType", bound=SearchSettings)
 
 
@@ -75,27 +85,43 @@ class Search(ABC, Generic[SettingsType]):
     title: ClassVar[str]
     help: ClassVar[str]
     Settings: ClassVar[type[SearchSettings]]
+    needs: ClassVar[type[Objective[Any]] | None] = None
+    """The one kind of objective that it runs with, if it reads more of it than the fitness."""
+    tunes: ClassVar[bool] = False
+    """Whether it searches the parameters of one given tree, within limits."""
     has_survivors: ClassVar[bool] = False
     """Whether individuals stay until fitter ones push them out, and so have ages."""
     runs_on_a_budget: ClassVar[bool] = False
     """Whether a limit on minutes or games takes the place of the default number of generations."""
 
-    def __init__(self, fixtures: Fixtures, settings: SettingsType, seed_trees: Sequence[Tree] = ()) -> None:
-        if len(seed_trees) > settings.population:
-            cause = (
-                f"{len(seed_trees)} trees do not fit a population of {settings.population}; raise population"
-            )
+    def __init__(self, objective: Objective[Any], settings: SettingsType, start: Start) -> None:
+        """Raises InputError for what it cannot start from."""
+        if (count := len(start.trees)) > settings.population:
+            cause = f"{count} trees do not fit a population of {settings.population}; raise population"
             raise InputError(cause, field="seed_trees")
-        self.fixtures = fixtures
-        self.game = fixtures.game
+        if start.limits and not self.tunes:
+            raise InputError("only a method that tunes a tree's parameters keeps to these", field="limits")
+        self.objective, self.game = objective, objective.game
         self.settings = settings
-        self.seed_trees = tuple(seed_trees)
-        """Checked trees for the search to start from."""
+        self.seed_trees = tuple(start.trees)
 
     @classmethod
     def defaults_for(cls, game: type[Game]) -> Mapping[str, Json]:
-        """Where a game knows better than the settings' own defaults. The papers' methods keep the papers'."""
+        """Its own defaults for any settings: where a game knows better, or its paper had others."""
         return {}
+
+    @classmethod
+    def suits(cls, objective: type[Objective[Any]]) -> bool:
+        return cls.needs is None or issubclass(objective, cls.needs)
+
+    @property
+    def untuned(self) -> Tree | None:
+        """The tree whose parameters it tunes."""
+        return None
+
+    def parameters(self, tree: Tree) -> list[TunedParameter]:
+        """Those that it tunes, as one of its individuals has them."""
+        return []
 
     @abstractmethod
     def ask(self, draws: Draws) -> Sequence[Job]:

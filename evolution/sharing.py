@@ -1,10 +1,12 @@
 """Cutting a round of games into shares that other machines can play."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from simulation.evaluation import Judge
-from simulation.game import Scenarios
+from simulation.game import OUTCOME, Outcomes, Scenarios
 from simulation.trees import Program
 
 Work = Sequence[tuple[Program, Scenarios, Judge | None]]
@@ -44,3 +46,11 @@ def cut(work: Work, sizes: Iterator[int]) -> list[list[Piece]]:
 
 def part_of(work: Work, pieces: Sequence[Piece]) -> Work:
     return [(work[entry][0], work[entry][1][start:stop], work[entry][2]) for entry, start, stop in pieces]
+
+
+def joined(work: Work, pieces: Iterable[Piece], outcomes: Iterable[Outcomes]) -> list[Outcomes]:
+    """Each entry's outcomes, from those of all the pieces in their order."""
+    parts: list[list[Outcomes]] = [[] for _ in work]
+    for piece, games in zip(pieces, outcomes, strict=True):
+        parts[piece.entry].append(games)
+    return [np.concatenate(each) if each else np.zeros(0, OUTCOME) for each in parts]

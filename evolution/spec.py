@@ -1,29 +1,29 @@
 """All that decides a run's history."""
 
-import re
 import sys
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
+from pydantic import SerializeAsAny, field_validator, model_validator
+
 from evolution.fixtures import Fixtures
-from evolution.learning.search import Learner, LearnerSettings
-from evolution.learning.task import Learning
-from evolution.methods import DEFAULT_METHOD, DEFAULT_TUNER, LEARNER, METHODS, TUNERS, all_methods
+from evolution.methods import DEFAULT_METHOD, SEARCHES
+from evolution.objective import Objective, Task
+from evolution.objectives.registry import OBJECTIVES
+from evolution.objectives.score import Scoring
 from evolution.rivals import Rival, check_mix, rival, split_names
-from evolution.search import Search, SearchSettings
-from evolution.stopping.referee import check_rules
+from evolution.search import Search, SearchSettings, Start
+from evolution.settings import Settings
 from evolution.stopping.settings import StopSettings
-from evolution.tuning.problem import Problem
-from evolution.tuning.settings import ONLY_FOR_MIMICKING, ONLY_FOR_WINNING, TunerSettings
-from evolution.tuning.task import Tuning
+from evolution.upgrades import upgraded_spec
 from simulation.errors import InputError, known_name, reading
 from simulation.files import MapFile, maps_in_range
 from simulation.game import Game
 from simulation.games import game_class, load_game
 from simulation.recording import Seed
 from simulation.schema import Json, Schema
-from simulation.trees import Tree, parse_text, to_text
+from simulation.trees import Tree, to_text
 
 _LONGEST_NAME = 100
 
@@ -39,6 +39,7 @@ class RunSpec(Schema):
     seed: Seed
     game_settings: dict[str, Json]
     method_settings: dict[str, Json]
+    objective_settings: dict[str, Json]
     maps: tuple[MapFile, ...]
     test_maps: tuple[MapFile, ...] = ()
     """Without any, the result is tested on `maps`."""
@@ -47,10 +48,23 @@ class RunSpec(Schema):
     """The generation after which a user asked for the result."""
     seed_trees: tuple[str, ...] = ()
     """The texts of trees for the search to start from."""
-    tuning: Tuning | None = None
-    """What a tuner is to do."""
-    learning: Learning | None = None
-    """What the learner is to agree with."""
+    tree_name: str = ""
+    """A name to show for them."""
+    limits: dict[str, str] = {}
+    """On the parameters that a tuner searches."""
+    task: SerializeAsAny[Task] = Scoring()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgrade(cls, data: object) -> object:
+        return upgraded_spec(data) if isinstance(data, dict) else data
+
+    @field_validator("task", mode="before")
+    @classmethod
+    def _read_task(cls, task: object) -> object:
+        if not isinstance(task, dict):
+            return task
+        return OBJECTIVES[known_name("objective", str(task.get("objective")), OBJECTIVES)].Task.checked(task)
 
     @classmethod
     def build(
@@ -66,32 +80,22 @@ class RunSpec(Schema):
         test_map_range: str | None = None,
         opponent_tree: Tree | None = None,
         seed_trees: Sequence[str] = (),
-        tuning: Tuning | None = None,
-        learning: Learning | None = None,
+        tree_name: str = "",
+        limits: Mapping[str, str] | None = None,
+        task: Task | None = None,
     ) -> Self:
-        """Check everything and fill in every default. `settings` are the game's, method's and rules'.
+        """Check everything and fill in every default. Without a `task`, the run plays for score.
 
-        `opponent` names bots or built-in trees, with commas between; or it is any name for `opponent_tree`.
+        `settings` are the game's, the method's, the objective's and the stop rules'. `opponent` names bots or
+        built-in trees, with commas between; or it is any name for `opponent_tree`.
         """
-        kind = game_class(game)
-        method = _checked_method(method or (DEFAULT_TUNER if tuning else DEFAULT_METHOD), tuning, seed_trees)
-        if (method == LEARNER) != bool(learning):
-            raise InputError(f"{LEARNER} learns from recordings, so it is for mimicking", field="method")
-        search = all_methods()[method]
-        given = {name.strip().casefold() for name in settings or {}}
-        _refuse_other_methods_settings(given, method, kind)
-        for_game, for_method, rules = split_settings(
-            {**search.defaults_for(kind), **(settings or {})}, kind.Settings, search.Settings, StopSettings
-        )
-        idle = _idle_settings(tuning, learning, for_method)
-        method_settings, stop = search.Settings.checked(for_method), StopSettings.checked(rules)
-        if search.runs_on_a_budget and stop.has_budget and "generations" not in given:
-            method_settings = method_settings.with_most_generations()
-        check_rules(stop, method, search.has_survivors, method_settings.generations)
+        kind, task = game_class(game), task or Scoring()
+        method = known_name("method", method or DEFAULT_METHOD, SEARCHES, field="method")
+        chosen = Settings.settled(kind, method, OBJECTIVES[task.objective], settings or {})
         training_maps, test_maps = _split_maps(maps or kind.built_in_maps(), map_range, test_map_range)
-        loaded = load_game(game, for_game, training_maps)
+        loaded = load_game(game, chosen.game, training_maps)
         rivals = _rivals(loaded, opponent, opponent_tree)
-        check_mix(rivals, method_settings.games)
+        check_mix(rivals, SEARCHES[method].Settings.checked(chosen.method).games)
         spec = cls.checked(
             {
                 "game": loaded.name,
@@ -101,22 +105,19 @@ class RunSpec(Schema):
                 "seed_trees": list(_checked_trees(loaded, seed_trees)),
                 "seed": seed,
                 "game_settings": loaded.settings.model_dump(mode="json"),
-                "method_settings": method_settings.model_dump(mode="json", exclude=idle),
-                "stop": stop,
-                "tuning": tuning,
-                "learning": learning,
+                "method_settings": chosen.method,
+                "objective_settings": chosen.objective,
+                "stop": chosen.stop,
+                "tree_name": tree_name[:_LONGEST_NAME],
+                "limits": dict(limits or {}),
+                "task": task,
                 "maps": training_maps,
                 "test_maps": test_maps,
             }
         )
-        if spec.mimics and len(rivals) > 1:
-            raise InputError("mimicking plays each gameplay once, so it takes one opponent", field="opponent")
         if test_maps:
             spec.load_test_game()  # A bad map must not wait for the end of the run.
-        if tuning:
-            spec.load_problem(loaded)
-        else:
-            spec.new_search(loaded)  # It refuses what it cannot start from.
+        spec.new_search(spec.load_objective(loaded))  # They refuse what they cannot start from.
         return spec
 
     @property
@@ -124,11 +125,27 @@ class RunSpec(Schema):
         return int(self.method_settings["generations"])
 
     @property
-    def mimics(self) -> bool:
-        return bool(self.learning or (self.tuning and self.tuning.sources))
+    def objective(self) -> type[Objective[Any]]:
+        return OBJECTIVES[self.task.objective]
+
+    @property
+    def search(self) -> type[Search[Any]]:
+        return SEARCHES[self.method]
+
+    @property
+    def settings(self) -> dict[str, Json]:
+        """All of them, but for the stop rules that are not set."""
+        return Settings(self.game_settings, self.method_settings, self.objective_settings, self.stop).flat()
+
+    @property
+    def title(self) -> str:
+        """Words for what the run does."""
+        tuned = self.tree_name if self.search.tunes else ""
+        playing = self.method + game_class(self.game).against(self.opponent)
+        return self.task.title(tuned or self.method) or (f"{tuned} tuned by {playing}" if tuned else playing)
 
     def search_settings(self) -> SearchSettings:
-        return all_methods()[self.method].Settings.checked(self.method_settings)
+        return self.search.Settings.checked(self.method_settings)
 
     def load_game(self) -> Game:
         return load_game(self.game, self.game_settings, self.maps)
@@ -137,23 +154,16 @@ class RunSpec(Schema):
         return load_game(self.game, self.game_settings, self.test_maps or self.maps)
 
     def fixtures(self, game: Game) -> Fixtures:
-        return Fixtures(game, tuple(each.load() for each in self.rivals))
+        opponents, names = zip(*((each.load(), each.name) for each in self.rivals), strict=True)
+        return Fixtures(game, opponents, names, on_unseen_maps=game.maps == self.test_maps)
 
-    def load_problem(self, game: Game | None = None) -> Problem:
-        """For a tuning run."""
-        settings = self.search_settings()
-        if self.tuning is None or not isinstance(settings, TunerSettings):
-            raise InputError("this run does not tune parameters", field="method")
-        return Problem(self.fixtures(game or self.load_game()), settings, self.tuning)
+    def load_objective(self, game: Game | None = None) -> Objective[Any]:
+        """In `game`, by default that of training."""
+        return self.objective(self.fixtures(game or self.load_game()), self.task, self.objective_settings)
 
-    def new_search(self, game: Game) -> Search[Any]:
-        if self.tuning:
-            return TUNERS[self.method](self.load_problem(game), self.search_settings())
-        seed_trees = [parse_text(text) for text in self.seed_trees]
-        if self.learning:
-            settings = LearnerSettings.checked(self.method_settings)
-            return Learner(self.fixtures(game), settings, seed_trees, self.learning)
-        return METHODS[self.method](self.fixtures(game), self.search_settings(), seed_trees)
+    def new_search(self, objective: Objective[Any]) -> Search[Any]:
+        trees = list(map(objective.game.read_tree, self.seed_trees))
+        return self.search(objective, self.search_settings(), Start(trees, self.limits))
 
     def extended(self, more: int, stopped_at: int | None = None) -> Self:
         """The same run with `more` further generations.
@@ -181,21 +191,10 @@ class RunSpec(Schema):
 
     def _allows(self, generations: int) -> bool:
         try:
-            all_methods()[self.method].Settings.checked(self.method_settings | {"generations": generations})
+            self.search.Settings.checked(self.method_settings | {"generations": generations})
         except InputError:
             return False
         return True
-
-
-def _refuse_other_methods_settings(given: set[str], method: str, game: type[Game]) -> None:
-    """Forgetting to name the method is likelier than a misspelling."""
-    if method != DEFAULT_METHOD:
-        return
-    for name in sorted(given - set(map(str.casefold, game.Settings.model_fields))):
-        owners = [each for each, search in METHODS.items() if name in search.Settings.model_fields]
-        if owners and method not in owners:
-            cause = f"is not a setting of {method}, but of {', '.join(owners)}; choose one as the method"
-            raise InputError(cause, field=name)
 
 
 def _rivals(game: Game, opponent: str | Sequence[Rival] | None, tree: Tree | None) -> list[Rival]:
@@ -220,48 +219,7 @@ def _split_maps(
     return unseen, testing
 
 
-def _checked_method(name: str, tuning: Tuning | None, seed_trees: Sequence[str]) -> str:
-    method = known_name("method", name, all_methods(), field="method")
-    if method in TUNERS and not tuning:
-        raise InputError(f"{method} tunes a tree's parameters, so it needs a tree to tune", field="method")
-    if method not in TUNERS and tuning:
-        raise InputError(
-            f"{method} does not tune parameters; choose from {', '.join(TUNERS)}", field="method"
-        )
-    if tuning and seed_trees:
-        raise InputError("a tuner starts from the tree that it tunes, and no other", field="seed_trees")
-    return method
-
-
-def _idle_settings(tuning: Tuning | None, learning: Learning | None, given: Mapping[str, Json]) -> set[str]:
-    """The method's settings that mean nothing for this task. Giving one is a mistake."""
-    idle = () if tuning is None else ONLY_FOR_WINNING if tuning.sources else ONLY_FOR_MIMICKING
-    idle = ONLY_FOR_WINNING if learning else idle
-    for name in idle:
-        if name in given:
-            cause = (
-                "applies only when mimicking" if name in ONLY_FOR_MIMICKING else "does not apply to mimicking"
-            )
-            raise InputError(cause, field=name)
-    return set(idle)
-
-
 def _checked_trees(game: Game, texts: Sequence[str]) -> Iterator[str]:
     for number, text in enumerate(texts, start=1):
         with reading(f"starting tree {number}"):
             yield to_text(game.read_tree(text))
-
-
-def ungrouped(value: Json) -> Json:
-    """A number typed with commas between its thousands, without them. Anything else is left alone."""
-    is_grouped = isinstance(value, str) and re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", value.strip())
-    return value.replace(",", "") if is_grouped else value
-
-
-def split_settings(settings: Mapping[str, Json], *groups: type[Schema]) -> list[dict[str, Json]]:
-    """One flat mapping as a mapping for each group. A name that is in none is refused."""
-    known = [name for group in groups for name in group.model_fields]
-    named = {
-        known_name("setting", name, known, field=name): ungrouped(value) for name, value in settings.items()
-    }
-    return [{name: named[name] for name in group.model_fields if name in named} for group in groups]

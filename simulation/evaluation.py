@@ -1,14 +1,15 @@
 """Playing many games on every core."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simulation.blame import blamed
-from simulation.game import OUTCOME, Game, Outcomes, Scenarios, Timeline
+from simulation.game import OUTCOME, Game, Outcomes, Scenarios
 from simulation.schema import Schema
 from simulation.trees import Program, Tree
 
@@ -16,17 +17,25 @@ _BATCHES_PER_THREAD = 32  # Enough that no thread idles long while the last batc
 _SMALLEST_BATCH = 4
 _LARGEST_BATCH = 1_000  # Keeps Ctrl-C prompt.
 
-
-Judge = Callable[[Timeline, int], tuple[float, object]]
-"""From the timeline of the tree's side and the ticks played, a score and any details. Runs on any thread."""
 JUDGED_OUTCOME = np.dtype([*OUTCOME.descr, ("details", object)])
+Details = Sequence[NDArray[np.float64]]
+"""A row of numbers for each game."""
+
+
+class Judge(Protocol):
+    """Plays games in its own way, on any thread, and says more of each than its outcome."""
+
+    number: int
+    """Its place among the judges of its objective, by which another worker finds its own."""
+
+    def __call__(self, game: Game, program: Program, scenarios: Scenarios) -> tuple[Outcomes, Details]: ...
 
 
 class Job(NamedTuple):
     tree: Tree | Program
     scenarios: Scenarios
     judge: Judge | None = None
-    """If given, its scores replace the game's own, and each outcome is a JUDGED_OUTCOME."""
+    """If given, each outcome is a JUDGED_OUTCOME."""
 
 
 class Summary(Schema):
@@ -47,6 +56,14 @@ def summarise(game: Game, outcomes: Outcomes) -> Summary:
         ticks=int(outcomes["ticks"].sum()),
         wins=int((outcomes["win"] > 0).sum()) if game.has_winner else None,
     )
+
+
+def with_details(outcomes: Outcomes, details: Details) -> Outcomes:
+    judged = np.zeros(len(outcomes), JUDGED_OUTCOME)
+    judged[list(OUTCOME.names or ())] = outcomes
+    for index, row in enumerate(details):
+        judged["details"][index] = row
+    return judged
 
 
 def available_cores() -> int:
@@ -87,12 +104,7 @@ class Evaluator:
         with blamed(self.game):
             if judge is None:
                 return self.game.play(program, scenarios)
-            outcomes, timelines = self.game.play_with_timelines(program, scenarios)
-        judged = np.zeros(len(outcomes), JUDGED_OUTCOME)
-        judged[list(OUTCOME.names or ())] = outcomes
-        for index, (timeline, ticks) in enumerate(zip(timelines, outcomes["ticks"].tolist(), strict=True)):
-            judged["score"][index], judged["details"][index] = judge(timeline, ticks)
-        return judged
+            return with_details(*judge(self.game, program, scenarios))
 
     def _batch_size(self, games: int) -> int:
         batches = self.threads * _BATCHES_PER_THREAD if self.threads > 1 else 1

@@ -24,7 +24,6 @@ from evolution.spec import RunSpec
 from evolution.studies.catalogue import experiment
 from evolution.studies.experiment import Order
 from evolution.tuning.mimicry import Gameplay, mimic_spec
-from evolution.tuning.task import Tuning
 from simulation.games import load_game
 from simulation.replay import record
 from simulation.trees import to_text
@@ -65,7 +64,7 @@ def _runs(project, game, document):
     playing = {"game": game.name, "seed": 1, "settings": small | _RULES | {"games": 1}}
     specs = {
         "run": RunSpec.build(method="ebt-hc", **playing),
-        "tuning": RunSpec.build(tuning=Tuning(tree=to_text(tunable)), **playing),
+        "tuning": RunSpec.build(method="cma", seed_trees=[to_text(tunable)], tree_name="tree", **playing),
         "mimic": mimic_spec(
             game, gameplays, tree=tunable, opponent=game.default_opponent, settings=small, seed=1
         ),

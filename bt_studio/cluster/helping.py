@@ -3,7 +3,6 @@
 import logging
 import time
 
-import numpy as np
 from django.utils import timezone
 
 from bt_studio.cluster.duty import duty
@@ -27,12 +26,11 @@ class _Understudy:
     """All that it takes to play one run's shares."""
 
     def __init__(self, spec: RunSpec) -> None:
-        self._evaluator = Evaluator(spec.load_game(), duty.threads)
-        self._source_trials = spec.load_problem(self._evaluator.game).source_trials if spec.tuning else []
+        self._objective = spec.load_objective()
+        self._evaluator = Evaluator(self._objective.game, duty.threads)
 
-    def play(self, parcel: bytes) -> Outcomes:
-        work = unpack_share(parcel, self._evaluator.game, self._source_trials)
-        return np.concatenate(self._evaluator._play(work))
+    def play(self, parcel: bytes) -> list[Outcomes]:
+        return self._evaluator._play(unpack_share(parcel, self._objective))
 
 
 class Helper:
@@ -74,7 +72,7 @@ class Helper:
             logger.exception("A share of run %s failed. Its holder will play it.", share.run_id)
             return
         Share.objects.filter(pk=share.pk).update(outcomes=pack_outcomes(outcomes))
-        duty.count(len(outcomes))
+        duty.count(sum(map(len, outcomes)))
 
     def _understudy(self, run_id: int) -> _Understudy:
         if run_id not in self._understudies:

@@ -5,16 +5,15 @@ A game's outcome does not depend on who plays it. So a share needs no lease: one
 
 import time
 from collections.abc import Sequence
+from itertools import chain
 from math import ceil
-
-import numpy as np
 
 from bt_studio.celery import wake_workers
 from bt_studio.cluster.duty import duty
 from bt_studio.cluster.models import Share
 from bt_studio.runs.models import Run, Task, Worker
 from evolution.parcels import pack_share, unpack_outcomes
-from evolution.sharing import Piece, Work, cut, part_of, share_sizes
+from evolution.sharing import Piece, Work, cut, joined, part_of, share_sizes
 from simulation.evaluation import Evaluator
 from simulation.game import Game, Outcomes
 
@@ -79,15 +78,14 @@ class SpreadingEvaluator(Evaluator):
         played = {share: self._play_share(work, pieces) for share, pieces in shares.items() if share.take()}
         played |= self._collect(work, {share: shares[share] for share in shares if share not in played})
         Share.objects.filter(pk__in=[share.pk for share in shares]).delete()
-        in_order = np.concatenate([played[share] for share in shares])
-        return np.split(in_order, np.cumsum([len(scenarios) for _, scenarios, _ in work])[:-1])
+        return joined(work, chain(*shares.values()), chain(*(played[share] for share in shares)))
 
-    def _play_share(self, work: Work, pieces: Sequence[Piece]) -> Outcomes:
-        return np.concatenate(self._play_here(part_of(work, pieces)))
+    def _play_share(self, work: Work, pieces: Sequence[Piece]) -> list[Outcomes]:
+        return self._play_here(part_of(work, pieces))
 
-    def _collect(self, work: Work, away: dict[Share, list[Piece]]) -> dict[Share, Outcomes]:
+    def _collect(self, work: Work, away: dict[Share, list[Piece]]) -> dict[Share, list[Outcomes]]:
         began = time.monotonic()
-        back: dict[Share, Outcomes] = {}
+        back: dict[Share, list[Outcomes]] = {}
         while missing := [share for share in away if share not in back]:
             arrived = Share.objects.filter(pk__in=[share.pk for share in missing]).exclude(outcomes=None)
             if rows := list(arrived.only("outcomes")):

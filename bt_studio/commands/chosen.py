@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import Field
 
 from evolution.rivals import Rival, rival, split_names
-from evolution.spec import split_settings
+from evolution.settings import split_settings
 from simulation.errors import InputError, quoted
 from simulation.files import MapFile, maps_in_range
 from simulation.game import Game

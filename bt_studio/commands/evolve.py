@@ -6,10 +6,9 @@ from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.running import run_here
 from bt_studio.commands.wording import counted, gain_text, stopping_lines, summary_text, tuned_lines
-from evolution.runner import HeldOut
+from evolution.methods import DEFAULT_TUNER
+from evolution.results import HeldOut, TuningReport
 from evolution.spec import RunSpec
-from evolution.tuning.report import TuningReport
-from evolution.tuning.task import Tuning
 from simulation.errors import InputError, known_name
 from simulation.game import Game, Preset
 from simulation.games import game_class, load_game
@@ -58,28 +57,24 @@ def _spec(options: chosen.Options) -> RunSpec:
     maps = chosen.maps(options)
     game = load_game(options["game"], maps=maps)
     preset = _preset(options["preset"], game)
+    tuned, limits = options["tree"], chosen.limits(options)
+    if limits and not tuned:
+        raise InputError("--fix and --narrow are for the parameters of a tree to tune; name it with --tree")
+    trees = [*([tuned] if tuned else []), *options["seed_tree"]]
     return RunSpec.build(
         game=game.name,
-        method=options["method"] or (preset and preset.method),
+        method=options["method"] or (preset and preset.method) or (tuned and DEFAULT_TUNER),
         opponent=chosen.rivals(options, game),
         seed=chosen.numbers(options).seed,
         settings={**(preset.settings if preset else {}), **chosen.settings(options)},
         maps=maps,
         map_range=options["map_range"],
         test_map_range=options["test_map_range"],
-        seed_trees=[to_text(game.load_tree(each)) for each in options["seed_tree"]],
-        tuning=_tuning(options, game),
+        seed_trees=[to_text(game.load_tree(each)) for each in trees],
+        tree_name=", ".join(Path(each).stem for each in trees),
+        limits=limits,
     )
 
 
 def _preset(name: str | None, game: Game) -> Preset | None:
     return game.presets[known_name("preset", name, game.presets, field="--preset")] if name else None
-
-
-def _tuning(options: chosen.Options, game: Game) -> Tuning | None:
-    tree, limits = options["tree"], chosen.limits(options)
-    if tree:
-        return Tuning(tree=to_text(game.load_tree(tree)), tree_name=Path(tree).stem, limits=limits)
-    if limits:
-        raise InputError("--fix and --narrow are for the parameters of a tree to tune; name it with --tree")
-    return None

@@ -9,6 +9,7 @@ from bt_studio.commands.wording import counted, ghost_lines, stopping_lines
 from bt_studio.mimicry.ghosts import ghost_data
 from evolution.learning.observation import learning_spec
 from evolution.learning.report import Agreements, learning_report
+from evolution.learning.task import Learning
 from evolution.tuning.mimicry import Gameplay
 from simulation.games import game_class
 from simulation.trees import Tree, to_text
@@ -19,6 +20,7 @@ def learn(gameplays: list[Gameplay], tree: Tree | None, options: chosen.Options)
     spec = learning_spec(
         gameplays,
         tree=tree,
+        method=options["method"],
         opponent=options["opponent"],
         seed=chosen.numbers(options).seed,
         settings=chosen.settings(options),
@@ -27,9 +29,9 @@ def learn(gameplays: list[Gameplay], tree: Tree | None, options: chosen.Options)
     )
     observing = time.perf_counter() - started
     run, best, seconds = run_here(spec, options, out, ghost=options["ghost"])
-    assert spec.learning
+    assert isinstance(spec.task, Learning)
     assert run.held_out
-    report = learning_report(spec.load_game(), spec.learning, best)
+    report = learning_report(spec.load_game(), spec.task, best)
     data = {
         "run": run.pk,
         "similarity": report.held_out.tree.share,

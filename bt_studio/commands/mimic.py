@@ -10,12 +10,12 @@ from bt_studio.commands.running import run_here
 from bt_studio.commands.wording import gain_text, ghost_lines, stopping_lines, tempo_lines, tuned_lines
 from bt_studio.mimicry.ghosts import ghost_data, takes_tempo
 from evolution.learning.observation import learns
-from evolution.methods import DEFAULT_TUNER, TUNERS
-from evolution.spec import RunSpec, split_settings
-from evolution.stopping.settings import StopSettings
-from evolution.tuning.mimicry import Gameplay, default_tree_name, game_of, mimic_spec
-from evolution.tuning.report import TuningReport
-from simulation.errors import InputError, known_name
+from evolution.objectives.likeness import Timelines
+from evolution.results import TuningReport
+from evolution.settings import split_settings
+from evolution.spec import RunSpec
+from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
+from simulation.errors import InputError
 from simulation.games import game_class, load_game
 from simulation.recording import Recording
 from simulation.trees import Tree, to_text
@@ -29,7 +29,8 @@ def mimic(options: chosen.Options) -> Report:
         return learn(gameplays, tree, options)
     spec = _spec(gameplays, options)
     run, best, seconds = run_here(spec, options, out, gameplays, options["ghost"])
-    tempo = spec.tuning and spec.tuning.tempo
+    assert isinstance(spec.task, Timelines)
+    tempo = spec.task.tempo
     report = TuningReport.checked(run.tuning)
     assert report.training
     data = {
@@ -68,27 +69,26 @@ def _given_tree(gameplays: list[Gameplay], options: chosen.Options) -> Tree | No
 
 
 def _spec(gameplays: list[Gameplay], options: chosen.Options) -> RunSpec:
-    method = known_name("method", options["method"] or DEFAULT_TUNER, TUNERS, field="method")
     recorded = [each.content.game for each in gameplays if isinstance(each.content, Recording)]
     name = options["game"] or next(iter(recorded), None)
     if name is None:
         raise InputError("a timeline does not say which game it is from; add --game and --opponent")
-    rules, settings, stop = split_settings(
-        chosen.settings(options), game_class(name).Settings, TUNERS[method].Settings, StopSettings
-    )
-    game = game_of(gameplays, name, rules, chosen.maps(options))
+    given = chosen.settings(options)
+    own = {name.casefold() for name in game_class(name).Settings.model_fields}
+    rules = {each: given.pop(each) for each in list(given) if each.strip().casefold() in own}
+    game = game_of(gameplays, name, split_settings(rules, game_class(name).Settings)[0], chosen.maps(options))
     opponent, opponent_tree = chosen.opponent(options, game) if options["opponent"] else (None, None)
-    tree = options["tree"] or default_tree_name(type(game))
+    tree = options["tree"]
     return mimic_spec(
         game,
         gameplays,
-        tree=game.load_tree(tree),
-        tree_name=Path(tree).stem,
-        method=method,
+        tree=game.load_tree(tree) if tree else None,
+        tree_name=Path(tree or "").stem,
+        method=options["method"],
         opponent=opponent,
         opponent_tree=opponent_tree,
         seed=chosen.numbers(options).seed,
-        settings=settings | stop,
+        settings=given,
         limits=chosen.limits(options),
         tempo=takes_tempo(game, gameplays, options["ghost"])
         if options["tempo"] is None

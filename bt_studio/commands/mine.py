@@ -10,7 +10,7 @@ from evolution.mining.forest import Forest
 from evolution.mining.freqt import frequent_subtrees
 from evolution.mining.maximal import maximal_subtrees
 from evolution.mining.settings import MiningSettings
-from evolution.spec import split_settings
+from evolution.settings import split_settings
 from simulation.errors import InputError
 from simulation.files import natural_order
 from simulation.games import game_class

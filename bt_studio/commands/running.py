@@ -19,7 +19,6 @@ from bt_studio.projects.services import local_project, local_user
 from bt_studio.runs.models import Generation, Run, Status
 from bt_studio.runs.progress import progress_of
 from bt_studio.runs.slices import run_in_terminal
-from evolution import similarity
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay
 from simulation.errors import InputError
@@ -43,8 +42,7 @@ def run_here(
     ensure_database()
     project = local_project(options["project"])
     warm_up(spec.game)
-    if spec.tuning and spec.mimics:
-        similarity.warm_up()
+    spec.objective.warm_up()
     started = time.perf_counter()
     run = start_named_run(project, spec, ghost, name, user=local_user(), in_terminal=True)
     keep_sources(run, gameplays)

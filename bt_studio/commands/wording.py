@@ -1,7 +1,7 @@
 """Results in words."""
 
+from evolution.results import Gain, TuningReport
 from evolution.stopping.referee import Stopping
-from evolution.tuning.report import Gain, TuningReport
 from simulation.evaluation import Summary
 from simulation.recording import Result
 from simulation.schema import Json

@@ -19,24 +19,19 @@ from bt_studio.studies.models import Study, Trial
 from bt_studio.trees.models import TreeVersion
 from evolution.arena.spec import ArenaSpec
 from evolution.arena.standings import standings
+from evolution.results import HeldOut, TuningReport
 from evolution.rivals import check_mix
-from evolution.runner import HeldOut, Runner
-from evolution.spec import RunSpec
+from evolution.runner import Runner
 from evolution.stopping.referee import Stopping
 from evolution.studies.catalogue import experiment
 from evolution.studies.design import check_count, check_work
 from evolution.studies.measures import Measures
-from evolution.tuning.report import TuningReport
-from evolution.tuning.task import MAX_SOURCES
 from simulation.errors import InputError
 from simulation.files import MAX_FILE_BYTES, MAX_MAP_FILES, MapFile
-from simulation.game import Game
 from simulation.games import game_class
 from simulation.recording import Recording as Document
 from simulation.replay import Replay
-from simulation.schema import Json
 from simulation.trees import parse_text
-from simulation.trees.parameters import complete_values, parameters_of
 
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 _DISAGREES = "does not agree with the rest of its data"
@@ -149,7 +144,7 @@ def _check_study(study: Study) -> None:
 
 def _check_run(run: Run) -> None:
     spec = run.read_spec()
-    _check_copies(run, game=spec.game, method=spec.method, mimics=spec.mimics)
+    _check_copies(run, game=spec.game, method=spec.method, mimics=spec.objective.mimics)
     _check_copies(run, generations_planned=spec.generations, earlier_scores=list(run.earlier_scores))
     warm_up(run.game)
     game = spec.load_game()
@@ -157,35 +152,10 @@ def _check_run(run: Run) -> None:
     check_mix(spec.rivals, spec.search_settings().games)
     for rival in spec.rivals:
         game.check_opponent(rival.load())
-    for text in spec.seed_trees:
-        game.read_tree(text)
-    _check_tuning(spec, game, run.checkpoint)
     _check_copies(run, generations_done=Runner(spec, run.checkpoint).generations_done)
     for schema, value in ((HeldOut, run.held_out), (TuningReport, run.tuning), (Stopping, run.stopping)):
         if value is not None:
             schema.checked(value)
-    settings = spec.method_settings | spec.game_settings | spec.stop.model_dump()
+    settings = spec.settings | spec.stop.model_dump()
     if not spec.method_settings.items() <= run.settings.items() <= settings.items():
         raise InputError(_DISAGREES, field="settings")
-
-
-def _check_tuning(spec: RunSpec, game: Game, checkpoint: Json) -> None:
-    """A tuner hands its sources and vectors to kernels as they are."""
-    if not (tuning := spec.tuning):
-        return
-    if len(tuning.sources) > MAX_SOURCES:
-        raise InputError(f"should be at most {MAX_SOURCES}", field="sources")
-    for source in tuning.sources:
-        if not 0 <= source.map < game.map_choices():
-            raise InputError("names a map that the run does not have", field="sources")
-        if {len(snapshot) for snapshot in source.timeline} != {len(game.features)}:
-            raise InputError("has snapshots of another game", field="sources")
-    progress = checkpoint["search"]["progress"] if checkpoint else {}
-    parameters = parameters_of(game.read_tree(tuning.tree))
-    for vector in (
-        *progress.get("vectors", ()),
-        *(progress[key] for key in ("best", "lead") if key in progress),
-    ):
-        complete_values(
-            parameters, {each.name: value for each, value in zip(parameters, vector, strict=True)}
-        )

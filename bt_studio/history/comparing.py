@@ -48,10 +48,10 @@ class Side:
         named = {"game": run.game, "method": run.method, "opponent": run.opponent, "maps": run.maps}
         if self.spec.test_maps:
             named["test maps"] = ", ".join(each.name for each in self.spec.test_maps)
-        if self.spec.seed_trees:
+        if self.spec.search.tunes:
+            named["tuned tree"] = self.spec.tree_name
+        elif self.spec.seed_trees:
             named["starting trees"] = f"{len(self.spec.seed_trees):,}"
-        if self.spec.tuning:
-            named["tuned tree"] = self.spec.tuning.tree_name
         return {**named, "seed": run.seed, **run.settings}
 
 
@@ -97,8 +97,8 @@ def obstacles(side: Side, reference: Side) -> Iterator[str]:
         yield "other opponents"
     if _test_maps(ours) != _test_maps(theirs):
         yield "other maps"
-    if _mimicked(ours) != _mimicked(theirs):
-        yield "other gameplays to mimic" if ours.mimics and theirs.mimics else "another goal"
+    if ours.task.target != theirs.task.target:
+        yield "other gameplays to mimic" if side.run.mimics and reference.run.mimics else "another goal"
 
 
 def _opponents(spec: RunSpec) -> list[str]:
@@ -107,10 +107,6 @@ def _opponents(spec: RunSpec) -> list[str]:
 
 def _test_maps(spec: RunSpec) -> list[str]:
     return [each.text for each in spec.test_maps or spec.maps]
-
-
-def _mimicked(spec: RunSpec) -> object:
-    return spec.learning or (spec.tuning.sources if spec.tuning else ())
 
 
 def differences(sides: Sequence[Side]) -> list[Difference]:

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.fields.json import KeyTransform
 
 from bt_studio.runs.models import Run
-from evolution.spec import ungrouped
+from evolution.settings import ungrouped
 from simulation.errors import quoted, unknown
 
 _CONDITION = re.compile(

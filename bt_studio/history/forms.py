@@ -10,7 +10,7 @@ from django.http import QueryDict
 from bt_studio.history.repeating import changed_spec, kept_settings, methods_for, setting_names
 from bt_studio.runs.forms import RANDOM_SEEDS, Group, NewRunForm, add_input_error, setting_field
 from bt_studio.runs.models import Run
-from evolution.methods import all_methods
+from evolution.methods import SEARCHES
 from evolution.search import SearchSettings
 from evolution.spec import RunSpec
 from evolution.stopping.settings import StopSettings
@@ -41,7 +41,7 @@ class AgainForm(forms.Form):
         super().__init__(data, initial=initial)
         self._run = run
         self.fields["method"] = forms.ChoiceField(
-            choices=[(name, f"{name}: {all_methods()[name].title}") for name in methods_for(old)]
+            choices=[(name, f"{name}: {SEARCHES[name].title}") for name in methods_for(old)]
         )
         opponents = dict.fromkeys([old.opponent, *game.opponents])
         self.fields["opponent"] = forms.ChoiceField(choices=[(name, name) for name in opponents])
@@ -56,10 +56,10 @@ class AgainForm(forms.Form):
         self._game_settings = list(game.Settings.model_fields)
         self._settings = [*self._method_settings, *self._game_settings, *StopSettings.model_fields]
         schemas: dict[str, Any] = {}
-        for group in (all_methods()[method].Settings, game.Settings, StopSettings):
+        for group in (SEARCHES[method].Settings, old.objective.Settings, game.Settings, StopSettings):
             schemas |= group.model_json_schema()["properties"]
         for name in self._settings:
-            default = all_methods()[method].defaults_for(game).get(name, schemas[name]["default"])
+            default = SEARCHES[method].defaults_for(game).get(name, schemas[name]["default"])
             self.fields[name] = setting_field(schemas[name], None if name in _OFF_WHEN_EMPTY else default)
 
     def basics(self) -> list[forms.BoundField]:

@@ -16,7 +16,7 @@ from bt_studio.projects.models import Project
 from bt_studio.runs import sparklines
 from bt_studio.runs.models import Run, Status, Tag
 from bt_studio.runs.progress import Outlook, progress_of
-from evolution.methods import all_methods
+from evolution.methods import SEARCHES
 from simulation.games import game_class, game_names
 
 RUNS_PER_PAGE = 25
@@ -79,7 +79,7 @@ def _offers(project: Project | None) -> list[tuple[str, str, dict[str, str]]]:
     orders |= {key: f"By {key}" for key in ("game", "method", "status", "owner", "tag")}
     return [
         ("game", "Any game", {name: game_class(name).title for name in game_names()}),
-        ("method", "Any method", {name: name for name in all_methods()}),
+        ("method", "Any method", {name: name for name in SEARCHES}),
         ("status", "Any status", dict(Status.choices)),
         ("owner", "Any owner", {each.username: each.username for each in owners}),
         ("tag", "Any tag", {name: name for name in tags.distinct()[:_MOST_TAGS_OFFERED]}),

@@ -13,34 +13,36 @@ from django.utils.text import Truncator
 from bt_studio.mimicry.models import SourceGame
 from bt_studio.runs.models import Run
 from bt_studio.runs.services import LONGEST_NAME, start_run, unused_name
-from evolution.methods import METHODS, TUNERS, all_methods
+from evolution.methods import SEARCHES, searches_for
 from evolution.search import SearchSettings
+from evolution.settings import Settings
 from evolution.spec import RunSpec
 from simulation.errors import InputError, known_name
+from simulation.games import game_class
 from simulation.schema import Json
 from simulation.trees import to_text
 
 
 def methods_for(spec: RunSpec) -> Collection[str]:
     """Those that can do the same job."""
-    return [spec.method] if spec.learning else TUNERS if spec.tuning else METHODS
+    return [name for name, each in searches_for(spec.objective).items() if each.tunes == spec.search.tunes]
 
 
 def kept_settings(spec: RunSpec, method: str) -> dict[str, Json]:
     """Another method keeps the game's settings, the limits and the size, and otherwise has its defaults."""
-    own = dict(spec.method_settings)
+    own = spec.method_settings | spec.objective_settings
     if method != spec.method:
         own = {name: value for name, value in own.items() if name in SearchSettings.model_fields}
     most = spec.search_settings().with_most_generations().generations
-    if all_methods()[method].runs_on_a_budget and spec.stop.has_budget and spec.generations == most:
+    if SEARCHES[method].runs_on_a_budget and spec.stop.has_budget and spec.generations == most:
         del own["generations"]  # A mere cap, which is worked out afresh.
     return own | spec.game_settings | spec.stop.model_dump()
 
 
 def setting_names(spec: RunSpec, method: str) -> list[str]:
-    """The method's settings, but for those that mean nothing to this run's task."""
-    idle = all_methods()[spec.method].Settings.model_fields.keys() - spec.method_settings.keys()
-    return [name for name in all_methods()[method].Settings.model_fields if name not in idle]
+    """The method's and the objective's settings, but for those that mean nothing to this run."""
+    names = [*SEARCHES[method].Settings.model_fields, *spec.objective.Settings.model_fields]
+    return [name for name in names if name not in spec.objective.idle_settings]
 
 
 def changed_spec(
@@ -67,24 +69,23 @@ def changed_spec(
         "settings": {name: value for name, value in chosen.items() if value is not None or name in off},
         "maps": maps,
         "test_map_range": f"{len(spec.maps) + 1}-{len(maps)}" if spec.test_maps else None,
-        "tuning": spec.tuning,
-        "learning": spec.learning,
+        "tree_name": spec.tree_name,
+        "limits": spec.limits,
+        "task": spec.task,
     }
     if generation is None:
         return RunSpec.build(**arguments, seed_trees=spec.seed_trees)
-    return RunSpec.build(**arguments | _fork_of(run, generation, RunSpec.build(**arguments)))
+    settled = Settings.settled(game_class(spec.game), method, spec.objective, arguments["settings"])
+    count = 1 if spec.search.tunes else settled.method["population"]
+    return RunSpec.build(**arguments, seed_trees=_fittest(run, generation, count))
 
 
-def _fork_of(run: Run, generation: int, fresh: RunSpec) -> dict[str, Any]:
-    """A tuner starts from the generation's best values, and any other search from its fittest trees."""
+def _fittest(run: Run, generation: int, count: int) -> list[str]:
     row = run.generations.filter(number=generation).first() if generation <= run.generations_done else None
     if row is None:
         raise InputError(f"the run has {run.generations_done:,} generations", field="generation")
     packed = row.read()
-    if fresh.tuning:
-        return {"tuning": fresh.tuning.model_copy(update={"tree": to_text(packed.best.tree)})}
-    fittest = packed.ranking[: fresh.search_settings().population]
-    return {"seed_trees": [to_text(packed.tree(position)) for position in fittest]}
+    return [to_text(packed.tree(position)) for position in packed.ranking[:count]]
 
 
 @transaction.atomic

@@ -13,17 +13,18 @@ from bt_studio.recordings.watching import at_most, choose_individual
 from bt_studio.runs.models import Run
 from evolution.draws import Draws
 from evolution.learning.report import LearningReport, learning_report
+from evolution.learning.task import Learning
 from evolution.methods import TUNERS
+from evolution.objectives.likeness import Timelines
+from evolution.results import TuningReport
+from evolution.runner import Runner
 from evolution.similarity import similarity_matrix
 from evolution.spec import RunSpec
-from evolution.tuning.landscape import landscape
+from evolution.tuning.landscape import landscape, tuner_of
 from evolution.tuning.mimicry import Rematch, rematch
-from evolution.tuning.report import TuningReport, tuned_parameters, tuning_report
 from simulation.errors import InputError
-from simulation.evaluation import Evaluator
 from simulation.schema import Json
 from simulation.trees import Tree, to_text
-from simulation.trees.parameters import defaults_of
 
 MAX_LANDSCAPE_GAMES = 2_500
 _LANDSCAPE_STEPS = 21
@@ -44,9 +45,9 @@ class _SourceChoice(Asked):
 
 
 def source_number(run: Run, given: Query) -> int:
-    if not run.spec["tuning"]:
-        raise InputError("this run compares decisions, not games; see its bot for the agreement")
-    return at_most(len(run.spec["tuning"]["sources"]), _SourceChoice.from_query(given).source, "source")
+    task = run.read_spec().task
+    assert isinstance(task, Timelines | Learning)
+    return at_most(len(task.sources), _SourceChoice.from_query(given).source, "source")
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Bot:
         return cls(run, run.read_spec(), int(str(showing.source["generation"])), showing.tree)
 
     def describe(self) -> Json:
-        tempo = self.spec.tuning and self.spec.tuning.tempo
+        tempo = self.spec.task.tempo if isinstance(self.spec.task, Timelines) else None
         return {
             "generation": self.generation,
             "tree": to_text(self.tree),
@@ -92,30 +93,30 @@ class Bot:
 
     def landscape(self, x: str | None, y: str | None) -> Json:
         """As fine as the limit of games allows. The axes default to the first two parameters."""
-        problem = self.spec.load_problem()
-        space = problem.space
+        tuner = tuner_of(self.spec)
+        space = tuner.space
         x, y = x or space.names[0], y or space.names[min(1, len(space.names) - 1)]
-        games = sum(len(trial.scenarios) for trial in problem.training(Draws(self.spec.seed, 0)))
+        trials = tuner.objective.trials(Draws(self.spec.seed, 0), tuner.settings.games)
+        games = sum(len(trial.scenarios) for trial in trials)
         steps = _steps(games, [len(space.declared[space.position(name)].choices) for name in (x, y)])
         warm_up(self.run.game)
         found = landscape(self.spec, self.tree, x, y, steps)
         return {"generation": self.generation, "x": x, "y": y, **found._asdict()}
 
     def _report(self) -> TuningReport | LearningReport:
-        if self.spec.learning:
+        if isinstance(self.spec.task, Learning):
             warm_up(self.run.game)
-            return learning_report(self.spec.load_game(), self.spec.learning, self.tree)
+            return learning_report(self.spec.load_game(), self.spec.task, self.tree)
         if self.run.tuning and self.generation == self.run.generations_done:
             return TuningReport.checked(self.run.tuning)
-        problem = self.spec.load_problem()
         if self.run.mimics:
             warm_up(self.run.game)
-            return tuning_report(problem, self.tree, self.spec.seed, Evaluator(problem.game, 1))
+            report = Runner(self.spec, threads=1).tuning_report(self.tree)
+            assert report
+            return report
         # Unseen games number thousands, so only the worker plays them, at the end.
-        parameters = tuned_parameters(problem, tuple(defaults_of(self.tree).values()))
-        return TuningReport(
-            goal=problem.goal, training=None, held_out=None, sources=[], parameters=parameters
-        )
+        goal, parameters = self.spec.objective_settings["goal"], tuner_of(self.spec).parameters(self.tree)
+        return TuningReport(goal=goal, training=None, held_out=None, sources=[], parameters=parameters)
 
 
 def _steps(games_a_point: int, choices: list[int]) -> int:

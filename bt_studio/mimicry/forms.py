@@ -1,7 +1,7 @@
 """What the forms for tuning and mimicking offer. The page sends them to the API, which does the checking."""
 
 from collections.abc import Mapping
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from django import forms
 
@@ -11,9 +11,12 @@ from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.watch_form import opponent_options
 from bt_studio.runs.forms import idle_fields, setting_field
-from evolution.methods import DEFAULT_TUNER, LEARNER, TUNERS, all_methods
+from evolution.methods import DEFAULT_TUNER, LEARNER, SEARCHES, TUNERS, searches_for
+from evolution.objective import Objective
+from evolution.objectives.agreement import Agreement
+from evolution.objectives.likeness import Likeness
+from evolution.objectives.score import Score
 from evolution.stopping.settings import StopSettings
-from evolution.tuning.settings import ONLY_FOR_MIMICKING, ONLY_FOR_WINNING
 from simulation.errors import InputError
 from simulation.games import game_class, game_names, load_game
 from simulation.schema import Json
@@ -37,7 +40,6 @@ class Limit(NamedTuple):
 class TuningForm(forms.Form):
     """Never bound: `asked` chooses the game, tree and method that the rest follows."""
 
-    idle_settings: ClassVar[tuple[str, ...]] = ONLY_FOR_MIMICKING
     leading_settings: ClassVar[tuple[str, ...]] = ("goal",)
 
     name = forms.CharField(
@@ -57,24 +59,27 @@ class TuningForm(forms.Form):
         self.limits: list[Limit] = []
         self.fault = ""
         """Why the chosen tree cannot be tuned."""
-        method_name = self._offer_methods()
-        self.learns = method_name == LEARNER
-        """Whether a tree is learnt, so that there is none to choose."""
-        method = all_methods()[method_name]
+        method = SEARCHES[self._offer_methods()]
         self.fields["method"].help_text = method.help
-        if not self.learns:
+        self.objective = self._objective(method.tunes)
+        self.tunes = method.tunes
+        if self.tunes:
             self._offer_trees()
         self._offer_opponents()
         map_sets = MapSet.objects.filter(project=project, game=self.game.name).values_list("pk", "name")
         self.fields["map_set"] = forms.ChoiceField(
             choices=[("", "The built-in maps"), *map_sets], label="Maps"
         )
-        schemas = (
-            method.Settings.model_json_schema()["properties"] | StopSettings.model_json_schema()["properties"]
-        )
-        self._settings = [name for name in schemas if name not in self.idle_settings]
+        groups = (method.Settings, self.objective.Settings, StopSettings)
+        schemas = {
+            name: each for group in groups for name, each in group.model_json_schema()["properties"].items()
+        }
+        self._settings = [name for name in schemas if name not in self.objective.idle_settings]
+        defaults = method.defaults_for(type(self.game))
         for name in self._settings:
-            self._offer_setting(name, schemas[name])
+            self._offer_setting(
+                name, schemas[name] | {"default": defaults.get(name, schemas[name]["default"])}
+            )
 
     def basics(self) -> list[forms.BoundField]:
         names = ("game", "tree", "opponent", *self.leading_settings, "method")
@@ -87,6 +92,9 @@ class TuningForm(forms.Form):
     def _offered(self, *names: str) -> list[forms.BoundField]:
         return [self[name] for name in names if name in self.fields and name not in idle_fields(self.game)]
 
+    def _objective(self, tunes: bool) -> type[Objective[Any]]:
+        return Score
+
     def _methods(self) -> list[str]:
         """The first is the default."""
         return sorted(TUNERS, key=lambda name: name != DEFAULT_TUNER)
@@ -94,7 +102,7 @@ class TuningForm(forms.Form):
     def _offer_methods(self) -> str:
         """The default has no value, so that it gives way to another game's when the game is changed."""
         default, *others = self._methods()
-        labels = {name: f"{name}: {all_methods()[name].title}" for name in (default, *others)}
+        labels = {name: f"{name}: {SEARCHES[name].title}" for name in (default, *others)}
         return self._offer("method", {"": labels.pop(default)} | labels, "") or default
 
     def _default_game(self) -> str:
@@ -140,7 +148,6 @@ class TuningForm(forms.Form):
 
 
 class MimicForm(TuningForm):
-    idle_settings = ONLY_FOR_WINNING
     leading_settings = ()
 
     def __init__(self, project: Project, asked: Mapping[str, str], recording: Recording | None) -> None:
@@ -149,7 +156,7 @@ class MimicForm(TuningForm):
         self.fields["map_set"].help_text = "Only for a timeline, which is played on the first of them."
         self.fields["seed"].help_text += " A timeline’s game has this seed too."
         self.makes_ghost = "ghost" in asked
-        if self.learns:
+        if self.objective is Agreement:
             del self.fields["map_set"]
             self.fields["opponent"].help_text = "Only for scoring and watching the tree."
         if self.game.pacer:
@@ -163,7 +170,11 @@ class MimicForm(TuningForm):
         return [field for field in super().basics() if field.name != "game"] + tempo
 
     def _methods(self) -> list[str]:
-        return ([LEARNER] if self.game.Observer else []) + super()._methods()
+        default = LEARNER if self.game.Observer else DEFAULT_TUNER
+        return sorted(searches_for(self._objective(tunes=False)), key=lambda name: name != default)
+
+    def _objective(self, tunes: bool) -> type[Objective[Any]]:
+        return Agreement if self.game.Observer and not tunes else Likeness
 
     def offered(self) -> Json:
         """The gameplays to choose from, and the one to start with."""

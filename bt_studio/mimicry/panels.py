@@ -12,6 +12,7 @@ from bt_studio.mimicry.models import Ghost
 from bt_studio.runs.models import Run
 from evolution.learning.judge import observer_of
 from evolution.learning.report import learning_report
+from evolution.learning.task import Learning
 from evolution.spec import RunSpec
 from simulation.game import Game
 from simulation.games import game_class, game_names
@@ -59,15 +60,15 @@ def ghost_cards(ghosts: QuerySet[Ghost]) -> list[GhostCard]:
 
 
 def agreement_panel(run: Run, spec: RunSpec) -> dict[str, object]:
-    assert spec.learning
+    assert isinstance(spec.task, Learning)
     game, latest = spec.load_game(), run.generations.last()
     if latest:
         warm_up(run.game)
     return {
-        "report": latest and learning_report(game, spec.learning, latest.unpack().best.tree),
+        "report": latest and learning_report(game, spec.task, latest.unpack().best.tree),
         "generation": latest and latest.number,
         "real_choices": observer_of(game).real_choices,
-        "player_score": fmean(scores) if (scores := spec.learning.player_scores) else None,
+        "player_score": fmean(scores) if (scores := spec.task.player_scores) else None,
     }
 
 

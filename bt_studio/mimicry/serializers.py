@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from bt_studio.projects.rest import ProjectField
 from bt_studio.runs.serializers import RunSerializer
-from evolution.tuning.task import MAX_SOURCES
+from evolution.objectives.mimicking import MAX_SOURCES
 from simulation.chance import MAX_SEED
 from simulation.errors import unknown
 

@@ -15,9 +15,9 @@ from bt_studio.recordings.watching import find_version, tree_of
 from bt_studio.runs.models import Run
 from bt_studio.runs.services import start_run
 from evolution.learning.observation import learning_spec, learns
+from evolution.methods import DEFAULT_TUNER
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
-from evolution.tuning.task import Tuning
 from simulation.errors import InputError
 from simulation.game import Game
 from simulation.games import load_game
@@ -37,13 +37,13 @@ def start_mimicking(user: User, asked: Json) -> Run:
         raise InputError("is only for timelines, since recordings bring their maps", field="map_set")
     seed_tree = _given_tree(project, gameplays, asked)
     if learns(gameplays, asked["method"], seed_tree):
-        given = {name: asked[name] for name in ("opponent", "seed", "settings", "limits")}
+        given = {name: asked[name] for name in ("opponent", "limits", *_SEARCH)}
         spec = learning_spec(gameplays, tree=seed_tree, tempo=bool(asked["tempo"]), **given)
     else:
         spec = _tuning_to_mimic(project, gameplays, map_set, asked)
     with transaction.atomic():
         run = start_named_run(project, spec, asked["ghost"], asked["name"], user=user, map_set=map_set)
-        keep_sources(run, gameplays if spec.tuning else ())
+        keep_sources(run, gameplays)
     return run
 
 
@@ -57,7 +57,7 @@ def _tuning_to_mimic(
     project: Project, gameplays: list[Gameplay], map_set: MapSet | None, asked: Json
 ) -> RunSpec:
     game = game_of(gameplays, asked["game"], maps=map_set.maps if map_set else ())
-    tree_name, tree = find_tree(project, game, asked["tree"])
+    tree_name, tree = find_tree(project, game, asked["tree"]) if asked["tree"] else ("", None)
     return mimic_spec(
         game,
         gameplays,
@@ -79,9 +79,13 @@ def start_tuning(user: User, asked: Json) -> Run:
     spec = RunSpec.build(
         game=game.name,
         maps=game.maps,
-        tuning=Tuning(tree=to_text(tree), tree_name=tree_name, limits=asked["limits"]),
+        method=asked["method"] or DEFAULT_TUNER,
+        seed=asked["seed"],
+        settings=asked["settings"],
+        seed_trees=[to_text(tree)],
+        tree_name=tree_name,
+        limits=asked["limits"],
         **_opponent(project, game, asked["opponent"]),
-        **{name: asked[name] for name in _SEARCH},
     )
     return start_run(project, spec, user=user, name=asked["name"], map_set=map_set)
 

@@ -2,7 +2,7 @@
 
 from bt_studio.projects.models import Project
 from bt_studio.recordings.watching import find_version, latest_versions, tree_of
-from evolution.tuning.mimicry import default_tree_name
+from evolution.objectives.likeness import default_tree_name
 from simulation.errors import known_name
 from simulation.game import Game
 from simulation.trees import Tree

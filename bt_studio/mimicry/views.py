@@ -1,5 +1,7 @@
 """The list of mimic runs, the two forms, and the page of a run that tunes."""
 
+from collections.abc import Sequence
+
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -21,7 +23,8 @@ from bt_studio.recordings.watching import project_for, versions_in
 from bt_studio.runs.models import Run
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.views import detail_context, run_facts
-from evolution.spec import RunSpec
+from evolution.learning.task import Learning
+from evolution.objectives.likeness import Source, Timelines
 from simulation.errors import InputError
 from simulation.files import MAX_FILE_BYTES
 from simulation.game import Game
@@ -97,27 +100,29 @@ def _run_page(request: HttpRequest, runs: QuerySet[Run], pk: int, template: str)
     run = get_visible(runs, request.user, pk)
     spec, game = run.read_spec(), load_game(run.game)
     ghost = Ghost.objects.filter(run=run).first()
-    if spec.learning:
+    if isinstance(spec.task, Learning):
         panels = {"ghost": ghost, "agreement": agreement_panel(run, spec)}
         return render(request, "mimicry/learnt.html", detail_context(request, run) | panels)
+    task = spec.task if isinstance(spec.task, Timelines) else None
+    sources = task.sources if task else ()
     context = {
         "ghost": ghost,
-        "tempo": spec.tuning and spec.tuning.tempo and tempo_panel(spec.tuning.tempo, game),
+        "tempo": task and task.tempo and tempo_panel(task.tempo, game),
         "run": run,
         "game": game,
-        "tuning": spec.tuning,
+        "sources": sources,
+        "tuned_tree": spec.search.tunes and spec.tree_name,
         "can_write": can_write(request.user, run.project_id),
         "facts": run_facts(run, game),
         "opponents": opponent_options(run.project_id, game),
         "playable": is_playable(game),
         "nav_section": "mimicry" if run.mimics else "runs",
-        "page_data": _page_data(run, spec, game),
+        "page_data": _page_data(run, sources, game),
     }
     return render(request, template, context)
 
 
-def _page_data(run: Run, spec: RunSpec, game: Game) -> Json:
-    sources = spec.tuning.sources if spec.tuning else ()
+def _page_data(run: Run, sources: Sequence[Source], game: Game) -> Json:
     replayable = set(run.source_games.values_list("number", flat=True))
     return {
         "run": RunSerializer(run).data,

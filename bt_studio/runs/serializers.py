@@ -14,7 +14,7 @@ from bt_studio.runs.services import possible_actions
 from bt_studio.trees.serializers import TreeField, TreeTextField
 from evolution.generation import Individual, Packed
 from evolution.mining.forest import pattern_of
-from evolution.spec import ungrouped
+from evolution.settings import ungrouped
 from simulation.chance import MAX_SEED
 from simulation.schema import Json
 

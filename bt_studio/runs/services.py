@@ -154,15 +154,7 @@ def _maps_text(spec: RunSpec, map_set: MapSet | None) -> str:
 
 
 def _default_name(spec: RunSpec) -> str:
-    what = spec.method + game_class(spec.game).against(spec.opponent)
-    if spec.tuning and (tuned_on := [each.name for each in spec.tuning.sources if not each.held_out]):
-        more = f" and {len(tuned_on) - 1} more" if len(tuned_on) > 1 else ""
-        what = f"{spec.tuning.tree_name} mimicking {tuned_on[0]}{more}"
-    elif spec.learning:
-        what = f"learning from {spec.learning.title}"
-    elif spec.tuning:
-        what = f"{spec.tuning.tree_name} tuned by {what}"
-    return Truncator(f"{game_class(spec.game).title}, {what}").chars(LONGEST_NAME)
+    return Truncator(f"{game_class(spec.game).title}, {spec.title}").chars(LONGEST_NAME)
 
 
 def _lock(run: Run, action: str) -> None:
@@ -189,7 +181,7 @@ def _spec_columns(spec: RunSpec) -> dict[str, Any]:
         "method": spec.method,
         "opponent": spec.opponent,
         "seed": spec.seed,
-        "mimics": spec.mimics,
-        "settings": spec.method_settings | spec.game_settings | spec.stop.model_dump(exclude_defaults=True),
+        "mimics": spec.objective.mimics,
+        "settings": spec.settings,
         "generations_planned": spec.generations,
     }

@@ -16,7 +16,8 @@ from bt_studio.runs.forms import NewRunForm, add_input_error
 from bt_studio.runs.models import Run
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.services import start_run
-from evolution.methods import TUNERS, all_methods
+from evolution.methods import SEARCHES, TUNERS
+from evolution.objectives.registry import OBJECTIVES
 from evolution.stopping.settings import StopSettings
 from simulation.errors import InputError, quoted
 from simulation.game import Game
@@ -73,8 +74,10 @@ def detail_context(request: HttpRequest, run: Run) -> dict[str, object]:
 
 def run_facts(run: Run, game: Game) -> list[tuple[str, object, str]]:
     """The title, value and help of everything that decides the run's history."""
-    method = all_methods()[run.method]
-    declared = method.Settings.model_fields | game.Settings.model_fields | StopSettings.model_fields
+    method = SEARCHES[run.method]
+    declared = dict(method.Settings.model_fields)
+    for group in (*(each.Settings for each in OBJECTIVES.values()), game.Settings, StopSettings):
+        declared |= group.model_fields
     test_maps = ", ".join(each["name"] for each in run.spec["test_maps"])
     return [
         ("Method", method.title, method.help),

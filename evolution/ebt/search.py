@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from evolution.draws import Draws
 from evolution.ebt.breeding import Breeder, Offspring
@@ -12,13 +12,13 @@ from evolution.ebt.points import Point
 from evolution.ebt.seeds import check_seeds
 from evolution.ebt.settings import EbtDcSettings, EbtHcSettings, EbtScSettings, EbtSettings
 from evolution.ebt.shapes import FreeShape, Shape, StaticShape
-from evolution.fixtures import Fixtures
 from evolution.generation import Generation, Individual, ranked
 from evolution.mining.forest import Forest
 from evolution.mining.maximal import maximal_subtrees
 from evolution.mining.protection import Protection
+from evolution.objective import Objective, Played, by_tree, diversity, jobs
 from evolution.packing import pack_trees, unpack_trees
-from evolution.search import Search, SearchSettings
+from evolution.search import Search, SearchSettings, Start
 from simulation.evaluation import Job
 from simulation.game import Outcomes
 from simulation.schema import Json
@@ -31,22 +31,21 @@ class Ebt(Search[EbtSettings]):
     Settings: ClassVar[type[SearchSettings]] = EbtSettings
     shape: ClassVar[type[Shape]] = FreeShape
 
-    def __init__(self, fixtures: Fixtures, settings: EbtSettings, seed_trees: Sequence[Tree] = ()) -> None:
-        super().__init__(fixtures, settings, seed_trees)
+    def __init__(self, objective: Objective[Any], settings: EbtSettings, start: Start) -> None:
+        super().__init__(objective, settings, start)
         self._breeder = Breeder(self.shape(self.game.vocabulary), settings)
         check_seeds(self.seed_trees, self._breeder.shape, settings)
         self._population: list[Offspring] = []
 
     def ask(self, draws: Draws) -> list[Job]:
         self._population = self._population or self._breeder.first_generation(draws, self.seed_trees)
-        scenarios = self.fixtures.training(draws, self.settings.games)
-        return self.fixtures.jobs([each.tree for each in self._population], scenarios)
+        trials = self.objective.trials(draws, self.settings.games)
+        return jobs([each.tree for each in self._population], trials)
 
     def tell(self, draws: Draws, outcomes: Sequence[Outcomes]) -> Generation:
-        outcomes = self.fixtures.by_tree(outcomes)
-        individuals = tuple(self._scored(*each) for each in zip(self._population, outcomes, strict=True))
-        diversity = len({each.tobytes() for each in outcomes}) / len(outcomes)
-        return self._concluded(draws, individuals, diversity)
+        played = by_tree(outcomes, len(outcomes) // len(self._population))
+        individuals = tuple(self._scored(*each) for each in zip(self._population, played, strict=True))
+        return self._concluded(draws, individuals, diversity(played))
 
     def _concluded(self, draws: Draws, individuals: tuple[Individual, ...], diversity: float) -> Generation:
         """Mine the fittest, and breed the next generation."""
@@ -67,9 +66,8 @@ class Ebt(Search[EbtSettings]):
         births = zip(unpack_trees(state["trees"]), state["births"], strict=True)
         self._population = [Offspring(tree, tuple(parents), origin) for tree, (parents, origin) in births]
 
-    def _scored(self, offspring: Offspring, outcomes: Outcomes) -> Individual:
-        score = float(outcomes["score"].mean())
-        fitness = self.game.fitness(outcomes) - self.settings.parsimony * offspring.tree.size
+    def _scored(self, offspring: Offspring, played: Played) -> Individual:
+        fitness, score, *_ = self.objective.measure(played, self.settings.parsimony * offspring.tree.size)
         return Individual(offspring.tree, fitness, score, offspring.parents, offspring.origin)
 
     def _point_chooser(self, forest: Forest) -> PointChooser:

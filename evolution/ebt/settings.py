@@ -47,7 +47,7 @@ class _BreedingSettings(SearchSettings):
         ge=0,
         le=10_000,
         title="Parsimony",
-        description="The fitness that a tree loses for each node.",
+        description="The fitness that a tree loses for each node: points, or thousandths of a share.",
     )
     initial_min_depth: int = Field(
         default=2,

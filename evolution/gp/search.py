@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from random import Random
+from typing import Any
 
 from evolution.draws import Draws
 from evolution.ebt.operators import tournament
-from evolution.fixtures import Fixtures
 from evolution.generation import Generation, Individual, ranked
 from evolution.gp.decisions import breach, levels
 from evolution.gp.operators import crossover, full_tree, mutate
 from evolution.gp.settings import GpSettings
 from evolution.mining.forest import Forest
 from evolution.mining.maximal import maximal_subtrees
+from evolution.objective import Objective, by_tree, diversity, jobs
 from evolution.packing import pack_trees, unpack_trees
-from evolution.search import Search
+from evolution.search import Search, Start
 from simulation.errors import InputError
 from simulation.evaluation import Job
 from simulation.game import Outcomes
@@ -27,8 +28,8 @@ class Gp(Search[GpSettings]):
     Settings = GpSettings
     has_survivors = True
 
-    def __init__(self, fixtures: Fixtures, settings: GpSettings, seed_trees: Sequence[Tree] = ()) -> None:
-        super().__init__(fixtures, settings, seed_trees)
+    def __init__(self, objective: Objective[Any], settings: GpSettings, start: Start) -> None:
+        super().__init__(objective, settings, start)
         self._vocabulary = self.game.vocabulary
         self._check_start()
         self._survivors: list[Individual] = []
@@ -41,14 +42,14 @@ class Gp(Search[GpSettings]):
         else:  # The first tournaments need fitnesses, from games of their own.
             self._entrants = self._founders(draws)
             games = Draws(draws.seed, -1)
-        scenarios = self.fixtures.training(games, self.settings.games, self.settings.sides)
-        return self.fixtures.jobs([each.tree for each in self._entrants], scenarios)
+        trials = self.objective.trials(games, self.settings.games, self.settings.sides)
+        return jobs([each.tree for each in self._entrants], trials)
 
     def tell(self, draws: Draws, outcomes: Sequence[Outcomes]) -> Generation | None:
-        played = self.fixtures.by_tree(outcomes)
+        played = by_tree(outcomes, len(outcomes) // len(self._entrants))
         scored = [
-            each._replace(fitness=self.game.fitness(games), score=float(games["score"].mean()))
-            for each, games in zip(self._entrants, played, strict=True)
+            each._replace(fitness=measure.fitness, score=measure.score)
+            for each, measure in zip(self._entrants, map(self.objective.measure, played), strict=True)
         ]
         if not self._survivors:
             self._survivors = scored
@@ -60,8 +61,8 @@ class Gp(Search[GpSettings]):
         ]
         fitter_half = [each.tree for each in individuals[: len(individuals) // 2]]
         subtrees, cut = maximal_subtrees(Forest(fitter_half), self.settings)
-        diversity = len({played[position].tobytes() for position in kept}) / len(kept)
-        return Generation(draws.generation, individuals, diversity, len(fitter_half), subtrees, cut)
+        ways = diversity([played[position] for position in kept])
+        return Generation(draws.generation, individuals, ways, len(fitter_half), subtrees, cut)
 
     def state(self) -> Json:
         return {

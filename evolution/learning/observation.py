@@ -5,10 +5,10 @@ from math import ceil
 
 from evolution.learning.judge import observer_of
 from evolution.learning.task import Learning, Observed
-from evolution.methods import LEARNER, TUNERS
+from evolution.methods import LEARNER, SEARCHES
+from evolution.objectives.mimicking import MAX_SOURCES
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay
-from evolution.tuning.task import MAX_SOURCES
 from simulation.errors import InputError, known_name, reading
 from simulation.games import game_class, load_game
 from simulation.observing import Choices
@@ -20,7 +20,6 @@ from simulation.trees.parameters import parameters_of
 HELD_OUT_GAMES_SHARE = 0.2
 HELD_OUT_TICKS_SHARE = 0.3
 FEWEST_DECISIONS = 3
-_BREEDS_LIKE = "ebt-hc"
 
 
 def learns(gameplays: Sequence[Gameplay], method: str | None, tree: Tree | None) -> bool:
@@ -28,7 +27,7 @@ def learns(gameplays: Sequence[Gameplay], method: str | None, tree: Tree | None)
     if not _observable(gameplays):
         return (method or "").casefold() == LEARNER  # Which `learning_spec` then refuses, with the cause.
     if method:
-        return known_name("method", method, [*TUNERS, LEARNER, _BREEDS_LIKE], field="method") not in TUNERS
+        return not SEARCHES[known_name("method", method, SEARCHES, field="method")].tunes
     return not (tree and parameters_of(tree))
 
 
@@ -36,6 +35,8 @@ def learning_spec(
     gameplays: Sequence[Gameplay],
     *,
     tree: Tree | None = None,
+    tree_name: str = "tree",
+    method: str | None = None,
     opponent: str | None = None,
     seed: int = 0,
     settings: Mapping[str, Json] | None = None,
@@ -44,12 +45,10 @@ def learning_spec(
 ) -> RunSpec:
     """Unless some gameplays are marked as held out, the last fifth is, or the end of a single one.
 
-    `tree` joins the first generation. `opponent` is only for scoring and watching the result. The
-    last two arguments are `mimic_spec`'s, and are refused.
+    `tree` is for the search to start from. `opponent` is only for scoring and watching the result.
     """
-    if limits or tempo:
-        cause = "applies to tuning a tree's parameters, and here a tree is learnt"
-        raise InputError(cause, field="limits" if limits else "tempo")
+    if tempo:
+        raise InputError("applies to a tree that matches timelines, and here decisions are", field="tempo")
     recordings = _recordings(gameplays)
     first = recordings[0]
     observer = observer_of(load_game(first.game, first.settings, first.maps))
@@ -60,13 +59,15 @@ def learning_spec(
     scores = [each.result.score for each in recordings if each.result.score is not None]
     return RunSpec.build(
         game=first.game,
-        method=LEARNER,
+        method=method or LEARNER,
         opponent=opponent or (recorded if recorded in game_class(first.game).opponents else None),
         seed=seed,
         settings={**first.settings, **(settings or {}), **observer.rules},
         maps=first.maps,
         seed_trees=[to_text(tree)] if tree else (),
-        learning=Learning(title=title, sources=sources, player_scores=scores, seen=observer.seen()),
+        tree_name=tree_name if tree else "",
+        limits=limits,
+        task=Learning(player=title, sources=sources, player_scores=scores, seen=observer.seen()),
     )
 
 

@@ -9,11 +9,12 @@ from evolution.ebt.breeding import Offspring
 from evolution.ebt.points import depth
 from evolution.ebt.search import EbtHc
 from evolution.ebt.settings import EbtHcSettings
-from evolution.fixtures import Fixtures
 from evolution.generation import Generation, Individual
 from evolution.learning.judge import Judge
 from evolution.learning.refining import Refiner
-from evolution.learning.task import Evidence, Learning
+from evolution.learning.task import Evidence
+from evolution.objectives.agreement import Agreement
+from evolution.search import Start
 from simulation.errors import reading
 from simulation.evaluation import Job
 from simulation.game import Outcomes
@@ -45,16 +46,15 @@ class Learner(EbtHc):
     title = "Learning from observation"
     help = "Evolves a tree under the hybrid constraints to make the same decisions as the player."
     Settings = LearnerSettings
+    needs = Agreement
     settings: LearnerSettings
 
-    def __init__(
-        self, fixtures: Fixtures, settings: LearnerSettings, seed_trees: Sequence[Tree], learning: Learning
-    ) -> None:
-        super().__init__(fixtures, settings, seed_trees)
-        evidence = Evidence(learning.part(held_out=False))
-        self._judge = Judge(self.game, evidence, settings.parsimony, learning.seen)
+    def __init__(self, objective: Agreement, settings: LearnerSettings, start: Start) -> None:
+        super().__init__(objective, settings, start)
+        evidence = Evidence(objective.task.part(held_out=False))
+        self._judge = Judge(self.game, evidence, settings.parsimony, objective.task.seen)
         self._refiner = Refiner(self._judge, self._allows)
-        for number, tree in enumerate(seed_trees, start=1):
+        for number, tree in enumerate(start.trees, start=1):
             with reading(f"starting tree {number}"):
                 self._judge.intents(tree)
 

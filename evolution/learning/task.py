@@ -1,10 +1,11 @@
 """What a learning run is asked to agree with, as plain data. It holds no recording, and so no tree."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
+from evolution.objectives.mimicking import MimicTask
 from simulation.observing import Choices, Intents
 from simulation.schema import Json, Schema
 
@@ -41,13 +42,18 @@ class Observed(Schema):
         )
 
 
-class Learning(Schema):
-    title: str
+class Learning(MimicTask):
+    objective: Literal["agreement"] = "agreement"
+    player: str
+    """Words for the gameplays."""
     sources: tuple[Observed, ...]
     player_scores: list[float]
     """Empty in a duel."""
     seen: Json = None
     """What the game's observer needs to know the situations again."""
+
+    def title(self, who: str) -> str:
+        return f"learning from {self.player}"
 
     def part(self, *, held_out: bool) -> list[Observed]:
         return [each for each in self.sources if each.held_out == held_out]

@@ -83,7 +83,7 @@ class Experiment(ABC):
     def settled(self, design: Design, cell: Cell) -> dict[str, Json]:
         """Every setting of a cell, checked."""
         spec, _ = self.trial(design, cell, 1)
-        return spec.method_settings | spec.game_settings | spec.stop.model_dump(exclude_defaults=True)
+        return spec.settings
 
     def completed(self, design: Design) -> Design:
         check_count(len(design.cells), design.trials)

@@ -2,26 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evolution.draws import Draws
 from evolution.ebt.operators import tournament
-from evolution.fixtures import Fixtures
 from evolution.generation import Generation, Individual
 from evolution.insights import simplify
 from evolution.mining.forest import Forest
 from evolution.mining.maximal import maximal_subtrees
+from evolution.objective import Objective, Played, Trial, by_tree, diversity, jobs
 from evolution.packing import pack_trees, unpack_trees
-from evolution.search import Search
+from evolution.search import Search, Start
 from evolution.studio.contender import Contender
 from evolution.studio.rules import Mutator
 from evolution.studio.settings import StudioSettings
 from simulation.errors import InputError
 from simulation.evaluation import Job
-from simulation.game import Game, Outcomes, Scenarios
+from simulation.game import Game, Outcomes
 from simulation.schema import Json
 from simulation.trees import Program, Tree
 
@@ -41,8 +40,8 @@ class Studio(Search[StudioSettings]):
     """Standard errors taken off a mean, so that a lucky newcomer does not lead."""
     mutator: ClassVar[type[Mutator]] = Mutator
 
-    def __init__(self, fixtures: Fixtures, settings: StudioSettings, seed_trees: Sequence[Tree] = ()) -> None:
-        super().__init__(fixtures, settings, seed_trees)
+    def __init__(self, objective: Objective[Any], settings: StudioSettings, start: Start) -> None:
+        super().__init__(objective, settings, start)
         for number, seed in enumerate(self.seed_trees, start=1):
             if seed.size > settings.max_nodes:
                 cause = f"it has {seed.size} nodes, over the cap of {settings.max_nodes}; raise max_nodes"
@@ -52,11 +51,10 @@ class Studio(Search[StudioSettings]):
         self._programs: dict[Tree, Program] = {}
         """The field's. The game remembers too few for a large one, which would be compiled in every heat."""
         self._racing: list[int] = []
-        self._heats = max(
-            min(self.most_heats, (settings.games // len(fixtures.opponents)).bit_length() - 1), 1
-        )
+        halvings = (settings.games // len(objective.fixtures.opponents)).bit_length() - 1
+        self._heats = 1 if objective.repeats else max(min(self.most_heats, halvings), 1)
         self._heat = 0
-        self._first_heat: list[Outcomes] = []
+        self._first_heat: list[Played] = []
 
     @classmethod
     def defaults_for(cls, game: type[Game]) -> Mapping[str, Json]:
@@ -68,19 +66,20 @@ class Studio(Search[StudioSettings]):
             self._field = self._entrants(draws)
             self._racing = list(range(len(self._field)))
         programs = [self._program(self._field[n].tree) for n in self._racing]
-        return self.fixtures.jobs(programs, self._heat_games(draws))
+        return jobs(programs, self._heat_trials(draws))
 
     def tell(self, draws: Draws, outcomes: Sequence[Outcomes]) -> Generation | None:
-        played = self.fixtures.by_tree(outcomes)
-        for position, games in zip(self._racing, played, strict=True):
-            self._field[position] = self._field[position].after(games["score"], self._merits(games))
+        played = by_tree(outcomes, len(outcomes) // len(self._racing))
+        games = list(map(self.objective.each_game, played))
+        for position, (scores, merits) in zip(self._racing, games, strict=True):
+            self._field[position] = self._field[position].after(scores, merits)
         self._first_heat = self._first_heat if self._heat else played
         self._heat += 1
         if self._heat < self._heats:
             self._racing = self._next_heat()
             return None
         self._heat = 0
-        return self._concluded(draws, float(np.mean([self._merits(games).std() for games in played])))
+        return self._concluded(draws, float(np.mean([merits.std() for _, merits in games])))
 
     def state(self) -> Json:
         trees = pack_trees(each.tree for each in self._survivors)
@@ -91,17 +90,13 @@ class Studio(Search[StudioSettings]):
         rows = zip(unpack_trees(state["trees"]), state["records"], strict=True)
         self._survivors = [Contender(tree, (place,), "survivor", *rest) for tree, (place, *rest) in rows]
 
-    def _merits(self, games: Outcomes) -> NDArray[np.float64]:
-        """The fitness of each game alone."""
-        if self.game.fitness_is_score:
-            return games["score"]
-        return np.array([self.game.fitness(game) for game in games.reshape(-1, 1)])
-
-    def _heat_games(self, draws: Draws) -> list[Scenarios]:
+    def _heat_trials(self, draws: Draws) -> list[Trial]:
         """Each heat doubles the games that those still racing have played."""
-        shared = self.fixtures.training(draws, self.settings.games)
-        ends = [[0, *(-(-len(each) >> later) for later in reversed(range(self._heats)))] for each in shared]
-        return [each[end[self._heat] : end[self._heat + 1]] for each, end in zip(shared, ends, strict=True)]
+        trials = []
+        for scenarios, judge in self.objective.trials(draws, self.settings.games):
+            ends = [0, *(-(-len(scenarios) >> later) for later in reversed(range(self._heats)))]
+            trials.append(Trial(scenarios[ends[self._heat] : ends[self._heat + 1]], judge))
+        return trials
 
     def _next_heat(self) -> list[int]:
         """The best go on. The leader always does, so that its mean is kept honest."""
@@ -123,11 +118,10 @@ class Studio(Search[StudioSettings]):
             for each, fitness in zip(self._field, fitnesses, strict=True)
         )
         mined = [self._field[n].tree for n in ranking[: max(len(ranking) // 2, 1)]]
-        diversity = len({each.tobytes() for each in self._first_heat}) / len(individuals)
         return Generation(
             draws.generation,
             individuals,
-            diversity,
+            diversity(self._first_heat),
             len(mined),
             *maximal_subtrees(Forest(mined), self.settings),
         )

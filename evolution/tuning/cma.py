@@ -1,16 +1,17 @@
 """The default tuner: CMA-ES with margin, and when mimicking an ensemble before it and a polish after."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from evolution.draws import Draws
+from evolution.objective import Measure, Objective
+from evolution.search import Start
 from evolution.tuning.cube import Cube, Points
 from evolution.tuning.ensemble import next_ensemble
-from evolution.tuning.measures import Measure
 from evolution.tuning.polish import TRIES_AT_ONCE, Polish
-from evolution.tuning.problem import Problem
 from evolution.tuning.settings import Generations, Population, TunerSettings
 from evolution.tuning.space import Vector
 from evolution.tuning.strategy import Strategy
@@ -35,8 +36,8 @@ class Cma(Tuner[CmaSettings]):
     Settings = CmaSettings
     cache_size = 500
 
-    def __init__(self, problem: Problem, settings: CmaSettings) -> None:
-        super().__init__(problem, settings)
+    def __init__(self, objective: Objective[Any], settings: CmaSettings, start: Start) -> None:
+        super().__init__(objective, settings, start)
         self._cube = Cube(self.space)
         self._iterations = max(settings.population // _SAMPLES_AT_ONCE, 1)
         self._samples = settings.population // self._iterations
@@ -50,13 +51,13 @@ class Cma(Tuner[CmaSettings]):
 
     def iterate(self, draws: Draws) -> Evaluating[list[Solution]]:
         random = np.random.default_rng(draws.random("samples").getrandbits(64))
-        mimics = bool(self.problem.sources)
+        objective = self.objective
         self._tried = dict.fromkeys([self._best, self._lead], "elite")
-        if mimics and (yield [self._best]) == [1]:
+        if objective.repeats and (yield [self._best]) == [objective.perfect]:
             return [Solution(self._best, "elite")]
-        if mimics and draws.generation < _ENSEMBLE_GENERATIONS:
+        if objective.has_residuals and draws.generation < _ENSEMBLE_GENERATIONS:
             yield from self._move_ensemble(random)
-        elif mimics and draws.generation >= _POLISH_FROM:
+        elif objective.repeats and draws.generation >= _POLISH_FROM:
             yield from self._polish_lead(random)
         else:
             yield from self._sample(random)
@@ -76,7 +77,7 @@ class Cma(Tuner[CmaSettings]):
         }
 
     def resume(self, progress: Json) -> None:
-        self._best, self._lead = tuple(progress["best"]), tuple(progress["lead"])
+        self._best, self._lead = (self.space.checked(progress[each]) for each in ("best", "lead"))
         self._ensemble = np.array(progress["ensemble"])
         if progress["strategy"]:
             self._strategy = Strategy.restored(self._cube, self._samples, progress["strategy"])

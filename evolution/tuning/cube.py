@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from evolution.tuning.measures import Measure
+from evolution.objective import Measure
 from evolution.tuning.space import Space, Vector, count_values, share_of, value_at
 from evolution.tuning.tuner import Evaluating
 

@@ -1,10 +1,11 @@
 """The fitness over two parameters, with the others held: the paper's Figure 3."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from evolution.draws import Draws
 from evolution.spec import RunSpec
 from evolution.tuning.space import count_values, nearest
+from evolution.tuning.tuner import Tuner
 from simulation.errors import InputError
 from simulation.evaluation import Evaluator
 from simulation.trees import Tree
@@ -27,20 +28,29 @@ def landscape(
     """Around `tree`, an individual of the run. Each axis spans the declared range, and holds its value."""
     if not 2 <= steps <= MAX_STEPS:
         raise InputError(f"should be between 2 and {MAX_STEPS}, not {steps}", field="steps")
-    problem = spec.load_problem()
-    space, centre = problem.space, tuple(defaults_of(tree).values())
+    tuner = tuner_of(spec)
+    objective, space, centre = tuner.objective, tuner.space, tuple(defaults_of(tree).values())
     across, down = space.position(x), space.position(y)
     if across == down:
         raise InputError("choose two different parameters", field="y")
     xs, ys = (_axis(space.declared[position], centre[position], steps) for position in (across, down))
-    trials, evaluator = problem.training(Draws(spec.seed, 0)), Evaluator(problem.game, threads)
+    trials = objective.trials(Draws(spec.seed, 0), tuner.settings.games)
+    evaluator = Evaluator(tuner.game, threads)
 
     def row(height: Scalar) -> list[float]:
         changes = [{across: value, down: height} for value in xs]
         vectors = [tuple(each.get(n, value) for n, value in enumerate(centre)) for each in changes]
-        return problem.evaluate(vectors, trials, evaluator)
+        programs = list(map(tuner.binder.program, vectors))
+        return [each.fitness for each in objective.measures(programs, trials, evaluator)]
 
     return Landscape(xs, ys, [row(height) for height in ys])
+
+
+def tuner_of(spec: RunSpec) -> Tuner[Any]:
+    search = spec.new_search(spec.load_objective())
+    if not isinstance(search, Tuner):
+        raise InputError("this run does not tune parameters", field="method")
+    return search
 
 
 def _axis(parameter: Parameter, centre: Scalar, steps: int) -> list[Scalar]:

@@ -1,25 +1,26 @@
 """The paper's Memetic Search (section IV-A, Figure 4)."""
 
+from collections.abc import Mapping
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, model_validator
 
 from evolution.draws import Draws
-from evolution.search import MAX_GAMES, MAX_GAMES_A_GENERATION
+from evolution.objective import Objective
+from evolution.search import MAX_GAMES, MAX_GAMES_A_GENERATION, Start
 from evolution.tuning import operators
 from evolution.tuning.graph import Graph, Step
-from evolution.tuning.problem import Problem
-from evolution.tuning.settings import AtlOpponent, Generations, Population, TunerSettings
+from evolution.tuning.settings import Generations, Population, TunerSettings
 from evolution.tuning.space import Vector
 from evolution.tuning.tuner import Evaluating, Solution, Tuner
+from simulation.game import Game
 from simulation.schema import Json
 
 
 class MemeticSettings(TunerSettings):
     population: Population = 12
     generations: Generations = 20
-    atl_opponent: AtlOpponent = "strict"
     elite: int = Field(
         default=5, ge=0, le=500, title="Elite", description="How many of the best are sure to be parents."
     )
@@ -59,10 +60,14 @@ class Memetic(Tuner[MemeticSettings]):
     has_survivors = True
     cache_size = 10_000
 
-    def __init__(self, problem: Problem, settings: MemeticSettings) -> None:
-        super().__init__(problem, settings)
+    def __init__(self, objective: Objective[Any], settings: MemeticSettings, start: Start) -> None:
+        super().__init__(objective, settings, start)
         self._vectors: list[Vector] = []
         self._ages: list[int] = []
+
+    @classmethod
+    def defaults_for(cls, game: type[Game]) -> Mapping[str, Json]:
+        return {"atl_opponent": "strict"}
 
     def steps(self) -> dict[str, Step]:
         """Figure 4's eight nodes. Override this to compose another algorithm."""
@@ -99,5 +104,5 @@ class Memetic(Tuner[MemeticSettings]):
         return {"vectors": [list(vector) for vector in self._vectors], "ages": self._ages}
 
     def resume(self, progress: Json) -> None:
-        self._vectors = [tuple(vector) for vector in progress["vectors"]]
+        self._vectors = list(map(self.space.checked, progress["vectors"]))
         self._ages = progress["ages"]

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.learning.delays import fit_tempo, pacer_of
-from evolution.methods import DEFAULT_TUNER
+from evolution.methods import DEFAULT_TUNER, SEARCHES
+from evolution.objectives.likeness import Likeness, Source, Timelines, default_tree_name
+from evolution.objectives.mimicking import MAX_SOURCES
 from evolution.similarity import Similarity, compare, length_penalty
 from evolution.similarity.metric import MAX_SNAPSHOTS
 from evolution.similarity.timeline_csv import NamedTimeline
 from evolution.spec import RunSpec
-from evolution.tuning.task import MAX_SOURCES, Source, Tuning
-from simulation.errors import InputError, reading
+from simulation.errors import InputError, known_name, reading
 from simulation.files import MapFile
 from simulation.game import Game, Timeline
 from simulation.games import game_class, load_game
@@ -25,7 +26,6 @@ from simulation.trees import Tree, compile_tree, to_text
 from simulation.trees.parameters import defaults_of
 
 RECORDED_OPPONENT = "the recorded opponent"
-_VERSATILE_TREE = "generalist"
 
 
 class Gameplay(NamedTuple):
@@ -47,10 +47,6 @@ class Rematch(NamedTuple):
     penalty: float
     failed: bool
     """Whether a strict opponent's action ended it."""
-
-
-def default_tree_name(game: type[Game]) -> str:
-    return _VERSATILE_TREE if _VERSATILE_TREE in game.built_in_trees() else game.baseline
 
 
 def game_of(
@@ -112,33 +108,36 @@ def mimic_spec(
     has_no_choice = not game.has_winner and len(game.opponents) == 1
     replays_opponent = not (opponent or opponent_tree or has_no_choice)
     sources = tuple(_source(game, each, seed, replays_opponent) for each in gameplays)
-    if tree is None:
+    method = known_name("method", method or DEFAULT_TUNER, SEARCHES, field="method")
+    if tree is None and (tempo or SEARCHES[method].tunes):
         tree_name = default_tree_name(type(game))
         tree = game.built_in_trees()[tree_name]
     fitted = _tempo(gameplays) if tempo else None
-    if fitted:
+    if fitted and tree:
         tree = _paced(game, game.vocabulary.check(tree), fitted, limits or {})
-    tuning = Tuning(
-        tree=to_text(tree), tree_name=tree_name, limits=dict(limits or {}), sources=sources, tempo=fitted
-    )
     spec = RunSpec.build(
         game=game.name,
-        method=method or DEFAULT_TUNER,
+        method=method,
         opponent=opponent,
         opponent_tree=opponent_tree,
         seed=seed,
         settings={**game.settings.model_dump(mode="json"), **(settings or {})},
         maps=game.maps,
-        tuning=tuning,
+        seed_trees=[to_text(tree)] if tree else (),
+        tree_name=tree_name if tree else "",
+        limits=limits,
+        task=Timelines(sources=sources, tempo=fitted),
     )
     return spec.model_copy(update={"opponent": RECORDED_OPPONENT}) if replays_opponent else spec
 
 
 def rematch(spec: RunSpec, tree: Tree, source_index: int, name: str = "tuned tree") -> Rematch:
     """Exactly the game on which `tree` is judged for that source."""
-    problem = spec.load_problem()
-    game, source = problem.game, problem.sources[source_index]
-    scenarios = problem.source_trials[source_index].scenarios
+    objective = spec.load_objective()
+    if not isinstance(objective, Likeness):
+        raise InputError("this run compares decisions, not games; see its bot for the agreement")
+    game, source = objective.game, objective.task.sources[source_index]
+    scenarios = objective.judged[source_index].scenarios
     (outcome,), (evaluated,) = game.play_with_timelines(compile_tree(tree, game.vocabulary), scenarios)
     ticks, failed = int(outcome["ticks"]), bool(outcome["failed"])
     context = np.array(source.timeline, np.float64)

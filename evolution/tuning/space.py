@@ -1,13 +1,13 @@
 """The domain that a tuner searches: a tree's parameters, some of them fixed or narrowed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
 from simulation.errors import InputError, known_name, quoted
 from simulation.trees import Tree
 from simulation.trees.model import Scalar
-from simulation.trees.parameters import Parameter, parameters_of
+from simulation.trees.parameters import Parameter, complete_values, parameters_of
 from simulation.trees.text import value_text
 
 Vector = tuple[Scalar, ...]
@@ -42,6 +42,11 @@ class Space:
 
     def values(self, vector: Vector) -> dict[str, Scalar]:
         return dict(zip(self.names, vector, strict=True))
+
+    def checked(self, stored: Sequence[Scalar]) -> Vector:
+        """Vectors reach kernels as they are, so one from a checkpoint is held to the declarations."""
+        complete_values(self.declared, self.values(tuple(stored)))
+        return tuple(stored)
 
     def random(self, random: Random) -> Vector:
         return tuple(value_at(each, random.random()) for each in self.parameters)

@@ -10,6 +10,7 @@ from bt_studio.commands.benchmarks.studio_variants import VARIANTS, Variant
 from bt_studio.commands.benchmarks.workbench import Workbench
 from evolution.draws import Draws, unseen_seeds
 from evolution.generation import Generation
+from evolution.search import Start
 from evolution.spec import RunSpec
 from evolution.studio.settings import StudioSettings
 from simulation.evaluation import Evaluator
@@ -42,7 +43,7 @@ def measure(bench: Workbench) -> Iterator[Figure]:
 def _result(variant: type[Variant], spec: RunSpec, budget: int) -> tuple[float, int]:
     """The best tree's held-out score and size. Every game asked for counts, played or looked up."""
     game = spec.load_game()
-    search = variant(spec.fixtures(game), StudioSettings.checked(spec.method_settings))
+    search = variant(spec.load_objective(game), StudioSettings.checked(spec.method_settings), Start())
     evaluator = Evaluator(game, threads=1)
     generations = (_generation(search, evaluator, Draws(spec.seed, index), budget) for index in count())
     generation = next(each for each in generations if search.spent >= 1)

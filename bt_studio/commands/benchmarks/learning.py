@@ -13,7 +13,7 @@ from evolution.draws import unseen_seeds
 from evolution.learning.judge import observer_of
 from evolution.learning.observation import learning_spec
 from evolution.learning.report import agreement
-from evolution.learning.task import Evidence, Observed
+from evolution.learning.task import Evidence, Learning, Observed
 from evolution.runner import Runner
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay
@@ -70,10 +70,10 @@ def best_of(spec: RunSpec) -> Tree:
 
 def clean_agreement(spec: RunSpec, tree: Tree, games: Sequence[Noisy]) -> float:
     """On the held-out games, without the choices that were made at random."""
-    assert spec.learning
+    assert isinstance(spec.task, Learning)
     game = spec.load_game()
     observer = observer_of(game)
-    held_out = [each for each, source in zip(games, spec.learning.sources, strict=True) if source.held_out]
+    held_out = [each for each, source in zip(games, spec.task.sources, strict=True) if source.held_out]
     clean = [Observed.counted("", True, observer.choices(recording).part(own)) for recording, own in held_out]
     return agreement(Evidence(clean), observer.intents(compile_tree(tree, game.vocabulary))).share
 

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.mimicking import applies_to, tuned
 from bt_studio.commands.benchmarks.workbench import Workbench
+from evolution.runner import Runner
 from evolution.studies.presets.mimicry import gameplay
 from evolution.tuning.mimicry import game_of, mimic_spec
-from evolution.tuning.report import tuning_report
-from simulation.evaluation import Evaluator
 
 _STYLES = ("rush", "turtle", "boom")
 _TRAINING_SEEDS = range(3)
@@ -19,15 +18,16 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     if not applies_to(bench.game):
         return
     settings = bench.sizes({"generations": 4}, {})[-1]
-    problems, bots = {}, {}
+    runners, bots = {}, {}
     for style in _STYLES:
         training = [gameplay(bench.game, style, seed) for seed in _TRAINING_SEEDS]
         every = training + [gameplay(bench.game, style, seed, held_out=True) for seed in _HELD_OUT_SEEDS]
-        problems[style] = mimic_spec(game_of(every), every).load_problem()
+        runners[style] = Runner(mimic_spec(game_of(every), every))
         bots[style] = tuned(training, settings=settings).tree
-    for source, problem in problems.items():
+    for source, runner in runners.items():
         for style, tree in bots.items():
-            gain = tuning_report(problem, tree, 0, Evaluator(problem.game)).held_out
+            report = runner.tuning_report(tree)
+            gain = report and report.held_out
             assert gain
             yield Figure(f"held-out {source} games: tuned to {style}", "library", gain.tuned, "similarity")
         assert gain

@@ -7,6 +7,7 @@ from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.learning import best_of
 from bt_studio.commands.benchmarks.workbench import Workbench
 from evolution.learning.delays import actions_a_minute, pacer_of
+from evolution.objectives.likeness import Timelines
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
 from simulation.game import Game
 from simulation.match import Seat
@@ -37,7 +38,7 @@ def ghost_of(game: Game, case: str, tree: Tree, restless: bool, seed: int) -> It
     games = [scripted_game(game, tree, medians, seed + n, restless=restless) for n in range(_GAMES)]
     gameplays = [Gameplay(str(n), each) for n, each in enumerate(games)]
     spec = mimic_spec(game_of(gameplays), gameplays, tempo=True, seed=seed)
-    tempo = spec.tuning and spec.tuning.tempo
+    tempo = spec.task.tempo if isinstance(spec.task, Timelines) else None
     assert tempo
     for delay in tempo.delays:
         if not delay.pooled:

@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from evolution.generation import Generation
-from evolution.spec import RunSpec, split_settings
-from evolution.stopping.settings import StopSettings
+from evolution.objectives.likeness import Likeness
+from evolution.settings import Settings
+from evolution.spec import RunSpec
 from evolution.studies.design import Cell, Design
 from evolution.studies.experiment import Preset, Size
 from evolution.studies.measures import Results
 from evolution.studies.presets.mimicry_report import AXES, mimicry_report
 from evolution.studies.report import Report
 from evolution.tuning.landscape import landscape
-from evolution.tuning.memetic import MemeticSettings
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
-from evolution.tuning.settings import ONLY_FOR_WINNING
 from simulation.errors import InputError
 from simulation.game import Game, Opponent
 from simulation.games import game_class, load_game
@@ -64,16 +63,9 @@ class Mimicry(Preset):
         """Without playing a game, which may have to wait for a compilation."""
         if len(design.rivals) > 1:
             raise InputError("a recording has one opponent, not a mix", field="opponent")
-        for name in cell.settings.keys() & set(ONLY_FOR_WINNING):
-            raise InputError("does not apply to mimicking", field=name)
-        rules, method, stop = split_settings(
-            cell.settings, game_class(design.game).Settings, MemeticSettings, StopSettings
-        )
-        return (
-            load_game(design.game, rules, design.maps).settings.model_dump(mode="json")
-            | MemeticSettings.checked(method).model_dump(mode="json", exclude=set(ONLY_FOR_WINNING))
-            | StopSettings.checked(stop).model_dump(exclude_defaults=True)
-        )
+        settled = Settings.settled(game_class(design.game), cell.method, Likeness, cell.settings)
+        load_game(design.game, settled.game, design.maps)  # It checks the maps.
+        return settled.flat()
 
     def trial(self, design: Design, cell: Cell, number: int) -> tuple[RunSpec, Sequence[Gameplay]]:
         # Under a strict opponent, one brittle action of one recording can decide every run. So each trial has
@@ -98,10 +90,9 @@ class Mimicry(Preset):
         self, design: Design, spec: RunSpec, generations: Iterable[Generation], threads: int | None
     ) -> Json:
         """The landscape around the true values, for Player 1's first recording."""
-        tuning = spec.tuning
-        if not tuning or tuning.limits or tuning.tree_name != _SOURCE or spec.seed != design.trial_seed(1):
+        if spec.limits or spec.tree_name != _SOURCE or spec.seed != design.trial_seed(1):
             return None
-        source = spec.load_game().read_tree(tuning.tree)
+        source = spec.load_game().read_tree(spec.seed_trees[0])
         return landscape(spec, source, *AXES, threads=threads)._asdict()
 
 

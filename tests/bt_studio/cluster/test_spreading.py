@@ -6,10 +6,10 @@ from bt_studio.cluster.models import Share
 from bt_studio.runs import services, tasks
 from bt_studio.runs.leases import Lease
 from bt_studio.runs.models import Run
+from evolution.learning.observation import learning_spec
 from evolution.spec import RunSpec
 from evolution.studies.presets.mimicry import gameplay
 from evolution.tuning.mimicry import mimic_spec
-from evolution.tuning.task import Tuning
 from simulation.games import game_class, load_game
 from simulation.trees import to_text
 
@@ -19,25 +19,35 @@ DUEL = SMALL | {"turn_limit": 12}
 
 
 def tuning():
-    return Tuning(tree=to_text(game_class("pacman").built_in_trees()["parameters"]))
+    return [to_text(game_class("pacman").built_in_trees()["parameters"])]
 
 
-def mimicking():
+def mimicking(method=None):
     game = load_game("rts", {"tick_limit": 300})
     gameplays = [gameplay(game, "rush", seed) for seed in (1, 2)]
-    return mimic_spec(game, gameplays, settings={"population": 8, "generations": 2})
+    return mimic_spec(game, gameplays, method=method, settings={"population": 8, "generations": 2})
+
+
+def learning(method):
+    game = load_game("pacman", {"tick_limit": 900})
+    gameplays = [gameplay(game, game.load_tree("hand"), seed, opponent="starter") for seed in (1, 2)]
+    return learning_spec(gameplays, method=method, settings={"population": 8, "generations": 2})
 
 
 SPECS = {
     "mimicking": mimicking,
+    "ebt for likeness": lambda: mimicking("ebt"),
+    "gp for agreement": lambda: learning("gp"),
     "ebt-hc": lambda: RunSpec.build(game="pacman", method="ebt-hc", settings=PACMAN),
     "studio": lambda: RunSpec.build(game="pacman", method="studio", settings=PACMAN),
     "gp against a mix with a tree": lambda: RunSpec.build(
         game="planetwars", method="gp", opponent="rage,dual", settings=DUEL
     ),
-    "cma": lambda: RunSpec.build(game="pacman", tuning=tuning(), settings=SMALL | {"tick_limit": 60}),
+    "cma": lambda: RunSpec.build(
+        game="pacman", method="cma", seed_trees=tuning(), settings=SMALL | {"tick_limit": 60}
+    ),
     "memetic": lambda: RunSpec.build(
-        game="pacman", method="memetic", tuning=tuning(), settings=SMALL | {"tick_limit": 60}
+        game="pacman", method="memetic", seed_trees=tuning(), settings=SMALL | {"tick_limit": 60}
     ),
 }
 

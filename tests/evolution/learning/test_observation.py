@@ -52,7 +52,7 @@ def _learnt(spec):
 def test_the_learnt_tree_decides_and_scores_like_its_source(game, gameplays):
     spec = learning_spec(gameplays, settings=SMALL)
     last = _learnt(spec)
-    report = learning_report(game, spec.learning, last.best.tree)
+    report = learning_report(game, spec.task, last.best.tree)
     assert [each.held_out for each in report.sources] == [False] * 4 + [True] * 2
     assert report.held_out.tree.share >= 0.95
     assert max(each.share for each in report.held_out.baselines.values()) < 0.8
@@ -66,7 +66,7 @@ def test_the_learnt_tree_decides_and_scores_like_its_source(game, gameplays):
 
 def test_a_tree_agrees_with_its_own_games_on_every_tick(game, gameplays):
     spec = learning_spec(gameplays)
-    report = learning_report(game, spec.learning, game.read_tree(SOURCE))
+    report = learning_report(game, spec.task, game.read_tree(SOURCE))
     assert {each.tree.share for each in report.sources} == {1}
 
 
@@ -115,7 +115,7 @@ def test_a_competition_replay_is_tested_on_its_last_part(shared):
     text = read_text(shared / "pacman/replays/public-1970.txt")
     recording = read_recording(text, maps=read_maps(shared / "pacman/mazes"))
     spec = learning_spec([Gameplay("public", recording)], settings=SMALL)
-    report = learning_report(spec.load_game(), spec.learning, _learnt(spec).best.tree)
+    report = learning_report(spec.load_game(), spec.task, _learnt(spec).best.tree)
     assert [each.held_out for each in report.sources] == [False, True]
     assert report.training.tree.share >= max(each.share for each in report.training.baselines.values())
 

@@ -3,7 +3,6 @@ import pytest
 from evolution.methods import METHODS, TUNERS
 from evolution.runner import Runner
 from evolution.spec import RunSpec
-from evolution.tuning.task import Tuning
 from simulation.errors import InputError
 from simulation.games import load_game
 from simulation.trees import to_text
@@ -12,9 +11,9 @@ WITH_SURVIVORS = ("gp", "memetic")
 
 
 def spec_of(method, **settings):
-    tuning = Tuning(tree=to_text(load_game("pacman").load_tree("parameters"))) if method in TUNERS else None
+    trees = [to_text(load_game("pacman").load_tree("parameters"))] if method in TUNERS else []
     small = {"population": 8, "generations": 30, "games": 2, "tick_limit": 200}
-    return RunSpec.build(game="pacman", method=method, settings=small | settings, tuning=tuning)
+    return RunSpec.build(game="pacman", method=method, settings=small | settings, seed_trees=trees)
 
 
 def history(runner):

@@ -7,9 +7,7 @@ from evolution.runner import Runner
 from evolution.similarity.timeline_csv import NamedTimeline
 from evolution.tuning.landscape import landscape
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec, rematch
-from evolution.tuning.report import tuning_report
 from simulation.errors import InputError
-from simulation.evaluation import Evaluator
 from simulation.game import Game, ListedPlayer
 from simulation.games import load_game
 from simulation.replay import Replay, record
@@ -17,8 +15,7 @@ from simulation.trees import compile_tree
 
 
 def report_of(spec, tree):
-    problem = spec.load_problem()
-    return tuning_report(problem, tree, spec.seed, Evaluator(problem.game))
+    return Runner(spec).tuning_report(tree)
 
 
 @pytest.mark.parametrize("mode", ["strict", "tolerant"])

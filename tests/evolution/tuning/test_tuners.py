@@ -6,7 +6,6 @@ from evolution.generation import Generation
 from evolution.methods import TUNERS
 from evolution.runner import Runner
 from evolution.spec import RunSpec
-from evolution.tuning.task import Tuning
 from simulation.errors import InputError
 from simulation.trees import to_text
 from simulation.trees.parameters import defaults_of
@@ -60,7 +59,7 @@ def test_memetic_plays_no_vector_twice(mimicking, played, hidden):
 @pytest.mark.parametrize("method", TUNERS)
 def test_a_tuner_raises_the_score_in_another_game(method):
     settings = {"population": 6, "generations": 6, "games": 2, "tick_limit": 300}
-    runner = Runner(RunSpec.build(game="pacman", method=method, settings=settings, tuning=Tuning(tree=TIMID)))
+    runner = Runner(RunSpec.build(game="pacman", method=method, settings=settings, seed_trees=[TIMID]))
     history(runner)
     report = runner.tuning_report()
     assert report.held_out.tuned == pytest.approx(runner.test().best.mean)
@@ -72,7 +71,8 @@ def test_wins_count_a_draw_as_half_against_a_tree(rts):
         game="rts",
         opponent_tree=rts.load_tree("t_a"),
         settings={"population": 8, "games": 4, "goal": "wins", "tick_limit": 2_000},
-        tuning=Tuning(tree=to_text(rts.load_tree("t_a"))),
+        method="cma",
+        seed_trees=[to_text(rts.load_tree("t_a"))],
     )
     fitnesses = {each.fitness for each in Runner(spec).step().individuals}
     assert len(fitnesses) > 1
@@ -81,7 +81,8 @@ def test_wins_count_a_draw_as_half_against_a_tree(rts):
 
 def test_memetic_has_the_papers_settings_and_makes_its_number_of_evaluations(mimicking, played):
     defaults = TUNERS["memetic"].Settings()
-    assert (defaults.population, defaults.generations, defaults.atl_opponent) == (12, 20, "strict")
+    assert (defaults.population, defaults.generations) == (12, 20)
+    assert mimicking(played(), method="memetic").settings["atl_opponent"] == "strict"
     assert (defaults.temperature, defaults.cooling, defaults.annealing_steps) == (50, 0.998, 5)
     generation = Runner(mimicking(played(), method="memetic", settings={"population": 12})).step()
     assert len(generation.individuals) == 12
@@ -99,14 +100,14 @@ def test_a_generation_stores_its_tree_once_and_keeps_the_comments(mimicking, pla
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"tuning": None, "method": "memetic"}, "needs a tree to tune"),
-        ({"method": "ebt"}, "does not tune parameters"),
-        ({"tuning": Tuning(tree="moveToEatAnyPill")}, "has no parameter to tune"),
+        ({"seed_trees": [], "method": "memetic"}, "needs a tree to tune"),
+        ({"method": "ebt", "limits": {"near": "3"}}, "only a method that tunes"),
+        ({"seed_trees": ["moveToEatAnyPill"]}, "has no parameter to tune"),
         ({"settings": {"goal": "wins"}}, "has no winner"),
-        ({"settings": {"atl_opponent": "strict"}}, "only when mimicking"),
-        ({"seed_trees": ["moveToEatAnyPill"]}, "starts from the tree that it tunes"),
+        ({"settings": {"atl_opponent": "strict"}}, "does not apply to playing for score"),
+        ({"seed_trees": [TIMID, "moveToEatAnyPill"]}, "starts from the tree that it tunes"),
     ],
 )
 def test_a_run_that_cannot_be_tuned_is_refused_before_it_starts(options, message):
     with pytest.raises(InputError, match=message):
-        RunSpec.build(**{"game": "pacman", "tuning": Tuning(tree=TIMID)} | options)
+        RunSpec.build(**{"game": "pacman", "method": "cma", "seed_trees": [TIMID]} | options)

@@ -84,7 +84,7 @@ def test_the_second_player_of_a_duel_is_learnt_with_its_threshold():
     game = load_game("tug")
     recording = played(game, "pull_if_fresh(breath=5)", opponent=game.read_tree("pull_if_fresh(breath=6)"))
     spec = learning_spec([Gameplay("game", recording, side=2)], settings={"population": 6, "generations": 1})
-    report = learning_report(game, spec.learning, finished(spec).best)
+    report = learning_report(game, spec.task, finished(spec).best)
     assert report.held_out.tree.share == 1
     assert max(each.share for each in report.held_out.baselines.values()) < 0.8
 

@@ -1,0 +1,154 @@
+"""The interface of an objective: which games a tree plays, and what their outcomes are worth."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evolution.draws import Draws
+from evolution.fixtures import Fixtures
+from evolution.results import Gains, HeldOut
+from simulation.evaluation import Evaluator, Job, Judge, summarise
+from simulation.game import Outcomes, Scenarios
+from simulation.schema import Json, Schema
+from simulation.trees import Program, Tree
+
+Played = Sequence[Outcomes]
+"""One tree's outcomes in each of some trials."""
+
+
+class Trial(NamedTuple):
+    """Some games, and what scores them in place of the game."""
+
+    scenarios: Scenarios
+    judge: Judge | None = None
+
+
+class Measure(NamedTuple):
+    fitness: float
+    score: float
+    """What is shown beside the fitness, such as the mean of the game's own scores."""
+    guide: float
+    """What a local search climbs. It may reward more than the fitness, such as an exact opening."""
+    residuals: NDArray[np.float64] | None = None
+    """By how much the tree is above its target in each of many respects, if there is a target."""
+
+
+class Task(Schema):
+    """What an objective is given, as plain data. It is stored with the run."""
+
+    objective: str
+
+    @property
+    def target(self) -> object:
+        """Two runs' fitnesses can be compared only if these are equal."""
+        return self
+
+    def title(self, who: str) -> str | None:
+        """Words for a run's name, where "`who` against the opponent" would not do."""
+        return None
+
+
+class NoSettings(Schema):
+    pass
+
+
+TaskType = TypeVar("TaskType", bound=Task)
+
+
+class Objective(ABC, Generic[TaskType]):
+    """It holds no state but its task and settings, so every worker can build its own."""
+
+    Task: ClassVar[type[Task]]
+    Settings: ClassVar[type[Schema]] = NoSettings
+    Report: ClassVar[type[Schema] | None] = None
+    """What `report` gives."""
+    purpose: ClassVar[str]
+    """As in "does not apply to mimicking"."""
+    idle_settings: ClassVar[tuple[str, ...]] = ()
+    """The searches' settings that mean nothing here."""
+    mimics: ClassVar[bool] = False
+    repeats: ClassVar[bool] = False
+    """Whether every generation has the same trials, so that a tree's fitness never changes."""
+    has_residuals: ClassVar[bool] = False
+    perfect: ClassVar[float | None] = None
+    """A fitness that no tree can beat."""
+
+    def __init__(self, fixtures: Fixtures, task: TaskType, settings: Mapping[str, Json]) -> None:
+        """Raises InputError for a task that cannot be played, since kernels check nothing."""
+        self.fixtures, self.game, self.task = fixtures, fixtures.game, task
+        self.settings = self.Settings.checked(settings)
+        self.judged: Sequence[Trial] = ()
+        """A trial of each judge, at that judge's `number`. Other workers find them here."""
+
+    @property
+    def fitness_is_score(self) -> bool:
+        """Whether a fitness is on the scale of the game's scores."""
+        return False
+
+    @abstractmethod
+    def trials(self, draws: Draws, games: int, sides: int = 2) -> list[Trial]:
+        """What each tree plays in this generation."""
+
+    @abstractmethod
+    def measure(self, played: Played, node_cost: float = 0) -> Measure:
+        """`node_cost` is a search's parsimony times the tree's size. Each objective says what 1 is worth."""
+
+    @abstractmethod
+    def gains(self, tree: Tree, start: Tree | None, seed: int, evaluator: Evaluator) -> Gains | None:
+        """`tree` beside the tree whose parameters were tuned, if there is anything to compare."""
+
+    @classmethod
+    def warm_up(cls) -> None:
+        """Compile the kernels that it needs beside the game's."""
+        return
+
+    def each_game(self, played: Played) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The scores and fitnesses of the smallest parts that can be judged alone, for searches that race."""
+        measure = self.measure(played)
+        return np.array([measure.score]), np.array([measure.fitness])
+
+    def test(self, tree: Tree, seed: int, evaluator: Evaluator) -> HeldOut | None:
+        """Its scores and the baseline's in games that no search sees."""
+        game, fixtures = self.game, self.fixtures
+        trees = (tree, game.built_in_trees()[game.baseline])
+        outcomes = evaluator.run(fixtures.jobs(trees, fixtures.unseen(seed)))
+        best, baseline = fixtures.by_tree(outcomes)
+        against = zip(fixtures.names, outcomes, strict=False) if len(fixtures.names) > 1 else ()
+        return HeldOut(
+            best=summarise(game, best),
+            baseline=summarise(game, baseline),
+            by_opponent=[(name, summarise(game, games)) for name, games in against],
+            unseen_maps=fixtures.on_unseen_maps,
+            is_fitness=self.fitness_is_score,
+        )
+
+    def report(self, tree: Tree, seed: int, evaluator: Evaluator) -> Schema | None:
+        """Whatever else a finished run should say of its tree."""
+        return None
+
+    def measures(
+        self, trees: Sequence[Tree | Program], trials: Sequence[Trial], evaluator: Evaluator
+    ) -> list[Measure]:
+        return [self.measure(played) for played in by_tree(evaluator.run(jobs(trees, trials)), len(trials))]
+
+
+def jobs(trees: Sequence[Tree | Program], trials: Sequence[Trial]) -> list[Job]:
+    """For each tree in turn, a job for each trial."""
+    return [Job(tree, *trial) for tree in trees for trial in trials]
+
+
+def by_tree(outcomes: Sequence[Outcomes], trials: int) -> list[Played]:
+    """From the outcomes of `jobs`."""
+    return [outcomes[start : start + trials] for start in range(0, len(outcomes), trials)]
+
+
+def diversity(played: Sequence[Played]) -> float:
+    """The number of distinct ways in which these trees played, as a share of the trees."""
+    return len({b"".join(map(_as_bytes, each)) for each in played}) / len(played)
+
+
+def _as_bytes(outcomes: Outcomes) -> bytes:
+    return b"".join(map(bytes, outcomes["details"])) if outcomes.dtype.hasobject else outcomes.tobytes()

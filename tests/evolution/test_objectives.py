@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+from evolution.learning.observation import learning_spec
+from evolution.methods import SEARCHES, searches_for
+from evolution.objectives.registry import OBJECTIVES
+from evolution.runner import Runner
+from evolution.spec import RunSpec
+from evolution.studies.presets.mimicry import gameplay
+from evolution.tuning.mimicry import mimic_spec
+from simulation.errors import InputError
+from simulation.games import load_game
+from simulation.trees import to_text
+
+SMALL = {"population": 4, "generations": 2}
+PAIRS = [(name, method) for name, objective in OBJECTIVES.items() for method in searches_for(objective)]
+
+
+@pytest.fixture(scope="module")
+def spec_of():
+    game = load_game("pacman", {"tick_limit": 900})
+    gameplays = [gameplay(game, game.load_tree("hand"), seed, opponent="starter") for seed in (1, 2)]
+
+    def spec_of(objective, method):
+        tree = game.load_tree("parameters") if SEARCHES[method].tunes else None
+        if objective == "score":
+            settings = SMALL | {"games": 2, "tick_limit": 300}
+            trees = [to_text(tree)] if tree else []
+            return RunSpec.build(game="pacman", method=method, settings=settings, seed_trees=trees)
+        if objective == "likeness":
+            return mimic_spec(game, gameplays, tree=tree, method=method, opponent="starter", settings=SMALL)
+        return learning_spec(gameplays, tree=tree, method=method, settings=SMALL)
+
+    return spec_of
+
+
+@pytest.mark.parametrize(("objective", "method"), PAIRS)
+def test_any_search_runs_with_any_objective_and_resumes_from_its_stored_state(objective, method, spec_of):
+    spec = spec_of(objective, method)
+    whole = Runner(spec)
+    first = whole.step()
+    stored_spec, state = json.loads(json.dumps([spec.model_dump(mode="json"), whole.state()]))
+    assert Runner(RunSpec.checked(stored_spec), state, threads=1).step() == whole.step()
+    assert spec.task.objective == objective
+    assert len({each.fitness for each in first.individuals}) > 1
+
+
+def test_only_the_learner_needs_a_particular_objective(spec_of):
+    assert len(PAIRS) == len(OBJECTIVES) * (len(SEARCHES) - 1) + 1
+    with pytest.raises(InputError, match="observe learns from a player's recorded decisions"):
+        spec_of("score", "observe")
+
+
+def test_a_search_for_structure_can_aim_at_wins():
+    settings = SMALL | {"games": 4, "goal": "wins", "parsimony": 0, "turn_limit": 60}
+    generation = Runner(RunSpec.build(game="planetwars", method="ebt", settings=settings)).step()
+    assert {each.fitness for each in generation.individuals} <= {n / 8 for n in range(9)}
