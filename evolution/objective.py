@@ -63,8 +63,6 @@ class Objective(ABC, Generic[TaskType]):
 
     Task: ClassVar[type[Task]]
     Settings: ClassVar[type[Schema]] = NoSettings
-    Report: ClassVar[type[Schema] | None] = None
-    """What `report` gives."""
     purpose: ClassVar[str]
     """As in "does not apply to mimicking"."""
     idle_settings: ClassVar[tuple[str, ...]] = ()

@@ -73,7 +73,7 @@ def _runs(project, game, document):
         kind: run_in_terminal(start_run(project, spec, in_terminal=True), lambda _: None)
         for kind, spec in specs.items()
     }
-    keep_sources(runs["mimic"], gameplays)
+    keep_sources(runs["mimic"], specs["mimic"], gameplays)
     return runs
 
 

@@ -45,7 +45,7 @@ def run_here(
     spec.objective.warm_up()
     started = time.perf_counter()
     run = start_named_run(project, spec, ghost, name, user=local_user(), in_terminal=True)
-    keep_sources(run, gameplays)
+    keep_sources(run, spec, gameplays)
     run = _finished(run, threads, out)
     seconds = time.perf_counter() - started
     return Ended(run, _keep_best(run, out), seconds)

@@ -14,11 +14,12 @@ from bt_studio.maps.models import MapSet
 from bt_studio.maps.services import game_on
 from bt_studio.mimicry.models import SourceGame
 from bt_studio.recordings.models import Recording, Timeline
-from bt_studio.runs.models import Generation, Run
+from bt_studio.runs.models import Generation, Report, Run
 from bt_studio.studies.models import Study, Trial
 from bt_studio.trees.models import TreeVersion
 from evolution.arena.spec import ArenaSpec
 from evolution.arena.standings import standings
+from evolution.objectives.mimicking import MimicReport
 from evolution.results import HeldOut, TuningReport
 from evolution.rivals import check_mix
 from evolution.runner import Runner
@@ -50,6 +51,7 @@ class Inspection:
         self._checks: dict[type[models.Model], Callable[[Any], object]] = {
             Run: _check_run,
             Generation: _check_generation,
+            Report: lambda report: MimicReport.checked(report.data),
             TreeVersion: lambda version: parse_text(version.text),
             MapSet: _check_map_set,
             Recording: self._check_recording,

@@ -8,6 +8,7 @@ from bt_studio.mimicry.bots import Bot, mimic_runs, source_number
 from bt_studio.projects.access import Visitor, visible
 from bt_studio.recordings.consumers import ReplayConsumer
 from bt_studio.runs.models import Run
+from evolution.gameplays import without_trees
 from simulation.errors import InputError
 from simulation.recording import Recording as Document
 
@@ -22,16 +23,10 @@ class SourceConsumer(_HalfConsumer):
         kept = row.source_games.filter(number=source_number(row, self._query())).first()
         if kept is None:
             raise InputError("This source is a timeline, so it has no game to replay.")
-        return row.game, lambda: _without_trees(kept.document())
+        return row.game, lambda: without_trees(kept.document())
 
 
 class BotConsumer(_HalfConsumer):
     def prepare(self, row: Run) -> tuple[str, Callable[[], Document]]:
         bot, source = Bot.chosen(row, self._query()), source_number(row, self._query())
-        return row.game, lambda: _without_trees(bot.rematch(source).recording)
-
-
-def _without_trees(document: Document) -> Document:
-    """The actions alone replay the game, and no tree is drawn here, so none is traced."""
-    players = [each.model_copy(update={"tree": None}) for each in document.players]
-    return document.model_copy(update={"players": players})
+        return row.game, lambda: without_trees(bot.rematch(source).recording)

@@ -1,6 +1,5 @@
 """Ghost players: the results of mimicking, under a name in the library. Callers check access."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
@@ -13,10 +12,7 @@ from bt_studio.runs.services import start_run
 from bt_studio.trees.models import NamedTree
 from bt_studio.trees.services import add_version
 from evolution.spec import RunSpec
-from evolution.tuning.mimicry import Gameplay
 from simulation.errors import InputError, quoted
-from simulation.game import Game
-from simulation.recording import Recording as Document
 from simulation.schema import Json
 
 LONGEST_NAME = 80  # Leaves room for a run's number after it.
@@ -31,11 +27,6 @@ def start_named_run(project: Project, spec: RunSpec, ghost: str | None, name: st
     run = start_run(project, spec, name=name or f"Ghost player {ghost}", **options)
     Ghost.objects.create(project=project, run=run, name=ghost)
     return run
-
-
-def takes_tempo(game: Game, gameplays: Sequence[Gameplay], ghost: str | None) -> bool:
-    """By default a ghost takes the player's tempo, wherever there is one to take."""
-    return ghost is not None and game.pacer is not None and isinstance(gameplays[0].content, Document)
 
 
 def ghost_data(run: Run) -> Json:

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from bt_studio.projects.rest import ProjectField
 from bt_studio.runs.serializers import RunSerializer
-from evolution.objectives.mimicking import MAX_SOURCES
+from evolution.gameplays import MAX_SOURCES
 from simulation.chance import MAX_SEED
 from simulation.errors import unknown
 
@@ -26,8 +26,18 @@ class SourceSerializer(serializers.Serializer[Any]):
     example = serializers.CharField(required=False, help_text="The name of a recording that a game ships.")
     timeline = serializers.CharField(required=False, trim_whitespace=False, help_text="A CSV's text.")
     name = serializers.CharField(max_length=255, required=False)
-    side = serializers.IntegerField(min_value=1, max_value=2, default=1, help_text="The player to mimic.")
-    held_out = serializers.BooleanField(default=False, help_text="Whether it only tests the result.")
+    side = serializers.IntegerField(
+        min_value=1,
+        max_value=2,
+        allow_null=True,
+        default=None,
+        help_text="The player to mimic. Default: the human one.",
+    )
+    held_out = serializers.BooleanField(
+        allow_null=True,
+        default=None,
+        help_text="Whether it only tests the result. If none says, the last quarter of 3 or more do.",
+    )
 
     def to_internal_value(self, data: Any) -> Any:
         checked = super().to_internal_value(data)
@@ -64,6 +74,9 @@ class NewMimicSerializer(NewTuningSerializer):
 
     game = serializers.CharField(allow_null=True, default=None, help_text="Needed only for timelines.")
     sources = serializers.ListField(child=SourceSerializer(), min_length=1, max_length=MAX_SOURCES)
+    objective = serializers.CharField(
+        allow_null=True, default=None, help_text="agreement or likeness. Default: agreement where it can be."
+    )
     ghost = serializers.CharField(
         allow_null=True, default=None, help_text="A name under which the result joins the library."
     )

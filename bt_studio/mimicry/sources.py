@@ -6,10 +6,13 @@ from bt_studio.kernels import warm_up
 from bt_studio.mimicry.models import SourceGame
 from bt_studio.projects.models import Project
 from bt_studio.runs.models import Run
+from evolution.objectives.mimicking import MimicTask
 from evolution.similarity.timeline_csv import NamedTimeline, read_timeline
+from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay
 from simulation.errors import InputError, known_name
 from simulation.games import game_class, game_names
+from simulation.identity import person_side
 from simulation.recording import Recording as Document
 from simulation.replay import read_recording
 from simulation.schema import Json
@@ -25,10 +28,13 @@ def find_gameplay(project: Project, source: Json) -> Gameplay:
     else:
         name = source.get("name", "timeline")
         content = read_timeline(source["timeline"], name)
-    return Gameplay(source.get("name", name), content, source["side"], source["held_out"])
+    side = source["side"] or (person_side(content) if isinstance(content, Document) else 1)
+    return Gameplay(source.get("name", name), content, side, source["held_out"])
 
 
-def keep_sources(run: Run, gameplays: Sequence[Gameplay]) -> None:
+def keep_sources(run: Run, spec: RunSpec, given: Sequence[Gameplay]) -> None:
+    left_out = spec.task.left_out if isinstance(spec.task, MimicTask) else {}
+    gameplays = [each for position, each in enumerate(given) if position not in left_out]
     SourceGame.objects.bulk_create(
         SourceGame(run=run, number=number, packed=each.content.to_bytes(gzipped=True))
         for number, each in enumerate(gameplays, start=1)

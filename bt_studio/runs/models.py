@@ -175,6 +175,16 @@ class Run(Binnable):
         return super().in_bin().filter(is_trial=False)
 
 
+class Report(models.Model):
+    """What a finished run's objective says of its best tree, beside its scores."""
+
+    run = models.OneToOneField(Run, models.CASCADE, related_name="report")
+    data = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Report of {self.run}"
+
+
 class Tag(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="tags")
     name = models.CharField(max_length=40, db_index=True)

@@ -14,7 +14,7 @@ from django.db.models import F
 from bt_studio.cluster.outages import outage, outlast
 from bt_studio.kernels import warm_up
 from bt_studio.runs.leases import Lease, LeaseLostError, heartbeat
-from bt_studio.runs.models import Generation, Run, Status, Wait, headline_score, run_finishing
+from bt_studio.runs.models import Generation, Report, Run, Status, Wait, headline_score, run_finishing
 from evolution import generation
 from evolution.runner import Runner
 from simulation.errors import InputError
@@ -150,8 +150,11 @@ def _finish(lease: Lease, runner: Runner) -> None:
     started = time.perf_counter()
     results = {"held_out": runner.test(), "tuning": runner.tuning_report()}
     columns = {name: result and result.model_dump(mode="json") for name, result in results.items()}
+    report = runner.report()
     with transaction.atomic():
         lease.update()
+        if report:
+            Report.objects.update_or_create(run=lease.run, defaults={"data": report.model_dump(mode="json")})
         run_finishing.send(Run, run_id=lease.run.pk)
         lease.end(
             Status.FINISHED,

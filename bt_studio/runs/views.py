@@ -22,6 +22,7 @@ from evolution.stopping.settings import StopSettings
 from simulation.errors import InputError, quoted
 from simulation.game import Game
 from simulation.games import load_game
+from simulation.schema import Schema
 
 
 @require_safe
@@ -76,7 +77,12 @@ def run_facts(run: Run, game: Game) -> list[tuple[str, object, str]]:
     """The title, value and help of everything that decides the run's history."""
     method = SEARCHES[run.method]
     declared = dict(method.Settings.model_fields)
-    for group in (*(each.Settings for each in OBJECTIVES.values()), game.Settings, StopSettings):
+    groups: list[type[Schema]] = [
+        *(each.Settings for each in OBJECTIVES.values()),
+        game.Settings,
+        StopSettings,
+    ]
+    for group in groups:
         declared |= group.model_fields
     test_maps = ", ".join(each["name"] for each in run.spec["test_maps"])
     return [

@@ -42,7 +42,7 @@ def start_trial(study: Study, design: Design, trial: Trial) -> None:
                     in_terminal=study.in_terminal,
                     is_trial=True,
                 )
-                keep_sources(run, gameplays)
+                keep_sources(run, spec, gameplays)
                 unstarted.update(run=run)
 
 

@@ -1,21 +1,26 @@
 """Making the decisions that a player made."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from evolution.draws import Draws
+from evolution import styles
+from evolution.draws import Draws, unseen_seeds
 from evolution.fixtures import Fixtures
 from evolution.learning.judge import observer_of
+from evolution.learning.report import learning_report
 from evolution.learning.task import Evidence, Learning
 from evolution.objective import Measure, Played, Trial
-from evolution.objectives.mimicking import Mimicking
+from evolution.objectives.mimicking import Mark, Mimicking, Standing
 from evolution.results import Gain, Gains
 from simulation.evaluation import Details, Evaluator
 from simulation.game import OUTCOME, Game, Outcomes, Scenarios
 from simulation.observing import Observer
+from simulation.replay import record
 from simulation.schema import Json
 from simulation.trees import Program, Tree
+
+_STYLE_GAMES = 40
 
 
 class Agreement(Mimicking[Learning]):
@@ -46,6 +51,27 @@ class Agreement(Mimicking[Learning]):
             for tuned, untuned in (self.measures([tree, start], [trial], evaluator) for trial in self.judged)
         )
         return Gains(goal="agreement", training=training, held_out=held_out, sources=[])
+
+    def standings(self, tree: Tree, evaluator: Evaluator) -> list[Standing]:
+        unseen = learning_report(self.game, self.task, tree).held_out
+        return [
+            Standing(
+                name="agreement",
+                title="Agreement",
+                help=f"The share of moves that are the player’s, {observer_of(self.game).real_choices}.",
+                value=unseen.tree.share,
+                is_share=True,
+                held_out=True,
+                floors=[Mark(title=title, value=each.share) for title, each in unseen.baselines.items()],
+                ceiling=None,
+            )
+        ]
+
+    def games(self, tree: Tree, seed: int) -> Iterator[styles.Played]:
+        count = min(_STYLE_GAMES, self.game.held_out_games)
+        scenarios = self.game.scenarios(unseen_seeds(seed, count), self.fixtures.opponents[0])
+        for index, side in enumerate(scenarios.games["side"].tolist()):
+            yield record(self.game, tree, scenarios[index : index + 1]), side
 
 
 class _DecisionJudge:

@@ -1,6 +1,7 @@
 """Playing games that are like a player's, by the paper's metric on timelines."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import Annotated, Literal
 
@@ -8,17 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from evolution import similarity
+from evolution import similarity, styles
 from evolution.draws import Draws
 from evolution.fixtures import Fixtures
+from evolution.gameplays import MAX_SOURCES
 from evolution.objective import Measure, Played, Trial
-from evolution.objectives.mimicking import MAX_SOURCES, Mimicking, MimicTask
+from evolution.objectives.mimicking import Mark, Mimicking, MimicTask, Standing
 from evolution.results import Gain, Gains, HeldOut, SourceGain
 from evolution.similarity import compare, length_penalty
 from simulation.errors import InputError
 from simulation.evaluation import Details, Evaluator
 from simulation.game import SCENARIO, Game, ListedPlayer, Outcomes, Scenarios, Timeline
-from simulation.recording import Action, Seed
+from simulation.recording import Action, Recording, Seed
+from simulation.replay import record
 from simulation.schema import Json, Schema
 from simulation.tempo import Tempo
 from simulation.trees import Program, Tree
@@ -113,6 +116,32 @@ class Likeness(Mimicking[Timelines]):
     def test(self, tree: Tree, seed: int, evaluator: Evaluator) -> HeldOut | None:
         """Scores do not matter here."""
         return None
+
+    def standings(self, tree: Tree, evaluator: Evaluator) -> list[Standing]:
+        gains = self.gains(tree, None, 0, evaluator)
+        gain = gains.held_out or gains.training
+        assert gain
+        return [
+            Standing(
+                name="similarity",
+                title="Similarity",
+                help="The paper’s metric on timelines, after the length penalty.",
+                value=gain.tuned,
+                is_share=False,
+                held_out=gains.held_out is not None,
+                floors=[Mark(title="The untuned tree", value=gain.untuned)],
+                ceiling=None,
+            )
+        ]
+
+    def games(self, tree: Tree, seed: int) -> Iterator[styles.Played]:
+        return ((self.rematch(tree, number), each.side) for number, each in enumerate(self.task.sources))
+
+    def rematch(self, tree: Tree, source_index: int, name: str = "tuned tree") -> Recording:
+        """Exactly the game on which `tree` is judged for that source."""
+        scenarios = self.judged[source_index].scenarios
+        (outcome,), _ = self.game.play_with_timelines(self.game.compiled(tree), scenarios)
+        return record(self.game, tree, replace(scenarios, stop_tick=int(outcome["ticks"])), name)
 
     def _trial(self, number: int, source: Source) -> Trial:
         if not 0 <= source.map < self.game.map_choices():

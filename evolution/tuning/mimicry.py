@@ -1,40 +1,32 @@
 """Setting up a run that mimics gameplays, and playing its result in a source's place."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from evolution.gameplays import MAX_SOURCES, Gameplay, usable
 from evolution.learning.delays import fit_tempo, pacer_of
 from evolution.methods import DEFAULT_TUNER, SEARCHES
 from evolution.objectives.likeness import Likeness, Source, Timelines, default_tree_name
-from evolution.objectives.mimicking import MAX_SOURCES
 from evolution.similarity import Similarity, compare, length_penalty
 from evolution.similarity.metric import MAX_SNAPSHOTS
-from evolution.similarity.timeline_csv import NamedTimeline
 from evolution.spec import RunSpec
+from evolution.styles import habits_of
 from simulation.errors import InputError, known_name, reading
 from simulation.files import MapFile
 from simulation.game import Game, Timeline
 from simulation.games import game_class, load_game
 from simulation.recording import Recording
-from simulation.replay import Replay, record
+from simulation.replay import Replay
 from simulation.schema import Json
 from simulation.tempo import Tempo
 from simulation.trees import Tree, compile_tree, to_text
 from simulation.trees.parameters import defaults_of
 
+__all__ = ["RECORDED_OPPONENT", "Gameplay", "Rematch", "game_of", "mimic_spec", "rematch"]
+
 RECORDED_OPPONENT = "the recorded opponent"
-
-
-class Gameplay(NamedTuple):
-    """One player's part in a recording, or a bare timeline of it."""
-
-    name: str
-    content: Recording | NamedTimeline
-    side: int = 1
-    held_out: bool = False
 
 
 class Rematch(NamedTuple):
@@ -101,8 +93,11 @@ def mimic_spec(
     timeline. `seed` is also the seed of a timeline's game.
     With `tempo`, the tree first takes on the player's, and meets their opponent live if it can.
     """
-    if all(each.held_out for each in gameplays):
-        raise InputError("every recording is held out, so there is none to tune on", field="held_out")
+    for each in gameplays:
+        if each.side not in ((1, 2) if game.has_winner else (1,)):
+            cause = f"a tree cannot play as player {each.side} in {game.title}"
+            raise InputError(cause, source=each.name, field="side")
+    gameplays, left_out = usable(gameplays)
     if tempo and not (opponent or opponent_tree):
         opponent, opponent_tree = _live_opponent(game, gameplays)
     has_no_choice = not game.has_winner and len(game.opponents) == 1
@@ -115,6 +110,7 @@ def mimic_spec(
     fitted = _tempo(gameplays) if tempo else None
     if fitted and tree:
         tree = _paced(game, game.vocabulary.check(tree), fitted, limits or {})
+    played = [(content, side) for _, content, side, _ in gameplays if isinstance(content, Recording)]
     spec = RunSpec.build(
         game=game.name,
         method=method,
@@ -126,7 +122,9 @@ def mimic_spec(
         seed_trees=[to_text(tree)] if tree else (),
         tree_name=tree_name if tree else "",
         limits=limits,
-        task=Timelines(sources=sources, tempo=fitted),
+        task=Timelines(
+            sources=sources, tempo=fitted, habits=habits_of(played) if played else None, left_out=left_out
+        ),
     )
     return spec.model_copy(update={"opponent": RECORDED_OPPONENT}) if replays_opponent else spec
 
@@ -141,7 +139,7 @@ def rematch(spec: RunSpec, tree: Tree, source_index: int, name: str = "tuned tre
     (outcome,), (evaluated,) = game.play_with_timelines(compile_tree(tree, game.vocabulary), scenarios)
     ticks, failed = int(outcome["ticks"]), bool(outcome["failed"])
     context = np.array(source.timeline, np.float64)
-    recording = record(game, tree, replace(scenarios, stop_tick=ticks), name)
+    recording = objective.rematch(tree, source_index, name)
     penalty = length_penalty(source.ticks, ticks)
     return Rematch(recording, context, evaluated, compare(context, evaluated), penalty, failed)
 
@@ -178,8 +176,6 @@ def _tempo(gameplays: Sequence[Gameplay]) -> Tempo:
 def _source(game: Game, gameplay: Gameplay, seed: int, replays_opponent: bool) -> Source:
     with reading(gameplay.name):
         content, side = gameplay.content, gameplay.side
-        if side not in ((1, 2) if game.has_winner else (1,)):
-            raise InputError(f"a tree cannot play as player {side} in {game.title}", field="side")
         if replays_opponent and not (isinstance(content, Recording) and game.has_winner):
             raise InputError("holds no opponent that can be replayed, so name one to play against")
         if isinstance(content, Recording):

@@ -73,7 +73,7 @@ def test_bad_input_gets_one_line_and_starts_no_run(studio, games):
         "mimic a.csv --game pacman --opponent starter": "a.csv: unknown column 'gold'",
         "mimic a.csv a.json": "not both",
         "mimic a.json --side 3": "unknown player '3'",
-        "mimic a.json --method ebt": "choose from cma, memetic",
+        "mimic a.json --method cmaa": "did you mean 'cma'",
         "mimic a.json --fix dely=3": "did you mean 'delay'",
         "mimic a.json --narrow delay": "--narrow: should be KEY=VALUE",
         "evolve --game rts --fix delay=3": "name it with --tree",

@@ -92,7 +92,7 @@ def test_an_example_needs_nothing_else(api):
         ({}, {"tree": "generalst"}, "did you mean 'generalist'"),
         ({}, {"limits": {"delay": "99"}}, "delay"),
         ({}, {"settings": {"goal": "wins"}}, "does not apply to mimicking"),
-        ({}, {"method": "ebt"}, "does not tune"),
+        ({}, {"method": "ebt", "limits": {"delay": "12"}}, "only a method that tunes"),
     ],
 )
 def test_a_bad_request_says_why_and_starts_nothing(api, recording, source, others, message):

@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from evolution.learning.judge import observer_of
-from evolution.learning.observation import learning_spec, learns
+from evolution.learning.observation import learning_spec
 from evolution.learning.report import learning_report
+from evolution.mimicking import usual_objective
 from evolution.runner import Runner
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay
@@ -122,18 +123,22 @@ def test_a_competition_replay_is_tested_on_its_last_part(shared):
 
 def test_what_mimicking_means(game, gameplays):
     trees = game.built_in_trees()
-    assert learns(gameplays, None, None)
-    assert learns(gameplays, None, trees["hand"])
-    assert learns(gameplays, "ebt-hc", None)
-    assert not learns(gameplays, None, trees["parameters"])
-    assert not learns(gameplays, "memetic", None)
+    cases = [
+        (None, None),
+        (None, trees["hand"]),
+        ("ebt-hc", None),
+        (None, trees["parameters"]),
+        ("memetic", None),
+    ]
+    usual = [usual_objective(type(game), True, method, tree) for method, tree in cases]
+    assert usual == ["agreement"] * 3 + ["likeness"] * 2
 
 
 def test_faults_are_named(game, gameplays):
     first, second = gameplays[:2]
     brief = record(game, game.read_tree(SOURCE), replace(game.scenarios([1]), stop_tick=10))
     faults = [
-        ("same game as game 0", [first, first._replace(name="copy")], {}),
+        ("same game as game 0", [first, first._replace(name="copy", held_out=True)], {}),
         ("none to learn from", [first._replace(held_out=True)], {}),
         ("only player 1", [first._replace(side=2)], {}),
         ("longer game", [Gameplay("brief", brief)], {}),

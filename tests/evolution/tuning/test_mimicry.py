@@ -81,7 +81,7 @@ def test_gameplays_that_cannot_be_mimicked_together_are_named(rts, mimicking, pl
         game_of([played(), harried[1]])
     with pytest.raises(InputError, match="the recordings decide"):
         game_of([played()], settings={"farm_price": 5})
-    with pytest.raises(InputError, match="none to tune on"):
+    with pytest.raises(InputError, match="none to learn from"):
         mimicking(played(held_out=True))
     with pytest.raises(InputError, match="game 1: has 0 snapshots"):
         mimicking(played(stop_tick=3))

@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pytest
 
+from evolution.objective import Measure
 from evolution.tuning.cube import Cube
-from evolution.tuning.measures import Measure
 from evolution.tuning.space import Space
 from evolution.tuning.strategy import Strategy
 from simulation.trees import parse_text
@@ -28,7 +28,7 @@ def climb(strategy, seeds):
     def measure(points):
         told.append((-((points - TARGET) ** 2).sum(axis=1)).tolist())
         yield []
-        return [Measure(each, each) for each in told[-1]]
+        return [Measure(each, each, each) for each in told[-1]]
 
     for seed in seeds:
         list(strategy.step(measure, np.random.default_rng(seed)))

@@ -6,7 +6,7 @@ from bt_studio.commands.base import RUN_OPTIONS, ReportingCommand
 class Command(ReportingCommand):
     help = "Tune or learn a tree that plays like a recorded player, in a run that Ctrl-C pauses."
     work = "bt_studio.commands.mimic.mimic"
-    shared_options = (*RUN_OPTIONS, "--side")
+    shared_options = RUN_OPTIONS
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", metavar="RECORDING", help="recordings, or timeline CSV files")
@@ -18,12 +18,25 @@ class Command(ReportingCommand):
             help="one to test the result on, which the search never sees; can be repeated",
         )
         parser.add_argument(
+            "--learn-from-all",
+            action="store_true",
+            help="hold no whole game out (default: the last quarter of three or more)",
+        )
+        parser.add_argument(
+            "--side", metavar="N", help="the player to mimic, 1 or 2 (default: the human one)"
+        )
+        parser.add_argument(
+            "--objective",
+            metavar="O",
+            help="agreement with decisions, or likeness to timelines (default: agreement if possible)",
+        )
+        parser.add_argument(
             "--tree", metavar="TREE", help="the tree to tune (default: generalist), or to start learning from"
         )
         parser.add_argument(
             "--method",
             metavar="M",
-            help="cma or memetic to tune, observe to learn (default: observe if possible, else cma)",
+            help="any search, such as cma or studio (default: observe if possible, else cma)",
         )
         parser.add_argument(
             "--ghost", metavar="NAME", help="save the result to the library as a ghost player"
