@@ -1,6 +1,5 @@
 """Sorting one flat mapping of settings among a run's game, method, objective and stop rules."""
 
-import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ from evolution.stopping.referee import check_rules
 from evolution.stopping.settings import StopSettings
 from simulation.errors import InputError, known_name
 from simulation.game import Game
+from simulation.numerals import ungrouped
 from simulation.schema import Json, Schema
 
 
@@ -69,12 +69,6 @@ def _refuse_misplaced(
         if method == DEFAULT_METHOD and owners and method not in owners:
             cause = f"is not a setting of {method}, but of {', '.join(owners)}; choose one as the method"
             raise InputError(cause, field=name)
-
-
-def ungrouped(value: Json) -> Json:
-    """A number typed with commas between its thousands, without them. Anything else is left alone."""
-    is_grouped = isinstance(value, str) and re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", value.strip())
-    return value.replace(",", "") if is_grouped else value
 
 
 def split_settings(settings: Mapping[str, Json], *groups: type[Schema]) -> list[dict[str, Json]]:

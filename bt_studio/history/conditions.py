@@ -10,8 +10,8 @@ from django.db.models import Q, QuerySet
 from django.db.models.fields.json import KeyTransform
 
 from bt_studio.runs.models import Run
-from evolution.settings import ungrouped
 from simulation.errors import quoted, unknown
+from simulation.numerals import ungrouped
 
 _CONDITION = re.compile(
     r"([a-z][a-z0-9_]*)\s*(<=|>=|!=|==?|<|>)\s*([^\s<>=!][^<>=]*)", re.IGNORECASE | re.ASCII

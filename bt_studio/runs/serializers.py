@@ -14,8 +14,8 @@ from bt_studio.runs.services import possible_actions
 from bt_studio.trees.serializers import TreeField, TreeTextField
 from evolution.generation import Individual, Packed
 from evolution.mining.forest import pattern_of
-from evolution.settings import ungrouped
 from simulation.chance import MAX_SEED
+from simulation.numerals import ungrouped
 from simulation.schema import Json
 
 
