@@ -136,7 +136,7 @@ def test_what_mimicking_means(game, gameplays):
 
 def test_faults_are_named(game, gameplays):
     first, second = gameplays[:2]
-    brief = record(game, game.read_tree(SOURCE), replace(game.scenarios([1]), stop_tick=10))
+    brief = record(game, game.read_tree(SOURCE), replace(game.scenarios([1]), stop_tick=60))
     faults = [
         ("same game as game 0", [first, first._replace(name="copy", held_out=True)], {}),
         ("none to learn from", [first._replace(held_out=True)], {}),
