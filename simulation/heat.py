@@ -4,13 +4,14 @@ import math
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulation.game import Game, Scenarios
 from simulation.match import Seat
-from simulation.replay import CHUNK_TICKS
+from simulation.replay import traced_stride
 from simulation.trees import Program, Tree, compile_tree
 from simulation.trees.kernel import LOG_LENGTH, STATUS_NAMES, Memory
 from simulation.trees.language import KINDS_BY_NAME
@@ -50,12 +51,13 @@ def heat_map(game: Game, tree: Tree, scenarios: Scenarios, seconds: float = math
 
 
 def _played(game: Game, program: Program, scenarios: Scenarios) -> Iterator[tuple[Memory, bool]]:
-    """The tree's memories, by chunk and agent, and whether each is the last of its game."""
+    """The tree's memories, a few ticks and one agent at a time, and whether each is the last of its game."""
     seats = [Seat(program=program), game.seat(scenarios.opponent)]
+    stride = cache(lambda map_index: traced_stride(game, map_index, [program, None]))
     for seed, map_index, side in scenarios.games.tolist():
         match = game.start(seed, map_index, seats if side == 1 else seats[::-1])
         while not match.over:
-            footage = match.advance(CHUNK_TICKS)
+            footage = match.advance(stride(map_index))
             agents = footage.agents(side) or [0]
             for agent in agents:
                 yield footage.memories(side, agent), match.over and agent == agents[-1]

@@ -17,13 +17,22 @@ def game_key(game: Recording | Replay) -> str:
     """Equal for two recordings just when they pass through the same states.
 
     Names, seeds, settings and maps count only through what they changed. So do actions, since a file
-    of states leaves some of them open. A Recording is replayed, which a Replay saves.
+    of states leaves some of them open.
     """
-    replay = game if isinstance(game, Replay) else Replay(game)
+    replay = _without_trees(game)
     digest = hashlib.blake2b(replay.game.name.encode(), digest_size=KEY_LENGTH // 2)
     for footage, _ in replay.footage(0, replay.ticks):
         digest.update(json.dumps(footage.states(), sort_keys=True).encode())
     return digest.hexdigest()
+
+
+def _without_trees(game: Recording | Replay) -> Replay:
+    """They only watch, and large ones change where footage is cut."""
+    if isinstance(game, Replay) and not game.trees:
+        return game
+    recording = game.recording if isinstance(game, Replay) else game
+    players = [each.model_copy(update={"tree": None}) for each in recording.players]
+    return Replay(recording.model_copy(update={"players": players}))
 
 
 def person_side(recording: Recording) -> Side:

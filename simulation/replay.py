@@ -18,6 +18,16 @@ from simulation.trees.program import Visit
 
 CHUNK_TICKS = 250
 """Games are filmed in chunks. Each ends on a checkpoint, and starts from a state that can be sought."""
+_TRACE_BYTES = 8 * 2**20
+
+
+def traced_stride(game: Game, map_index: int, programs: Sequence[Program | None]) -> int:
+    """How many ticks to play at once, since footage keeps every agent's trace for each of them."""
+    traced, plain = (
+        len(game.start(0, map_index, [Seat(program=each, actions=()) for each in seated]).save())
+        for seated in (programs, [None, None])
+    )
+    return max(1, min(_TRACE_BYTES // max(traced - plain, 1), CHUNK_TICKS))
 
 
 def record(game: Game, player: Opponent, scenarios: Scenarios, name: str = "tree") -> Recording:
@@ -95,6 +105,8 @@ class Replay:
             Seat(program=self.programs.get(n), actions=each.actions)
             for n, each in enumerate(recording.players, start=1)
         ]
+        programs = [seat.program for seat in seats]
+        self._stride = traced_stride(self.game, 0, programs) if self.programs else CHUNK_TICKS
         self._match = self.game.start(recording.seed, 0, seats, recording.chance)
         self._keyframes = [self._match.save()]
         self.events: list[Event] = []
@@ -128,11 +140,15 @@ class Replay:
         return np.concatenate([np.empty((0, len(self.game.features))), *rows])[every - 1 :: every]
 
     def footage(self, start: int, stop: int) -> Iterator[tuple[Footage, slice]]:
-        """The chunks that hold the ticks from `start` up to `stop`, each with its wanted part."""
+        """The ticks from `start` up to `stop`, in pieces of a chunk or less, each with its wanted part."""
         start, stop = max(start, 0), min(stop, self.ticks)
         for first in range(start - start % CHUNK_TICKS, stop, CHUNK_TICKS):
             self._match.restore(self._keyframes[first // CHUNK_TICKS])
-            yield self._match.advance(min(CHUNK_TICKS, stop - first)), slice(max(start - first, 0), None)
+            end = min(first + CHUNK_TICKS, stop)
+            for tick in range(first, end, self._stride):
+                footage = self._match.advance(min(self._stride, end - tick))
+                if tick + self._stride > start:
+                    yield footage, slice(max(start - tick, 0), None)
 
     def _first_frame(self) -> Json:
         self._match.restore(self._keyframes[0])
@@ -145,12 +161,14 @@ class Replay:
     def _verify(self) -> None:
         self._check_times()
         expected = dict(self.recording.checkpoints)
-        for footage in _chunks(self._match, self.ticks):
+        for footage in _chunks(self._match, self.ticks, self._stride):
             self.events += footage.events()
             for player, known in self.agents.items():
                 known += [agent for agent in footage.agents(player) if agent not in known]
-            self._keyframes.append(self._match.save())
             tick = self._match.result().ticks
+            if tick % CHUNK_TICKS and tick != self.ticks and not self._match.over:
+                continue
+            self._keyframes.append(self._match.save())
             if tick in expected:
                 self._check_checkpoint(tick, expected.pop(tick))
         recorded = self.recording.result.model_dump()
@@ -189,6 +207,8 @@ def _side(game: Game, who: Opponent, name: str) -> tuple[Seat, Player]:
     return game.seat(who), Player(name=name[:255], kind="imported")
 
 
-def _chunks(match: Match, ticks: int | None) -> Iterator[Footage]:
+def _chunks(match: Match, ticks: int | None, stride: int = CHUNK_TICKS) -> Iterator[Footage]:
+    """With a shorter `stride`, each chunk comes in pieces."""
     while not match.over and (played := match.result().ticks) != ticks:
-        yield match.advance(CHUNK_TICKS if ticks is None else min(CHUNK_TICKS, ticks - played))
+        step = min(stride, CHUNK_TICKS - played % CHUNK_TICKS)
+        yield match.advance(step if ticks is None else min(step, ticks - played))

@@ -1,13 +1,11 @@
 """What a tree did in a replay: its steps and its blackboard, and the ticks on which a node ran."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simulation.match import Footage
 from simulation.replay import CHUNK_TICKS, Replay
 from simulation.trees.kernel import LOG_LENGTH, STATUS_NAMES, Memory
 from simulation.trees.model import Scalar
@@ -37,6 +35,24 @@ class Stretch:
     changes: list[list[Change]]
 
 
+@dataclass
+class _Track:
+    """A Stretch in the making, so that no memories need be kept. Route 0 is that of the tick before."""
+
+    before: list[Scalar] = field(default_factory=list)
+    board: list[Scalar] = field(default_factory=list)
+    routes: dict[tuple[int, ...], int] = field(default_factory=dict)
+    route_of_tick: list[int] = field(default_factory=list)
+    changes: list[list[Change]] = field(default_factory=list)
+
+    def begin(self, board: list[Scalar], route: tuple[int, ...]) -> None:
+        self.before, self.board, self.routes, self.route_of_tick = board, list(board), {route: 0}, [0]
+
+    def add(self, route: tuple[int, ...], changes: list[Change]) -> None:
+        self.route_of_tick.append(self.routes.setdefault(route, len(self.routes)))
+        self.changes.append(changes)
+
+
 class Trace:
     """One player's tree through a replay. It sees every frame but the last."""
 
@@ -50,23 +66,27 @@ class Trace:
 
     def stretches(self, start: int, stop: int) -> dict[int, Stretch]:
         """For each agent, the frames from `start` up to `stop`, as far as the game has them."""
-        parts = list(self._replay.footage(start - 1, stop))
-        agents = self._replay.agents[self._player]
-        return {agent: self._stretch(self._memories(parts, agent), start, stop) for agent in agents}
+        tracks = {agent: _Track() for agent in self._replay.agents[self._player]}
+        for footage, part in self._replay.footage(start - 1, stop):
+            for agent, track in tracks.items():
+                self._extend(track, footage.memories(self._player, agent)[part], from_start=not start)
+        return {agent: self._stretch(track, stop) for agent, track in tracks.items()}
 
-    def _stretch(self, parts: Iterator[Memory], start: int, stop: int) -> Stretch:
-        memories = np.concatenate([np.empty((0, self._program.memory_size)), *parts])
-        routes = self._routes(memories) + ([()] if stop > self._replay.ticks else [])
-        if start:
-            before, memories = self._board(memories[0]), memories[1:]
-        else:
-            before, routes = self._opening_board(memories), [(), *routes]
-        board = list(before)
-        changes = [self._apply(memory, board) for memory in memories]
-        numbers: dict[tuple[int, ...], int] = {}
-        route_before, *route_of_tick = (numbers.setdefault(route, len(numbers)) for route in routes)
-        changes += [[] for _ in route_of_tick[len(changes) :]]
-        return Stretch([list(route) for route in numbers], route_before, before, route_of_tick, changes)
+    def _extend(self, track: _Track, memories: Memory, *, from_start: bool) -> None:
+        routes = self._routes(memories)
+        if not track.route_of_tick and from_start:
+            track.begin(self._opening_board(memories), ())
+        elif not track.route_of_tick:
+            track.begin(self._board(memories[0]), routes.pop(0))
+            memories = memories[1:]
+        for route, memory in zip(routes, memories, strict=True):
+            track.add(route, self._apply(memory, track.board))
+
+    def _stretch(self, track: _Track, stop: int) -> Stretch:
+        if stop > self._replay.ticks:
+            track.add((), [])
+        before, *route_of_tick = track.route_of_tick
+        return Stretch(list(map(list, track.routes)), before, track.before, route_of_tick, track.changes)
 
     def find(
         self, node: int, sought: Sought, tick: int, *, backwards: bool = False, agent: int = 0
@@ -90,13 +110,12 @@ class Trace:
                 return int(hits[0])
         return None
 
-    def _memories(self, parts: Iterable[tuple[Footage, slice]], agent: int) -> Iterator[Memory]:
-        return (footage.memories(self._player, agent)[part] for footage, part in parts)
-
     def _endings(self, node: int, start: int, agent: int) -> NDArray[np.int64]:
         """For each tick of a chunk, a bit for each status that the node ended with."""
-        endings = np.zeros(np.clip(self._replay.ticks - start, 0, CHUNK_TICKS), np.int64)
-        for memories in self._memories(self._replay.footage(start, start + CHUNK_TICKS), agent):
+        pieces = [np.zeros(0, np.int64)]
+        for footage, _ in self._replay.footage(start, start + CHUNK_TICKS):
+            memories = footage.memories(self._player, agent)
+            endings = np.zeros(len(memories), np.int64)
             # Read from the trace itself: tabling every visit of a large tree would take far longer.
             entries = memories[:, self._program.log_start :: LOG_ENTRY] - node * len(STATUS_NAMES)
             ticks, places = np.divmod(
@@ -104,7 +123,8 @@ class Trace:
             )
             fresh = places < memories[ticks, LOG_LENGTH]
             np.bitwise_or.at(endings, ticks[fresh], 1 << entries[ticks, places][fresh].astype(np.int64))
-        return endings
+            pieces.append(endings)
+        return np.concatenate(pieces)
 
     def _routes(self, memories: Memory) -> list[tuple[int, ...]]:
         ticks, nodes, statuses = self._program.visit_table(memories).T
@@ -116,7 +136,7 @@ class Trace:
 
     def _opening_board(self, memories: Memory) -> list[Scalar]:
         """The game's keys as the first tick finds them, and the tree's at their defaults."""
-        memory = memories[0].copy() if len(memories) else self._program.new_memory()
+        memory = memories[0].copy()
         for slot, key in list(self._program.keys.items())[self.game_keys :]:
             memory[slot] = float(key.default)
         return self._board(memory)

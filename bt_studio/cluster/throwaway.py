@@ -142,12 +142,12 @@ class Servers(NamedTuple):
 
 @contextmanager
 def throwaway_servers() -> Iterator[Servers]:
-    with _running(Postgres) as postgres, _running(Redis) as broker:
+    with running(Postgres) as postgres, running(Redis) as broker:
         yield Servers(postgres, broker)
 
 
 @contextmanager
-def _running(kind: type[Server]) -> Iterator[Any]:
+def running(kind: type[Server]) -> Iterator[Any]:
     with TemporaryDirectory(prefix="bt-studio-server-") as folder:
         server = kind(Path(folder))
         try:

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from typing import Any
+from urllib.parse import parse_qsl, quote
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -20,6 +21,7 @@ _SQLITE = {
 }
 # Without these, a server that vanishes from the network would be waited for during many minutes.
 _POSTGRES_TIMEOUTS = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 20_000}
+_CERTIFICATE_CHECKS = ("required", "optional", "none", "CERT_REQUIRED", "CERT_OPTIONAL", "CERT_NONE")
 
 
 def _url(variable: str, *schemes: str, example: str) -> str:
@@ -41,9 +43,22 @@ def _postgres(url: str) -> dict[str, Any]:
     return parsed | {"OPTIONS": _POSTGRES_TIMEOUTS | parsed.get("OPTIONS", {})}
 
 
+def _verified(url: str) -> str:
+    """Kombu checks no certificate unless the address says so."""
+    scheme, options = url.partition("://")[0], dict(parse_qsl(url.partition("?")[2]))
+    check = options.get("ssl_cert_reqs")
+    if check not in (None, *_CERTIFICATE_CHECKS):
+        raise ImproperlyConfigured("In REDIS_URL, ssl_cert_reqs should be required, optional or none.")
+    return (
+        f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=required"
+        if scheme == "rediss" and not check
+        else url
+    )
+
+
 _database_url = _url("DATABASE_URL", "postgres", "postgresql", example="postgres://USER:PASSWORD@HOST/NAME")
 _redis_url = _url("REDIS_URL", "redis", "rediss", example="redis://:PASSWORD@HOST:6379/0")
-if _redis_url and not re.fullmatch(r"\w+://[^/?]*(/[0-9]*)?(\?.*)?", _redis_url):
+if _redis_url and not re.fullmatch(r"\w+://[^/?;#]*(/[0-9]*)?(\?[^;#]*)?", _redis_url):
     raise ImproperlyConfigured(
         "REDIS_URL needs a database's number, as /0, and %-escapes for signs in its password."
     )
@@ -51,7 +66,8 @@ _is_shared = _database_url or os.environ.get("BT_STUDIO_URL")
 
 DATABASES: dict[str, dict[str, Any]] = {"default": _postgres(_database_url) if _database_url else _SQLITE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-BROKER_URL = _redis_url or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+# Celery splits an address at ";", and SQLAlchemy reads "?" and "%" in it.
+BROKER_URL = _verified(_redis_url) or f"sqla+sqlite:///{quote(str(HOME / 'broker.sqlite3'))}"
 
 SERVICE_LOG_LEVEL = (os.environ.get("BT_STUDIO_LOG") or ("info" if _is_shared else "warning")).upper()
 """That of `serve` and `worker`. Other commands log only warnings."""
@@ -72,8 +88,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
-        # These would give a traceback at each attempt to reach a lost broker, which we report in a line.
+        # It would give a traceback at each attempt to reach a lost broker, which we report in a line.
         "celery.worker.consumer": {"level": "CRITICAL"},
-        "kombu": {"level": "ERROR"},
     },
 }
