@@ -70,6 +70,9 @@ class Moment(Schema):
 
     source: int
     """From 1, among the gameplays that were not left out."""
+    name: str
+    side: int
+    """With `name`, that gameplay's."""
     tick: int
     text: str
 
