@@ -18,6 +18,7 @@ _PATTERNS = {
     )
     for mark, group in _GROUPING.items()
 }
+_USUAL = re.compile(r"-?[0-9]{1,20}(\.[0-9]+)?")
 _ROUNDED_FROM = 1e11  # Spreadsheets save a longer number as 1.23457E+11.
 _EXACT_BELOW = 2**53
 
@@ -76,6 +77,8 @@ def _spellings(text: str) -> dict[str, str]:
 
 
 def _readings(text: str, decimal: str) -> set[float]:
+    if decimal == POINT and _USUAL.fullmatch(text):  # Only quicker.
+        return {float(text)}
     spellings = _spellings(text)
     meant = [spellings[decimal]] if decimal in spellings else spellings.values()
     return set(filter(isfinite, map(float, meant)))

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ from simulation.tabular import Row, Table, find_tables
 
 MAX_FEATURES = 100
 _LARGEST_VALUE = 1e15
+_MOST_ROWS = 2 * MAX_SNAPSHOTS  # With totals and rows that are commented out.
+_TOO_LONG = f"the timeline is over the limit of {MAX_SNAPSHOTS:,} snapshots"
 _SUMMARY = re.compile(
     r"((grand |sub-?)?totals?|sum|average|avg|mean|median|min(imum)?|max(imum)?|count):?", re.IGNORECASE
 )
@@ -91,25 +94,15 @@ class _Columns:
         if len(self.names) > 2 * MAX_FEATURES:
             raise InputError(f"is over the limit of {2 * MAX_FEATURES} columns", line=table.first.line)
         self._separator = table.separator
-        rows = list(islice(table.rows(self._has_numbers), 1, 2 * MAX_SNAPSHOTS))
-        plain = [row for row in rows if row.comment_column is None] or rows
-        known = set(map(_plain, features))
+        rows = list(islice(table.rows(self._has_numbers), 1, _MOST_ROWS + 1))
+        if len(rows) == _MOST_ROWS:
+            raise InputError(_TOO_LONG)
         self.features: list[int] = []
         self._clocks: dict[int, str] = {}
-        for column, name in enumerate(self.names):
-            cells = [row.cell(column) for row in plain]
-            unit = None if name in known else clock_unit(name)
-            if unit is None and any(map(is_number, cells)):
-                self.features.append(column)
-            elif unit and any(map(is_time, cells)):
-                self._clocks[column] = unit
-            elif all(map(is_clock_time, cells[:2])):
-                self._clocks[column] = "time"
+        self._sort_columns(rows, set(map(_plain, features)))
         self._check_names(table.first.line)
         # A # comments a row out only if it stands before a value, and not in a note.
         self._rows = [row for row in rows if row.comment_column not in (*self.features, *self._clocks)]
-        marks = {decimal_mark(row.cell(column) for row in self._rows) for column in self.features} - {EITHER}
-        self._decimal = marks.pop() if len(marks) == 1 else EITHER
 
     def without_summaries(self) -> list[Row]:
         """The snapshots' rows, without labelled totals and what is written below the table."""
@@ -119,7 +112,7 @@ class _Columns:
         if not rows:
             raise InputError("the timeline has no snapshots")
         if len(rows) > MAX_SNAPSHOTS:
-            raise InputError(f"the timeline is over the limit of {MAX_SNAPSHOTS:,} snapshots")
+            raise InputError(_TOO_LONG)
         for row in rows:
             if any(cell.strip() for cell in row.cells[len(self.names) :]):
                 raise InputError(f"has {len(row.cells)} values under {len(self.names)} names", line=row.line)
@@ -145,12 +138,37 @@ class _Columns:
             clocks.append(read_clock(name, unit, cells, self._decimal_of(column, rows)))
         return most_exact([clock for clock in clocks if not counts_rows(clock.unit)])
 
+    def _sort_columns(self, rows: list[Row], known: set[str]) -> None:
+        unreadable = {}
+        for column, name in enumerate(self.names):
+            cells = [row.cell(column) for row in rows]
+            unit = None if name in known else clock_unit(name)
+            if unit is None and any(map(is_number, cells)):
+                self.features.append(column)
+            elif unit and any(map(is_time, cells)):
+                self._clocks[column] = unit
+            elif 2 * sum(map(is_clock_time, cells)) > len(cells):
+                self._clocks[column] = "time"
+            elif unit and not counts_rows(unit) and any(cell[:1].isdigit() for cell in cells):
+                unreadable[column] = unit
+        if all(map(counts_rows, self._clocks.values())):  # They are all we have, so reading them must fail.
+            self._clocks |= unreadable
+
     def _decimal_of(self, column: int, rows: list[Row]) -> str:
-        cells = [row.cell(column) for row in rows]
         # Where commas part the cells, a point is a decimal point. Semicolons come from where it may not be.
-        if self._separator != ";" and self._decimal != COMMA and not any(COMMA in cell for cell in cells):
+        cells = [row.cell(column) for row in rows]
+        if self._separator != ";" and COMMA not in "".join(cells) and self._decimal != COMMA:
             return POINT
         return decimal_mark(cells) or self._decimal
+
+    @cached_property
+    def _decimal(self) -> str:
+        """The mark of all the columns that show one."""
+        columns = [[row.cell(column) for row in self._rows] for column in self.features]
+        if self._separator != ";" and not any(COMMA in "".join(cells) for cells in columns):
+            return POINT
+        marks = set(map(decimal_mark, columns)) - {EITHER}
+        return marks.pop() if len(marks) == 1 else EITHER
 
     def _has_numbers(self, row: Row) -> bool:
         return 2 * _count_numbers(row.cells) >= max(sum(map(bool, self.names)), 1)
@@ -203,9 +221,10 @@ def _heads_numbers(row: Row, below: list[Row]) -> bool:
     if first is None or _count_numbers(row.cells):
         return False
     named = [cell for name, cell in zip(names, first.cells, strict=False) if name]
-    # A title over a wide table is no line of names.
-    count = sum(map(bool, names))
-    return count < 2 * _count_numbers(named) and _count_numbers(first.cells) <= 2 * count + 1
+    count, filled = sum(map(bool, names)), sum(bool(cell.strip()) for cell in first.cells)
+    # A title or a comment over a wider table is no line of names.
+    fits = filled <= 2 * count + 1 if row.comment_column is None else len(first.cells) == len(names)
+    return fits and count < 2 * _count_numbers(named)
 
 
 def _count_numbers(cells: list[str]) -> int:

@@ -44,6 +44,7 @@ def test_a_file_as_people_save_it_gives_the_same_snapshots(text):
         ("gold,Gold\n1,2\n", "more than one column 'gold'"),
         ("gold,pils_left\n1,2\n", "did you mean 'pills_left'"),
         ("gold\n1\n", "has no column for pills_left"),
+        ("time,gold,pills_left\n1m05,1,2\n", "line 2, time: should be a number or a time such as 1:05"),
         ("tick,gold,pills_left\n10,1,2\n5,1,2\n", "line 3, tick: goes down"),
         pytest.param("gold,pills_left\n" + "1,2\n" * (MAX_SNAPSHOTS + 1), "over the limit", id="long"),
     ],
@@ -127,3 +128,8 @@ def test_only_snapshots_are_read_and_all_of_them(text):
 
 def test_a_last_row_that_happens_to_be_a_sum_is_kept():
     assert len(read_timeline("gold\n0\n1\n1\n2\n").snapshots) == 4
+
+
+@pytest.mark.parametrize("title", ["My opening", "# My opening, second try"])
+def test_a_title_over_a_list_of_actions_is_not_taken_for_feature_names(title):
+    assert not is_timeline(f"{title}\n0,1,settle,1 farm 4 5\n")
