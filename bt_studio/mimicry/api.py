@@ -82,15 +82,15 @@ class MimicViewSet(_TunersViewSet):
     def read_timeline(self, request: Request) -> Response:
         """Check a file as one of a game's timelines, and give its text, or null for another kind of file."""
         asked = self.read(TimelineFileSerializer)
-        text, features = upload_text(asked["file"]), game_class(asked["game"]).features
+        text, game = upload_text(asked["file"]), game_class(asked["game"])
         if not is_timeline(text):
             return Response({"timeline": None})
         try:
             with reading(asked["file"].name):
-                snapshots = read_timeline(text).in_order(features)
+                snapshots = read_timeline(text, features=game.features).of_game(game)
         except InputError as error:  # Its field is a column of the file, and not one of the request.
             raise InputError(str(error)) from None
-        return Response({"timeline": write_timeline(features, snapshots), "snapshots": len(snapshots)})
+        return Response({"timeline": write_timeline(game.features, snapshots), "snapshots": len(snapshots)})
 
 
 class TuneViewSet(_TunersViewSet):

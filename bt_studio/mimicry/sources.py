@@ -18,8 +18,8 @@ from simulation.replay import read_recording
 from simulation.schema import Json
 
 
-def find_gameplay(project: Project, source: Json) -> Gameplay:
-    """From a checked SourceSerializer."""
+def find_gameplay(project: Project, source: Json, game: str | None) -> Gameplay:
+    """From a checked SourceSerializer. `game` is the one that a timeline is of."""
     content: Document | NamedTimeline
     if "recording" in source:
         name, content = _stored(project, source["recording"])
@@ -27,7 +27,7 @@ def find_gameplay(project: Project, source: Json) -> Gameplay:
         name, content = _example(source["example"])
     else:
         name = source.get("name", "timeline")
-        content = read_timeline(source["timeline"], name)
+        content = read_timeline(source["timeline"], name, game_class(game).features if game else ())
     side = source["side"] or (person_side(content) if isinstance(content, Document) else 1)
     return Gameplay(source.get("name", name), content, side, source["held_out"])
 

@@ -27,7 +27,7 @@ from simulation.trees import to_text
 def start_mimicking(user: User, asked: Json) -> Run:
     """From a checked NewMimicSerializer."""
     project = asked["project"]
-    gameplays = [find_gameplay(project, source) for source in asked["sources"]]
+    gameplays = [find_gameplay(project, source, asked["game"]) for source in asked["sources"]]
     map_set = find_map_set(project, asked["map_set"], asked["game"] or "")
     if map_set and any(isinstance(each.content, Document) for each in gameplays):
         raise InputError("is only for timelines, since recordings bring their maps", field="map_set")

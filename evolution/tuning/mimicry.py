@@ -189,7 +189,7 @@ def _source(game: Game, gameplay: Gameplay, seed: int, replays_opponent: bool) -
                 "opponent_actions": content.players[2 - side].actions if replays_opponent else None,
             }
         else:
-            timeline = content.in_order(game.features)
+            timeline = content.of_game(game)
             ticks = len(timeline) * game.ticks_per_snapshot
             place = {"ticks": ticks, "finished": False, "seed": seed, "map": 0, "opponent_actions": None}
         if not 0 < len(timeline) <= MAX_SNAPSHOTS:

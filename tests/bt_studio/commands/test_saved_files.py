@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError
 
+from bt_studio.runs.models import Run
 from simulation.files import read_maps
 from simulation.replay import read_recording
 from simulation.rts import Rts
@@ -120,3 +121,15 @@ def test_the_csv_of_a_game_on_an_edited_map_needs_that_map(studio):
 def test_excels_encodings_are_read(studio, encoding):
     text = (FAULTS / "excel-cp1252.csv").read_text("cp1252")
     assert studio("verify", saved(text, encoding=encoding))["ticks"] == 1200
+
+
+def test_a_timeline_is_mimicked_for_as_long_as_its_clock_says(studio):
+    line = "mimic --game rts --opponent t_b --set population=4 --set generations=1"
+    run = Run.objects.get(pk=studio(line, FAULTS / "timeline-per-second.csv")["run"])
+    assert [each["ticks"] for each in run.spec["task"]["sources"]] == [239 * 5]
+
+
+def test_a_dropped_timeline_is_resampled_too(api):
+    with (FAULTS / "timeline-per-second.csv").open("rb") as file:
+        read = api.post("/api/mimic/read-timeline/", {"file": file, "game": "rts"}, format="multipart")
+    assert read.json()["snapshots"] == 239
