@@ -1,10 +1,13 @@
 """A player's style beside a bot's."""
 
 from collections.abc import Iterable
+from typing import Annotated, Self
 
 import numpy as np
+from pydantic import Field, model_validator
 
 from evolution.gameplays import without_trees
+from simulation.errors import InputError
 from simulation.game import Game
 from simulation.games import load_game
 from simulation.recording import Recording
@@ -20,7 +23,13 @@ class Visits(Schema):
 
     map: str
     points: list[tuple[float, float]]
-    shares: list[float]
+    shares: list[Annotated[float, Field(ge=0, le=1)]]
+
+    @model_validator(mode="after")
+    def _check_lengths(self) -> Self:
+        if not 0 < len(self.points) == len(self.shares):
+            raise InputError("should be one for each of the points", field="shares")
+        return self
 
 
 class Habits(Schema):

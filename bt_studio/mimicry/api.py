@@ -19,7 +19,7 @@ from bt_studio.mimicry.serializers import (
 )
 from bt_studio.mimicry.starting import start_mimicking, start_tuning
 from bt_studio.projects.rest import ProjectViewSet
-from bt_studio.runs.models import Run
+from bt_studio.runs.models import Report, Run
 from bt_studio.transfers import upload_text
 from evolution.similarity.timeline_csv import is_timeline, read_timeline, write_timeline
 from simulation.errors import InputError, reading
@@ -76,6 +76,16 @@ class MimicViewSet(_TunersViewSet):
         """A source's timeline and the bot's, with their similarity, its trends and a sample of its matrix."""
         bot = self._bot()
         return Response(bot.comparison(source_number(bot.run, request.query_params)))
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def report(self, request: Request, pk: str) -> Response:
+        """How like the player the finished bot is: its standings, its style and where it differs most."""
+        run = self.get_object()
+        stored = Report.objects.filter(run=run).first()
+        if stored is None:
+            raise InputError("the run has no report yet; it gets one when it next finishes", field="status")
+        return Response({"generation": run.scored_generation, **stored.data})
 
     @extend_schema(request={"multipart/form-data": TimelineFileSerializer}, responses=OpenApiTypes.OBJECT)
     @action(detail=False, methods=["post"], url_path="read-timeline")

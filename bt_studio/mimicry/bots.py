@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from math import isqrt
-from typing import Self
+from typing import Annotated, Self
 
 from django.db.models import QuerySet
+from pydantic import Field
 
 from bt_studio.kernels import warm_up
 from bt_studio.mimicry.ghosts import ghost_data
+from bt_studio.mimicry.models import SourceGame
 from bt_studio.recordings.showing import Asked, Number, Query
 from bt_studio.recordings.watching import at_most, choose_individual
 from bt_studio.runs.models import Run
@@ -42,6 +44,18 @@ def tuning_runs() -> QuerySet[Run]:
 
 class _SourceChoice(Asked):
     source: Number = 1
+
+
+class MomentChoice(_SourceChoice):
+    side: Annotated[int, Field(ge=1, le=2)] = 1
+    generation: Number | None = None
+
+
+def source_game(run: Run, given: Query) -> SourceGame:
+    kept = run.source_games.filter(number=source_number(run, given)).first()
+    if kept is None:
+        raise InputError("This source is not a recording that the run keeps, so it has no game to replay.")
+    return kept
 
 
 def source_number(run: Run, given: Query) -> int:

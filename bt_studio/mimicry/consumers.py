@@ -1,32 +1,46 @@
-"""The sockets that feed the two halves of the side-by-side replay."""
+"""The sockets that feed a mimic run's replays."""
 
 from collections.abc import Callable
 
 from django.db.models import QuerySet
 
-from bt_studio.mimicry.bots import Bot, mimic_runs, source_number
+from bt_studio.mimicry.bots import Bot, MomentChoice, mimic_runs, source_game, source_number
 from bt_studio.projects.access import Visitor, visible
 from bt_studio.recordings.consumers import ReplayConsumer
 from bt_studio.runs.models import Run
 from evolution.gameplays import without_trees
-from simulation.errors import InputError
 from simulation.recording import Recording as Document
+from simulation.trees import to_text
 
 
-class _HalfConsumer(ReplayConsumer):
+class _MimicConsumer(ReplayConsumer):
     def rows(self, user: Visitor) -> QuerySet[Run]:
         return visible(mimic_runs(), user)
 
 
-class SourceConsumer(_HalfConsumer):
+class SourceConsumer(_MimicConsumer):
     def prepare(self, row: Run) -> tuple[str, Callable[[], Document]]:
-        kept = row.source_games.filter(number=source_number(row, self._query())).first()
-        if kept is None:
-            raise InputError("This source is a timeline, so it has no game to replay.")
+        kept = source_game(row, self._query())
         return row.game, lambda: without_trees(kept.document())
 
 
-class BotConsumer(_HalfConsumer):
+class BotConsumer(_MimicConsumer):
     def prepare(self, row: Run) -> tuple[str, Callable[[], Document]]:
         bot, source = Bot.chosen(row, self._query()), source_number(row, self._query())
         return row.game, lambda: without_trees(bot.rematch(source).recording)
+
+
+class MomentConsumer(_MimicConsumer):
+    """The player's game, with the bot's tree shown every state."""
+
+    def prepare(self, row: Run) -> tuple[str, Callable[[], Document]]:
+        kept, side = source_game(row, self._query()), MomentChoice.from_query(self._query()).side
+        text = to_text(Bot.chosen(row, self._query()).tree)
+
+        def with_the_tree() -> Document:
+            document = without_trees(kept.document())
+            players = list(document.players)
+            players[side - 1] = players[side - 1].model_copy(update={"tree": text})
+            return document.model_copy(update={"players": players})
+
+        return row.game, with_the_tree

@@ -6,6 +6,7 @@ _mimicking = [
     path("", views.mimic_list, name="list"),
     path("new/", views.new_mimic, name="new"),
     path("<int:pk>/", views.mimic_detail, name="detail"),
+    path("<int:pk>/moment/", views.moment, name="moment"),
 ]
 _tuning = [
     path("new/", views.new_tuning, name="new"),

@@ -1,6 +1,7 @@
 """The list of mimic runs, the two forms, and the page of a run that tunes."""
 
 from collections.abc import Sequence
+from urllib.parse import urlencode
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,10 +10,11 @@ from django.views.decorators.http import require_safe
 
 from bt_studio.history.listing import list_context
 from bt_studio.history.pointing import points_to_bin
-from bt_studio.mimicry.bots import mimic_runs, tuning_runs
+from bt_studio.mimicry.bots import MomentChoice, mimic_runs, tuning_runs
 from bt_studio.mimicry.forms import MimicForm, TuningForm
 from bt_studio.mimicry.models import Ghost
 from bt_studio.mimicry.panels import agreement_panel, ghost_cards, is_playable, tempo_panel
+from bt_studio.mimicry.report_panel import report_panel
 from bt_studio.projects.access import can_write, default_project, get_visible, listed, require_write
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
@@ -80,6 +82,25 @@ def mimic_detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 @points_to_bin(Run)
+def moment(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_visible(mimic_runs(), request.user, pk)
+    try:
+        choice = MomentChoice.from_query(request.GET.dict())
+    except InputError as error:
+        raise Http404 from error
+    query = urlencode(choice.model_dump(exclude_none=True))
+    context = {
+        "run": run,
+        "socket": f"/ws/mimic/{pk}/moment/?{query}",
+        "link": f"{request.path}?{query}",
+        "subject": urlencode({"run": pk} | choice.model_dump(exclude={"source"}, exclude_none=True)),
+        "nav_section": "mimicry",
+    }
+    return render(request, "mimicry/moment.html", context)
+
+
+@require_safe
+@points_to_bin(Run)
 def tuning_detail(request: HttpRequest, pk: int) -> HttpResponse:
     return _run_page(request, tuning_runs(), pk, "mimicry/tuned.html")
 
@@ -99,14 +120,14 @@ def _project(request: HttpRequest) -> Project:
 def _run_page(request: HttpRequest, runs: QuerySet[Run], pk: int, template: str) -> HttpResponse:
     run = get_visible(runs, request.user, pk)
     spec, game = run.read_spec(), load_game(run.game)
-    ghost = Ghost.objects.filter(run=run).first()
+    panels = {"ghost": Ghost.objects.filter(run=run).first(), "ghost_report": report_panel(run, game)}
     if isinstance(spec.task, Learning):
-        panels = {"ghost": ghost, "agreement": agreement_panel(run, spec)}
+        panels["agreement"] = agreement_panel(run, spec)
         return render(request, "mimicry/learnt.html", detail_context(request, run) | panels)
     task = spec.task if isinstance(spec.task, Timelines) else None
     sources = task.sources if task else ()
     context = {
-        "ghost": ghost,
+        **panels,
         "tempo": task and task.tempo and tempo_panel(task.tempo, game),
         "run": run,
         "game": game,

@@ -2,7 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import TypeVar
+from typing import Annotated, TypeVar
+
+from pydantic import Field
 
 from evolution.fixtures import Fixtures
 from evolution.objective import Objective, Task
@@ -78,7 +80,7 @@ class Moment(Schema):
 
 
 class MimicReport(Schema):
-    standings: list[Standing]
+    standings: Annotated[list[Standing], Field(min_length=1)]
     """The first is the headline."""
     moments: list[Moment]
     style: StyleCard | None

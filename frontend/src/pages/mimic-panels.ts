@@ -2,6 +2,7 @@
 
 import "../mimic/mimic.css";
 import "../mimic/panels.css";
+import "../mimic/report.css";
 import { onRunChange } from "../run/live";
 import { getPage } from "../shared/api";
 import { coalesced, sleep } from "../shared/coalesced";
