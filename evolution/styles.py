@@ -1,7 +1,7 @@
 """A player's style beside a bot's."""
 
 from collections.abc import Iterable
-from typing import Annotated, Self
+from typing import Annotated, Self, get_args
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -12,7 +12,7 @@ from simulation.game import Game
 from simulation.games import load_game
 from simulation.recording import Recording
 from simulation.schema import Schema
-from simulation.style import Figure, Places, Tallies, added
+from simulation.style import Figure, Group, Places, Tallies, added
 
 Played = tuple[Recording, int]
 """A recording, and the player's side in it."""
@@ -103,7 +103,8 @@ def habits_of(played: Iterable[Played], on_map: Visits | None = None) -> Habits:
 
 
 def style_card(game: Game, person: Habits, ghost: Habits, baseline: Habits) -> StyleCard:
-    rows = [_row(figure, person, ghost, baseline) for figure in game.style.figures(game)]
+    figures = sorted(game.style.figures(game), key=lambda figure: get_args(Group).index(figure.group))
+    rows = [_row(figure, person, ghost, baseline) for figure in figures]
     return StyleCard(
         rows=rows, baseline=game.baseline, games=len(ghost.games), person=person.visits, ghost=ghost.visits
     )

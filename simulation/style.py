@@ -12,6 +12,7 @@ from simulation.recording import Recording
 if TYPE_CHECKING:
     from simulation.game import Game
 
+Group = Literal["Pace", "Survival", "Habits"]
 Tallies = Mapping[str, float]
 """Counts by name, which add up over games."""
 
@@ -21,7 +22,7 @@ class Figure(NamedTuple):
 
     name: str
     title: str
-    group: Literal["Pace", "Survival", "Habits"]
+    group: Group
     counted: str
     per: str
     is_share: bool = False
