@@ -30,7 +30,10 @@ from evolution.rivals import rival, split_names
 from evolution.studies.catalogue import experiment
 from evolution.studies.design import Design
 from evolution.studies.experiment import Order
-from simulation.games import load_game
+from evolution.studies.grid import leaves_note, leaves_of
+from evolution.studies.typed import read_values
+from simulation.errors import InputError
+from simulation.games import game_class, load_game
 
 
 class StudyFilter(ProjectFilter):
@@ -69,10 +72,12 @@ class StudyViewSet(
     @action(detail=False, methods=["post"])
     def plan(self, request: Request) -> Response:
         """Check a study and say how large it is, without starting it."""
-        design = _design(self.read(NewStudySerializer))
+        asked = self.read(NewStudySerializer)
+        design = _design(asked)
         seconds = planned_seconds(design, visible(Run.objects.all(), self.user))
         size = {"cells": len(design.cells), "trials": design.trials, "runs": design.runs}
-        return Response(PlanSerializer({**size, "seconds": seconds}).data)
+        read = {"typed": _typed(asked), "leaves": _leaves(design), "leaves_note": leaves_note(design)}
+        return Response(PlanSerializer({**size, **read, "seconds": seconds}).data)
 
     @extend_schema(responses=ReportSerializer)
     @action(detail=True)
@@ -121,7 +126,22 @@ def _design(asked: dict[str, Any]) -> Design:
     game = load_game(name, maps=map_set.maps if map_set else ())
     rivals = [rival(game, each) for each in split_names(asked["opponent"]) if each]
     given = {field: asked[field] for field in Order.model_fields if field in asked}
+    for setting, values in _typed(asked).items():
+        if setting in given["settings"] | given["vary"]:
+            raise InputError("is given twice; set it or vary it, once", field=setting)
+        part, value = ("settings", values[0]) if len(values) == 1 else ("vary", values)
+        given[part] = given[part] | {setting: value}
     return kind.design(Order.checked({**given, "rivals": rivals, "maps": game.maps}))
+
+
+def _typed(asked: dict[str, Any]) -> dict[str, list[str]]:
+    game = game_class(experiment(asked["kind"]).game_for(asked["game"]))
+    return {setting: read_values(game, setting, text) for setting, text in asked["typed"].items()}
+
+
+def _leaves(design: Design) -> dict[str, list[str]]:
+    leaves = {(cell.method, leaves_of(cell)) for cell in design.cells if leaves_of(cell)}
+    return {method: sorted(each for name, each in leaves if name == method) for method, _ in leaves}
 
 
 router = SimpleRouter()

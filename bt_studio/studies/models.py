@@ -100,6 +100,12 @@ class TrialQuerySet(models.QuerySet["Trial"]):
     def pending(self) -> Self:
         return self.filter(measures__isnull=True, error="").exclude(run__status__in=_RUN_LOST)
 
+    def extended(self) -> Self:
+        """Those whose runs have been taken further since they were measured."""
+        measured = self.filter(measures__isnull=False, run__isnull=False)
+        then = Cast(KT("measures__games"), models.BigIntegerField())
+        return measured.alias(then=then).exclude(run__status=Status.FINISHED, run__games=models.F("then"))
+
     def failed(self) -> Self:
         return self.filter(~models.Q(error="") | models.Q(run__status__in=_RUN_LOST), measures__isnull=True)
 

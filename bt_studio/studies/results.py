@@ -4,13 +4,34 @@ from functools import lru_cache
 
 from bt_studio.studies.models import Study
 from evolution.studies.catalogue import experiment
+from evolution.studies.design import Design
 from evolution.studies.measures import Measures, Results
 from evolution.studies.report import Report
+
+_MOST_NAMED = 5
 
 
 def report_of(study: Study) -> Report:
     """Of a `counted` study's finished trials."""
-    return _report(study, (study.created_at, study.done))
+    report = _report(study, (study.created_at, study.done))
+    if not (report.figures and study.trials.extended().exists()):
+        return report
+    table, *others = report.figures
+    note = f"{table.note} {extended_note(study, study.read_design())}".strip()
+    return report.model_copy(update={"figures": [table.model_copy(update={"note": note}), *others]})
+
+
+def extended_note(study: Study, design: Design) -> str:
+    """Their runs' pages show later scores than the results do."""
+    places = study.trials.extended().values_list("cell", "number")
+    names = [f"trial {number} of {design.cells[cell].label}" for cell, number in places]
+    if not names:
+        return ""
+    more = f"; and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return (
+        f"Extended since the study measured it: {'; '.join(names[:_MOST_NAMED])}{more}."
+        " The results keep each score from before that, so that all trials have the planned length."
+    )
 
 
 @lru_cache(16)

@@ -38,6 +38,11 @@ class NewStudySerializer(serializers.Serializer[Any]):
     vary = serializers.DictField(
         child=serializers.ListField(), default=dict, help_text="The values of each setting."
     )
+    typed = serializers.DictField(
+        child=serializers.CharField(max_length=1_000),
+        default=dict,
+        help_text="Each setting's values as text, such as `500, 1,500`. One fixes it, and several vary it.",
+    )
     map_range = serializers.CharField(max_length=1_000, allow_null=True, default=None, help_text="As `1-50`.")
     test_map_range = serializers.CharField(max_length=1_000, allow_null=True, default=None)
 
@@ -47,6 +52,9 @@ class PlanSerializer(serializers.Serializer[Any]):
     trials = serializers.IntegerField()
     runs = serializers.IntegerField()
     seconds = serializers.FloatField(allow_null=True, help_text="A rough estimate, if there is one to go by.")
+    typed = serializers.DictField(child=serializers.ListField(), help_text="The values that were read.")
+    leaves = serializers.DictField(child=serializers.ListField(), help_text="Those of each method.")
+    leaves_note = serializers.CharField(help_text="Says so if a method lacks the leaves that it has alone.")
 
 
 class StudyTrialSerializer(serializers.ModelSerializer[Trial]):

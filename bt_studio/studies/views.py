@@ -11,14 +11,15 @@ from bt_studio.projects.access import can_write, can_write_here, default_project
 from bt_studio.runs.models import Worker
 from bt_studio.studies.estimates import seconds_left
 from bt_studio.studies.models import Study
+from bt_studio.studies.results import extended_note
 from evolution.methods import DEFAULT_METHOD, METHODS
-from evolution.stopping.settings import StopSettings
 from evolution.studies.catalogue import EXPERIMENTS, PRESETS
 from evolution.studies.design import Cell
 from evolution.studies.grid import USUAL_SIZE, USUAL_TRIALS, Grid
+from evolution.studies.typed import settings_offered
 from simulation.game import Game
 from simulation.games import game_class, game_names
-from simulation.schema import Json, Schema
+from simulation.schema import Json
 
 _PAGE_SIZE = 50
 
@@ -71,6 +72,7 @@ def study_detail(request: HttpRequest, pk: int) -> HttpResponse:
         "design": design,
         "caveats": EXPERIMENTS[design.kind].caveats(design),
         "cells": by_cell,
+        "extended": extended_note(study, design),
         "faults": Counter(each.fault for each in trials if each.fault).most_common(3),
         "can_resume": study.status == "paused"
         or (is_running and (study.in_terminal or any(each.status == "paused" for each in trials))),
@@ -84,18 +86,9 @@ def study_detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _settings_offered(game: type[Game]) -> dict[str, dict[str, tuple[str, str]]]:
     """By group and name, each setting's title and help."""
-    groups: dict[str, Sequence[type[Schema]]] = {
-        "Search": [method.Settings for method in METHODS.values()],
-        "Game": [game.Settings],
-        "Stopping": [StopSettings],
-    }
     return {
-        group: {
-            name: (field.title or name, field.description or "")
-            for schema in schemas
-            for name, field in schema.model_fields.items()
-        }
-        for group, schemas in groups.items()
+        group: {name: (field.title or name, field.description or "") for name, field in fields.items()}
+        for group, fields in settings_offered(game).items()
     }
 
 

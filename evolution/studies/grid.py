@@ -21,6 +21,7 @@ MAX_AXES = 10
 USUAL_TRIALS = 5
 USUAL_SIZE = {"population": 30, "generations": 15, "games": 10}
 _MOST_CURVES = 6
+_LEAVES = "vocabulary"
 
 
 class Grid(Experiment):
@@ -67,6 +68,23 @@ class Grid(Experiment):
             Boxes(title="Score on unseen games", boxes=boxes),
         )
         return report_of(results, figures, compare(list(_contrasts(rows))))
+
+
+def leaves_of(cell: Cell) -> str:
+    """Empty in a game that has only one vocabulary."""
+    return f"{cell.settings[_LEAVES]} leaves" if _LEAVES in cell.settings else ""
+
+
+def leaves_note(design: Design) -> str:
+    """Names each method that the grid never lets have the leaves that it has in a run of its own."""
+    notes = []
+    for name in dict.fromkeys(cell.method for cell in design.cells if cell.method in METHODS):
+        own = METHODS[name].defaults_for(game_class(design.game)).get(_LEAVES)
+        given = {str(cell.settings.get(_LEAVES)) for cell in design.cells if cell.method == name}
+        if own and own not in given:
+            here = " and ".join(sorted(given))
+            notes.append(f"Here {name} has the {here} leaves; in a run of its own it has the {own} ones.")
+    return " ".join([*notes, "The setting Vocabulary chooses them for every method."]) if notes else ""
 
 
 def parse_axes(texts: Iterable[str]) -> dict[str, list[Json]]:
@@ -122,14 +140,15 @@ def _table(rows: Sequence[Sequence[Results]], design: Design) -> Table:
     changes_game = len(baselines) > len(dict(baselines))
     warning = " The rows change the baseline’s score too, so they may not be comparable." * changes_game
     games = game_class(design.game).held_out_games
+    measure = f"The best tree’s score on {games:,} unseen games: mean ± sd over the trials."
     return Table(
         title="Results",
-        note=f"The best tree’s score on {games:,} unseen games: mean ± sd over the trials." + warning,
+        note=f"{measure}{warning} {leaves_note(design)}".strip(),
         head=["Setting", *(each.cell.column for each in rows[0]), "The baseline"],
         rows=[
             [
                 Entry(text=row[0].cell.row or "all"),
-                *(mean_entry(each.scores, design.trials) for each in row),
+                *(mean_entry(each.scores, design.trials, leaves_of(each.cell)) for each in row),
                 baseline(row),
             ]
             for row in rows

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from bt_studio.recordings.models import Recording
@@ -13,7 +15,7 @@ def test_from_choosing_players_to_watching_one_game(page, worker, project, owner
         page.locator(".arena-choice").filter(has=page.get_by_text(player, exact=True)).click()
     page.get_by_label("Only these maps").fill("99-101")
     page.get_by_role("button", name="Play the round robin").click()
-    expect(page.get_by_role("alert")).to_contain_text("within 1-100")
+    expect(page.get_by_role("alert")).to_have_text(re.compile("^Only these maps: .*within 1-100"))
     assert "400" in console_errors.pop()
     page.get_by_label("Only these maps").fill("1-5")
     expect(page.locator("output")).to_have_text("3 players, 360 games")
@@ -36,3 +38,11 @@ def test_from_choosing_players_to_watching_one_game(page, worker, project, owner
     expect(page.get_by_role("link", name="Saved: open the recording")).to_be_visible()
     saved = Recording.objects.get()
     assert (saved.winner, saved.ticks) == (3 - int(side), int(ticks))
+
+
+def test_a_change_of_game_keeps_the_name(page):
+    page.goto("/arena/new/?game=planetwars")
+    page.get_by_label("Name").fill("Friday")
+    page.get_by_label("Game", exact=True).select_option("rts")
+    expect(page.get_by_text("bully", exact=True)).to_have_count(0)
+    expect(page.get_by_label("Name")).to_have_value("Friday")

@@ -1,3 +1,4 @@
+import { followChoices } from "../run/dependent-form";
 import { send } from "../shared/api";
 import { find, pageData } from "../shared/dom";
 import { counted, number } from "../shared/format";
@@ -42,6 +43,7 @@ find("#choose-all").addEventListener("click", () => {
     box.checked = true;
   showSize();
 });
+followChoices(form, ["game"], showSize);
 form.addEventListener("input", showSize);
 addEventListener("pageshow", showSize);
 onSubmit(form, async () => {

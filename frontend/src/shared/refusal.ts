@@ -24,9 +24,8 @@ function shownLabel(field: string): string | null | undefined {
   const name = CSS.escape(field);
   const control = within.querySelector<HTMLInputElement>(`[name="${name}"]:not([type=hidden])`);
   if (!control) return within.querySelector(`[data-field="${name}"]`)?.textContent;
-  const group = control.closest("fieldset")?.getAttribute("aria-labelledby");
-  if (group && ["checkbox", "radio"].includes(control.type))
-    return document.getElementById(group)?.textContent;
+  // A box's label names one value, and not the field.
+  if (["checkbox", "radio"].includes(control.type)) return null;
   return control.ariaLabel ?? control.labels?.[0]?.firstChild?.textContent;
 }
 
