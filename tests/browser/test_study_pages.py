@@ -49,7 +49,7 @@ def test_a_change_of_game_and_going_back_keep_the_study_as_it_was_typed(page):
         expect(page.get_by_label("Values").last).to_have_value("1,500")
         expect(page.locator("[data-leaves]:visible")).to_have_text(["paper leaves"] * 2)
         expect(page.locator("#leaves-note")).to_contain_text("in a run of its own it has the extended")
-        page.get_by_role("link", name="Trees").click()
+        page.get_by_role("link", name="Trees", exact=True).click()
         expect(page.get_by_role("heading", level=1)).to_have_text("Trees")
         page.go_back()
 

@@ -53,6 +53,8 @@ function show(plan?: Plan): void {
 
 const showPlan = coalesced(async () => {
   await sleep(TYPING_MS);
+  // A new game is planned once its opponents and maps are here.
+  if (new FormData(form).get("game") !== (find("#details").dataset.game ?? null)) return;
   try {
     show(await send<Plan>("POST", form.dataset.plan ?? "", order()));
     find("[role=alert]", form).hidden = true;
@@ -69,7 +71,6 @@ if (form.querySelector("#axes")) {
     void showPlan();
   });
 }
-// A change of game is planned once its opponents and maps are here.
-form.addEventListener("input", ({ target }) => (target as Element).id === "game" || showPlan());
+form.addEventListener("input", showPlan);
 onSubmit(form, async () => leaveFor((await send<{ page: string }>("POST", form.action, order())).page));
 addEventListener("pageshow", showPlan);
