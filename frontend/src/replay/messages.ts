@@ -49,6 +49,7 @@ export interface FindRequest {
 export interface Opening {
   type: "replay";
   result: { ticks: number; score: number | null; winner: number | null };
+  game: string;
   ticks_per_second: number;
   /** Empty if a side is one agent. */
   agent_noun: string;
