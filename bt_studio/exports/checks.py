@@ -52,7 +52,7 @@ class Inspection:
             Run: _check_run,
             Generation: _check_generation,
             Report: lambda report: MimicReport.checked(report.data),
-            TreeVersion: lambda version: parse_text(version.text),
+            TreeVersion: _check_version,
             MapSet: _check_map_set,
             Recording: self._check_recording,
             Timeline: self._check_timeline,
@@ -112,6 +112,14 @@ def _check_generation(generation: Generation) -> None:
     generation.read().sizes()  # It refuses enormous trees, even ones that no individual has.
     stored = generation.unpack()
     _check_copies(generation, best_size=stored.best.tree.size, subtree_count=len(stored.subtrees))
+
+
+def _check_version(version: TreeVersion) -> None:
+    parse_text(version.text)
+    if version.settings_game:
+        game_class(version.settings_game).Settings.checked(version.game_settings)
+    else:
+        _check_copies(version, game_settings={})
 
 
 def _check_map_set(map_set: MapSet) -> None:

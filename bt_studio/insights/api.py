@@ -22,7 +22,7 @@ from simulation.errors import InputError
 from simulation.games import load_game
 from simulation.trees import to_text
 
-_SET_BY_A_RUN = ("game", "opponent", "map_set", "project")
+_SET_BY_A_RUN = ("game", "opponent", "settings", "map_set", "project")
 
 
 class InsightsViewSet(ProjectViewSet[Any]):
@@ -33,9 +33,9 @@ class InsightsViewSet(ProjectViewSet[Any]):
     )
     @action(detail=False, methods=["post"])
     def simplify(self, request: Request) -> Response:
-        """A smaller tree that plays move for move alike, under the game's default settings."""
+        """A smaller tree that plays move for move alike, under the game's settings."""
         given = self.read(serializers.NewSimplificationSerializer)
-        tree = simplify(load_game(given["game"]), given["tree"])
+        tree = simplify(load_game(given["game"], given["settings"]), given["tree"])
         result = {"text": to_text(tree), "size": tree.size, "original_size": given["tree"].size}
         return Response(serializers.SimplificationSerializer(result).data)
 
@@ -70,12 +70,14 @@ class InsightsViewSet(ProjectViewSet[Any]):
             run = get_visible(Run.objects.defer("checkpoint"), self.user, given["run"])
             if stray := next((name for name in _SET_BY_A_RUN if given[name]), None):
                 raise InputError("is set by the run, so leave it out", field=stray)
-            return run.project, of_run(run, given["tree"], given["seed"])
+            return run.project, of_run(run, given["tree"], given["seed"], given["generation"])
+        if given["generation"]:
+            raise InputError("needs a run", field="generation")
         if missing := next((name for name in ("game", "tree") if not given[name]), None):
             raise InputError("is needed, unless a run is given", field=missing)
         project = self._project(given["project"])
         map_set = find_map_set(project, given["map_set"], given["game"])
-        game = load_game(given["game"], maps=map_set.maps if map_set else ())
+        game = load_game(given["game"], given["settings"], map_set.maps if map_set else ())
         _, opponent = choose_opponent(project, game, given["opponent"])
         return project, Subject(given["tree"], Fixtures(game, (opponent,)), given["seed"] or 0)
 

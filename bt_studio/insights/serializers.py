@@ -30,6 +30,7 @@ class _DocumentField(serializers.ReadOnlyField):
 class NewSimplificationSerializer(serializers.Serializer[Any]):
     game = GameField()
     tree = TreeField()
+    settings = serializers.DictField(default=dict, help_text="The game's.")
 
 
 class SimplificationSerializer(serializers.Serializer[Any]):
@@ -41,9 +42,11 @@ class SimplificationSerializer(serializers.Serializer[Any]):
 
 class SubjectSerializer(serializers.Serializer[Any]):
     run = _id_field("Play under this run's rules, against its opponents, on its test maps if it has any.")
-    tree = TreeField(allow_null=True, default=None, help_text="Default: the run's best.")
+    generation = _id_field("With a run. Default: its latest.")
+    tree = TreeField(allow_null=True, default=None, help_text="Default: that generation's best.")
     game = GameField(allow_null=True, default=None, help_text="Without a run.")
     opponent = serializers.CharField(allow_null=True, default=None, help_text="Without a run.")
+    settings = serializers.DictField(default=dict, help_text="The game's, without a run.")
     map_set = _id_field("Without a run. Default: the built-in maps.")
     project = _id_field("Without a run. Default: the one that you work in.")
     seed = serializers.IntegerField(

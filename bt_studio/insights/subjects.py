@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil
 
+from bt_studio.recordings.watching import at_most
 from bt_studio.runs.models import Run
 from evolution.fixtures import Fixtures
 from evolution.generation import Generation
@@ -23,6 +24,8 @@ class Subject:
     run: Run | None = None
     training: Fixtures | None = None
     """Where a run chose the tree, and so where pruning plays."""
+    generation: int = 0
+    """The last of the run's that smaller individuals are taken from."""
 
     def worth(self, games: int, seconds: float | None, threads: int | None = None) -> Worth:
         return branch_worth(
@@ -33,7 +36,7 @@ class Subject:
         return size_front(
             self.fixtures,
             self.tree,
-            _sampled_generations(self.run) if self.run else (),
+            _sampled_generations(self.run, self.generation) if self.run else (),
             training=self.training,
             seed=self.seed,
             games=games,
@@ -42,19 +45,29 @@ class Subject:
         )
 
 
-def of_run(run: Run, tree: Tree | None = None, seed: int | None = None) -> Subject:
+def of_run(
+    run: Run, tree: Tree | None = None, seed: int | None = None, generation: int | None = None
+) -> Subject:
     """By default its latest best tree, on the games of its held-out score."""
     if not run.generations_done:
         raise InputError("the run has not finished a generation yet", field="run")
-    spec = run.read_spec()
-    tree = tree or run.generations.get(number=run.generations_done).read().best.tree
+    spec, generation = (
+        run.read_spec(),
+        at_most(run.generations_done, generation or run.generations_done, "generation"),
+    )
+    tree = tree or run.generations.get(number=generation).read().best.tree
     training = spec.fixtures(spec.load_game())
     return Subject(
-        tree, spec.fixtures(spec.load_test_game()), run.seed if seed is None else seed, run, training
+        tree,
+        spec.fixtures(spec.load_test_game()),
+        run.seed if seed is None else seed,
+        run,
+        training,
+        generation,
     )
 
 
-def _sampled_generations(run: Run) -> Iterator[Generation]:
+def _sampled_generations(run: Run, last: int) -> Iterator[Generation]:
     count = min(_MOST_GENERATIONS, ceil(_MOST_INDIVIDUALS_READ / run.settings["population"]))
-    numbers = range(run.generations_done, 0, -ceil(run.generations_done / count))
+    numbers = range(last, 0, -ceil(last / count))
     return (row.unpack() for row in run.generations.filter(number__in=numbers).iterator(chunk_size=4))

@@ -23,6 +23,9 @@ def tree_selects(showing: TreeShowing) -> list[Select]:
         Select("opponent", "Opponent", _opponents(showing), showing.source["opponent"]),
         Select("map_set", "Maps", [("", "Built-in"), *sets], showing.source.get("map_set", "")),
     ]
+    if showing.version and (own := showing.version.settings_text):
+        options: Options = [("", f"Its own: {own}"), ("default", "The game’s defaults")]
+        selects.append(Select("rules", "Settings", options, showing.source.get("rules", "")))
     return [_trees(showing), *(each for each in selects if len(each.options) > 1)]
 
 

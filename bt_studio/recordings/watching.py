@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from django.db.models import F, Max, QuerySet
 from django.http import Http404
@@ -13,6 +14,7 @@ from bt_studio.projects.models import Project
 from bt_studio.recordings.showing import Asked, Number, Query, Showing, Start, starting_maps
 from bt_studio.runs.models import Run
 from bt_studio.trees.models import TreeVersion
+from bt_studio.trees.services import usual_opponent
 from evolution.generation import Individual
 from simulation.errors import InputError, known_name, reading
 from simulation.game import Game, Opponent
@@ -41,6 +43,8 @@ class _TreeChoice(Asked):
     tree: str | None = None
     opponent: str | None = None
     map_set: Number | None = None
+    rules: Literal["default"] | None = None
+    """A version plays under its own settings, unless this asks for the game's defaults."""
 
 
 @dataclass(frozen=True)
@@ -132,15 +136,18 @@ def choose_tree(project: Project, given: Query) -> TreeShowing:
     if not game_name:
         raise InputError(f"{version} belongs to no game of the studio's, so it cannot be played")
     map_set = find_map_set(project, choice.map_set, game_name)
-    game = load_game(game_name, maps=map_set.maps if map_set else ())
+    settings = version.played_under if version and not choice.rules else {}
+    game = load_game(game_name, settings, map_set.maps if map_set else ())
     source: dict[str, object]
     if version:
         title, tree, source = str(version), tree_of(version, game), {"tree_version": version.pk}
+        source |= {"rules": choice.rules} if choice.rules else {}
     else:
         trees = game.built_in_trees()
         title = known_name("built-in tree", choice.tree or game.baseline, trees, field="tree")
         tree, source = trees[title], {"project": project.pk, "game": game.name, "tree": title}
-    source["opponent"], opponent = choose_opponent(project, game, choice.opponent)
+    rival = choice.opponent or usual_opponent(game, version.run if version else None)
+    source["opponent"], opponent = choose_opponent(project, game, rival)
     return TreeShowing(
         project_id=project.pk,
         game=game,

@@ -16,6 +16,7 @@ from bt_studio.trees import serializers, services
 from bt_studio.trees.differences import compare
 from bt_studio.trees.drafts_api import DraftsViewSet
 from bt_studio.trees.models import NamedTree
+from simulation.errors import InputError
 
 
 class TreeFilter(ProjectFilter):
@@ -40,7 +41,11 @@ class TreesViewSet(
         request=serializers.NewTreeSerializer, responses={201: serializers.NamedTreeDetailSerializer}
     )
     def create(self, request: Request) -> Response:
-        named = services.create_tree(**self.read(serializers.NewTreeSerializer), user=self.user)
+        given = self.read(serializers.NewTreeSerializer)
+        source = services.find_source(
+            given["project"], given["game"], given.pop("run"), given.pop("settings")
+        )
+        named = services.create_tree(**given, user=self.user, source=source)
         return self._show(named, status.HTTP_201_CREATED)
 
     @extend_schema(
@@ -81,7 +86,11 @@ class TreesViewSet(
         """Save the next version."""
         named = self.get_object()
         given = self.read(serializers.NewVersionSerializer)
-        version = services.add_version(named, given["tree"], self.user, given["note"])
+        edited = named.versions.filter(number=given["edited"] or named.versions.count()).first()
+        if edited is None:
+            raise InputError(f"the tree has no version {given['edited']}", field="edited")
+        source = services.find_source(named.project, named.game, given["run"], given["settings"], edited)
+        version = services.add_version(named, given["tree"], self.user, given["note"], source)
         saved = serializers.SavedVersionSerializer(version, context={"base": given["base"]})
         return Response(saved.data, status.HTTP_201_CREATED)
 

@@ -39,6 +39,7 @@ class NewTrialSerializer(serializers.Serializer[Any]):
     beside = TreeField(help_text="The tree to compare it with.")
     opponent = serializers.CharField(allow_null=True, default=None)
     map_set = serializers.IntegerField(allow_null=True, default=None, help_text="Default: the built-in maps.")
+    settings = serializers.DictField(default=dict, help_text="The game's.")
     seed = serializers.IntegerField(min_value=0, max_value=MAX_SEED, default=0)
 
 

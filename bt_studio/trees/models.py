@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -39,6 +41,15 @@ class TreeVersion(models.Model):
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     text = models.TextField()
+    run = models.ForeignKey(
+        "runs.Run",
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="That it, or what it was edited from, came from.",
+    )
+    game_settings = models.JSONField(default=dict, help_text="Those that it was made under.")
+    settings_game = models.CharField(max_length=100, blank=True, help_text="The game that they are for.")
 
     class Meta:
         ordering = ["number"]
@@ -46,3 +57,32 @@ class TreeVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.named_tree}, version {self.number}"
+
+    @property
+    def played_under(self) -> dict[str, Any]:
+        """Its game's settings. A tree that was given to another game has that game's defaults."""
+        return dict(self.game_settings) if self.settings_game == self.named_tree.game else {}
+
+    @property
+    def settings_text(self) -> str:
+        """Those that are not the game's defaults, in words."""
+        if not self.played_under:
+            return ""
+        from simulation.games import game_class  # Slow to import, and most commands never need it.
+
+        declared = game_class(self.settings_game).Settings.model_json_schema()["properties"]
+        return ", ".join(
+            f"{declared[name]['title'].lower()} {value}"
+            for name, value in self.played_under.items()
+            if name in declared and value != declared[name].get("default")
+        )
+
+
+class Seeding(models.Model):
+    """A version that a run started from. The run has its own copy of the text."""
+
+    run = models.ForeignKey("runs.Run", models.CASCADE, related_name="seedings")
+    version = models.ForeignKey(TreeVersion, models.CASCADE, related_name="seedings")
+
+    def __str__(self) -> str:
+        return str(self.version)

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from bt_studio.projects.models import Project
-from bt_studio.trees.models import NamedTree
+from bt_studio.runs.models import Run
+from bt_studio.trees.models import NamedTree, Seeding, TreeVersion
 from simulation.errors import InputError, quoted
 from simulation.games import game_class
 
@@ -27,3 +28,15 @@ def seed_texts(trees: Sequence[NamedTree]) -> Iterator[list[str]]:
         if error.source in names:
             error.source, error.field = quoted(names[error.source]), "seed_trees"
         raise
+
+
+def remember_seeds(run: Run, trees: Sequence[NamedTree]) -> None:
+    Seeding.objects.bulk_create(Seeding(run=run, version=each.versions.latest("number")) for each in trees)
+
+
+def seeds_of(run: Run) -> list[TreeVersion]:
+    """The library's versions that a run started from. A repeat has those of the run that it repeats."""
+    versions = TreeVersion.objects.filter(named_tree__game=run.game, named_tree__binned_at=None)
+    while run.parent and not run.forked_at and run.parent.pk < run.pk:
+        run = run.parent
+    return list(versions.filter(seedings__run=run).select_related("named_tree").order_by("seedings"))

@@ -57,10 +57,22 @@ class ProblemSerializer(serializers.Serializer[InputError]):
 
 class VersionSerializer(serializers.ModelSerializer[TreeVersion]):
     created_by: Any = serializers.StringRelatedField(allow_null=True)
+    settings = serializers.DictField(source="played_under", help_text="The game's, to play it under.")
+    settings_text = serializers.CharField(help_text="Those that are not the defaults, in words.")
 
     class Meta:
         model = TreeVersion
-        fields = ["id", "number", "note", "size", "created_by", "created_at"]
+        fields = [
+            "id",
+            "number",
+            "note",
+            "size",
+            "created_by",
+            "created_at",
+            "run",
+            "settings",
+            "settings_text",
+        ]
 
 
 class VersionDetailSerializer(VersionSerializer):
@@ -95,11 +107,28 @@ class SavedVersionSerializer(VersionDetailSerializer):
 class _ContentSerializer(serializers.Serializer[Any]):
     tree = TreeField()
     note = serializers.CharField(max_length=2_000, allow_blank=True, default="")
+    run = serializers.IntegerField(
+        min_value=1,
+        max_value=2**53,
+        allow_null=True,
+        default=None,
+        help_text="That it comes from, whose game settings it keeps.",
+    )
+    settings = serializers.DictField(
+        allow_null=True, default=None, help_text="The game's, in place of those that it would keep."
+    )
 
 
 class NewVersionSerializer(_ContentSerializer):
     base = serializers.IntegerField(
         min_value=1, max_value=10**9, allow_null=True, default=None, help_text="The latest version you saw."
+    )
+    edited = serializers.IntegerField(
+        min_value=1,
+        max_value=10**9,
+        allow_null=True,
+        default=None,
+        help_text="Without `run`, the version whose run and settings it keeps. Default: the latest.",
     )
 
 

@@ -1,29 +1,87 @@
 """Changing a project's library. Callers check access; faults are InputErrors."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import PurePath
+from typing import NamedTuple, Self
 
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 
 from bt_studio.projects.models import Project
+from bt_studio.runs.models import Run
 from bt_studio.transfers import upload_text
 from bt_studio.trees.drafts import likely_game, vocabulary_of
 from bt_studio.trees.models import NamedTree, TreeVersion
 from simulation.errors import InputError, quoted, reading
+from simulation.game import Game
+from simulation.games import game_class
+from simulation.schema import Json
 from simulation.tree_forms import read_any_tree
 from simulation.trees import Tree, parse_text, to_text
 
 _LONGEST_IMPORTED_NAME = 90  # Leaves room for a number after it.
 
 
+class Source(NamedTuple):
+    """The run that a version comes from, and the game's settings that it is played under."""
+
+    run_id: int | None
+    settings: Mapping[str, Json]
+
+    @classmethod
+    def of_run(cls, run: Run) -> Self:
+        return cls(run.pk, run.read_spec().game_settings)
+
+    @classmethod
+    def of_version(cls, version: TreeVersion | None) -> Self:
+        return cls(version.run_id, version.played_under) if version else cls(None, {})
+
+
+def usual_opponent(game: Game | type[Game], source: Run | None) -> str:
+    """For a tree from a run, that run's, if it was one of the game's own."""
+    if source and source.opponent in [*game.opponents, *(game.built_in_trees() if game.has_winner else ())]:
+        return source.opponent
+    return game.default_opponent
+
+
+def find_source(
+    project: Project,
+    game: str,
+    run: int | None,
+    settings: Mapping[str, Json] | None,
+    edited: TreeVersion | None = None,
+) -> Source:
+    """That of the run, or else of the version that was edited. `settings` replace its own."""
+    source = Source.of_version(edited)
+    if run:
+        if not (found := project.runs.filter(pk=run, game=game).first()):
+            raise InputError(f"the project has no run {run} of this game", field="run")
+        source = Source.of_run(found)
+    if settings and not game:
+        raise InputError("a tree of no game has none", field="settings")
+    if settings is None:
+        return source
+    return source._replace(
+        settings=settings and game_class(game).Settings.checked(settings).model_dump(mode="json")
+    )
+
+
 @transaction.atomic
-def create_tree(project: Project, game: str, name: str, tree: Tree, user: User, note: str = "") -> NamedTree:
+def create_tree(
+    project: Project,
+    game: str,
+    name: str,
+    tree: Tree,
+    user: User,
+    note: str = "",
+    source: Source | None = None,
+) -> NamedTree:
     named = NamedTree(project=project)
     change_tree(named, name=name, game=game)
-    add_version(named, tree, user, note)
+    add_version(named, tree, user, note, source)
     return named
 
 
@@ -54,12 +112,27 @@ def import_tree(project: Project, file: UploadedFile[bytes], game: str | None, u
 
 
 @transaction.atomic
-def add_version(named: NamedTree, tree: Tree, user: User | None, note: str = "") -> TreeVersion:
-    """Save `tree` as the next version, even if it cannot run. Two people saving at once get one each."""
+def add_version(
+    named: NamedTree, tree: Tree, user: User | None, note: str = "", source: Source | None = None
+) -> TreeVersion:
+    """Save `tree` as the next version, even if it cannot run. Two people saving at once get one each.
+
+    Without a source, it has that of the latest version.
+    """
     with suppress(InputError):
         tree = vocabulary_of(named.game).check(tree)
     text = to_text(tree)
     parse_text(text)  # Written out in full, it must still be within the limits.
     NamedTree.with_binned.select_for_update().get(pk=named.pk)
     number = named.versions.count() + 1
-    return named.versions.create(number=number, text=text, size=tree.size, note=note, created_by=user)
+    run_id, settings = source or Source.of_version(named.versions.last())
+    return named.versions.create(
+        number=number,
+        text=text,
+        size=tree.size,
+        note=note,
+        created_by=user,
+        run_id=run_id,
+        game_settings=settings,
+        settings_game=named.game if settings else "",
+    )

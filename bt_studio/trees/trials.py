@@ -1,7 +1,7 @@
 """Scoring a draft beside another tree, on the same games, while the user waits."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,7 @@ from simulation.evaluation import Evaluator, Job, Summary, summarise
 from simulation.files import MapFile
 from simulation.game import Game, Outcomes, Scenarios
 from simulation.games import load_game
+from simulation.schema import Json
 from simulation.trees import Program, Tree, compile_tree
 
 MAX_GAMES = 1_000
@@ -37,13 +38,20 @@ class Trial:
 
 
 def run_trial(
-    game: str, tree: Tree, beside: Tree, *, opponent: str | None, maps: Sequence[MapFile], seed: int
+    game: str,
+    tree: Tree,
+    beside: Tree,
+    *,
+    opponent: str | None,
+    settings: Mapping[str, Json],
+    maps: Sequence[MapFile],
+    seed: int,
 ) -> Trial:
     warm_up(game)
-    full = load_game(game, maps=maps)
+    full = load_game(game, settings, maps)
     programs = [_compiled(full, tree, "tree"), _compiled(full, beside, "beside")]
     shortened_to = _affordable_ticks(full, programs)
-    played = load_game(game, {"tick_limit": shortened_to}, maps) if shortened_to else full
+    played = load_game(game, {**settings, "tick_limit": shortened_to}, maps) if shortened_to else full
     scenarios = played.scenarios(unseen_seeds(seed, MAX_GAMES), opponent)
     first, second = outcomes = _play_for_a_while(played, programs, scenarios)
     count = count_games(played, [scenarios[: len(first)]], *map(Played, programs, outcomes))

@@ -11,10 +11,12 @@ from django.views.decorators.http import require_safe
 from bt_studio.history.pointing import points_to_bin
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.access import can_write, can_write_here, get_visible, listed
+from bt_studio.runs.models import Run
 from bt_studio.trees.drafts import read_draft, vocabulary_of
 from bt_studio.trees.drafts_api import DraftSerializer
 from bt_studio.trees.models import NamedTree, TreeVersion
 from bt_studio.trees.serializers import VersionSerializer
+from bt_studio.trees.services import usual_opponent
 from simulation.game import Game
 from simulation.games import game_class, game_names
 from simulation.schema import Json
@@ -66,7 +68,12 @@ def tree_detail(request: HttpRequest, pk: int) -> HttpResponse:
         "versions": VersionSerializer(versions, many=True).data,
         "storage_key": f"{named.pk}/{named.created_at.isoformat()}",
     }
-    context = {"title": named.name, "named": named, "can_write": can_write(request.user, named.project_id)}
+    context: dict[str, Any] = {
+        "title": named.name,
+        "named": named,
+        "can_write": can_write(request.user, named.project_id),
+    }
+    context["source_run"] = Run.objects.light().filter(pk=versions[-1].run_id).first()
     map_sets = MapSet.objects.filter(project=named.project_id)
     return _editor(request, named.game, versions[-1].text, data, context, map_sets)
 
@@ -94,7 +101,7 @@ def _editor(
     shared = {
         "page_data": page_data,
         "tunable": any(line.startswith("parameter(") for line in text.splitlines()),
-        "game": game and _facts(game),
+        "game": game and _facts(game, context.get("source_run")),
         "games": {each: game_class(each).title for each in game_names()},
         "map_sets": map_sets.filter(game=name).defer("files"),
         "forms": forms_for(game).values(),
@@ -102,12 +109,12 @@ def _editor(
     return render(request, "trees/editor.html", context | shared)
 
 
-def _facts(game: type[Game]) -> Json:
+def _facts(game: type[Game], source: Run | None) -> Json:
     """As plain values, because a template would call the class."""
     return {
         "title": game.title,
         "opponents": game.opponents,
-        "opponent": game.default_opponent,
+        "opponent": usual_opponent(game, source),
         "is_duel": game.has_winner,
     }
 

@@ -1,39 +1,44 @@
 /** Saving the draft, keeping it meanwhile, and telling whoever saves second. */
 
 import { onDialogSubmit } from "../library/dialogs";
+import { versionsAfter, warnOf, whoSaved } from "../library/newer";
 import { send } from "../shared/api";
 import { find } from "../shared/dom";
 import { toast } from "../shared/toast";
 import type { Session } from "./session";
-import { Stash } from "./stash";
+import { Stash, type Stashed } from "./stash";
 import type { EditorPage, Version } from "./types";
 import { showDiff, VersionList, versionText } from "./versions";
 
 type Saved = Version & { text: string; missed: Version[] };
 
 export class Saving {
-  /** Called after each new version. */
-  onSaved = () => {};
+  /** Called when there are more versions. */
+  onVersions = () => {};
   private readonly page: EditorPage;
   private readonly stash: Stash;
   private readonly list: VersionList;
+  /** The latest version's. */
   private savedText: string;
-  private base: number;
 
   constructor(private readonly session: Session) {
     this.page = session.page;
     this.savedText = this.page.draft.text;
-    this.base = this.page.versions.length;
-    this.stash = new Stash(this.page.storage_key);
+    this.stash = new Stash(this.page.storage_key, () => this.offerOtherDrafts());
     this.list = new VersionList(this.page, (number) => this.open(number));
     this.list.show();
-    this.restore();
+    for (const each of this.stash.others()) if (each.text === this.savedText) this.stash.remove(each);
+    const work = this.stash.recover();
     session.follow(["typed"], () => this.keep());
+    if (work) this.takeUp(work, "Your unsaved changes are back");
     find("#discard").addEventListener("click", () => this.discard());
+    find("#other-draft").addEventListener("click", () => this.openOtherDraft());
     find("#save").addEventListener("click", () => this.ask());
     onDialogSubmit(find("#save-dialog"), (fields) =>
       this.page.id ? this.addVersion(fields) : this.create(fields),
     );
+    // The page may be an old one, brought back by Back or left in another tab.
+    for (const occasion of ["pageshow", "focus"]) addEventListener(occasion, () => this.catchUp());
   }
 
   get isChanged(): boolean {
@@ -47,28 +52,44 @@ export class Saving {
       !confirm(`Replace your unsaved changes with version ${number}? Undo brings them back.`)
     )
       return;
-    this.session.setText(text);
+    this.session.setText(text, { base: this.page.versions.length, edited: number });
     toast(`Version ${number} is in the editor`);
     scrollTo({ top: 0 });
   }
 
-  private restore(): void {
-    const work = this.stash.read();
+  private takeUp(work: Stashed, news: string): void {
+    const { text, base, edited } = work;
+    if (text !== this.savedText) {
+      this.session.setText(text, { base, edited });
+      toast(news);
+    }
+    this.stash.remove(work);
+    this.offerOtherDrafts();
+  }
+
+  private otherDrafts(): Stashed[] {
+    const others = this.stash
+      .others()
+      .filter(({ text }) => ![this.session.text, this.savedText].includes(text));
+    return [...new Map(others.map((each) => [each.text, each])).values()];
+  }
+
+  private offerOtherDrafts(): void {
+    const [button, count] = [find("#other-draft"), this.otherDrafts().length];
+    button.hidden = !count;
+    button.textContent = count > 1 ? `Other drafts (${count})` : "Other draft";
+  }
+
+  private openOtherDraft(): void {
+    const [work] = this.otherDrafts();
     if (!work) return;
-    this.stash.write(work); // This tab takes it over.
-    if (work.text === this.savedText) return;
-    const isBehind = work.base < this.base;
-    this.base = work.base;
-    this.session.setText(work.text);
-    toast(
-      `Your unsaved changes are back${isBehind ? `. They began from version ${work.base}, and newer ones exist` : ""}`,
-    );
+    this.stash.setAside();
+    this.takeUp(work, "The other draft is in the editor");
   }
 
   private keep(): void {
-    const { isChanged, page } = this;
-    if (isChanged) this.stash.write({ text: this.session.text, base: this.base });
-    else this.stash.clear();
+    const { isChanged, page, session } = this;
+    this.stash.write(isChanged ? { text: session.text, ...session.lineage } : null);
     const badge = find("#saved-state");
     badge.textContent = isChanged
       ? "Unsaved changes"
@@ -77,18 +98,49 @@ export class Saving {
         : "Not in the library";
     badge.classList.toggle("warning", isChanged);
     find("#discard").hidden = !isChanged;
+    this.offerOtherDrafts();
+    const newer = isChanged ? page.versions.slice(session.lineage.base) : [];
+    for (const notice of ["#behind", "#save-behind"]) warnOf(newer, find(notice), "this draft");
+  }
+
+  private showLatest(): void {
+    const latest = this.page.versions.length;
+    this.session.setText(this.savedText, { base: latest, edited: latest });
   }
 
   private discard(): void {
-    this.base = this.page.versions.length;
-    this.session.setText(this.savedText);
+    this.showLatest();
     toast("Changes discarded. Undo brings them back");
+  }
+
+  /** Learns of versions saved elsewhere. Without changes of its own, the editor moves on to the latest. */
+  private async catchUp(): Promise<void> {
+    const { page } = this;
+    if (!page.id) return;
+    // If the studio cannot be reached, saving says so.
+    const newer = await versionsAfter(page.id, page.versions.length).catch(() => []);
+    const latest = newer.at(-1)?.number;
+    if (!latest) return;
+    const [text, wasChanged] = [await versionText(page, latest), this.isChanged];
+    if (latest <= page.versions.length) return;
+    this.learn(newer, text);
+    if (wasChanged) this.keep();
+    else this.showLatest();
+  }
+
+  private learn(versions: Version[], latestText: string): void {
+    const known = this.page.versions;
+    known.push(...versions.filter(({ number }) => number > known.length));
+    this.savedText = latestText;
+    this.list.show();
+    this.onVersions();
   }
 
   private async ask(): Promise<void> {
     await this.session.settled();
     const { tree, problem } = this.session.draft;
     if (!tree) return toast(`Not saved, because the text cannot be read: ${problem?.cause}.`, "error");
+    await this.catchUp();
     if (this.page.id && !this.isChanged) return toast("There are no changes to save");
     find("#save-warning").hidden = !problem;
     find<HTMLDialogElement>("#save-dialog").showModal();
@@ -97,20 +149,16 @@ export class Saving {
   private async create(fields: object): Promise<void> {
     const body = { ...fields, game: this.page.game, tree: this.session.text };
     const { id } = await send<{ id: number }>("POST", "/api/trees/", body);
-    this.stash.clear();
+    this.stash.write(null);
     location.assign(`/trees/${id}/`);
   }
 
   private async addVersion(fields: object): Promise<void> {
     const { page, session } = this;
-    const body = { ...fields, tree: session.text, base: this.base };
+    const body = { ...fields, tree: session.text, ...session.lineage };
     const saved = await send<Saved>("POST", `/api/trees/${page.id}/versions/`, body);
-    page.versions.push(...saved.missed.filter(({ number }) => number > page.versions.length), saved);
-    this.base = saved.number;
-    this.savedText = body.tree;
-    this.keep();
-    this.list.show();
-    this.onSaved();
+    this.learn([...saved.missed, saved], body.tree);
+    session.savedAs(saved.number);
     find<HTMLFormElement>("#save-dialog form").reset();
     find("#overlap").hidden = !saved.missed.length;
     toast(`Saved as version ${saved.number}`);
@@ -118,11 +166,8 @@ export class Saving {
   }
 
   private tellOfOverlap({ missed, number }: Saved): Promise<void> {
-    const others = missed
-      .map((each) => `${each.created_by ?? "Someone"} saved version ${each.number}`)
-      .join(", and ");
     find("#overlap-text").textContent =
-      `${others} while you were editing. Nothing is lost: yours is version ${number}, but it does not have their changes.` +
+      `${whoSaved(missed)} while you were editing. Nothing is lost: yours is version ${number}, but it does not have their changes.` +
       ` Lines marked − are only in version ${number - 1}; copy back any that should stay.`;
     return showDiff(find("#overlap-diff"), this.page, number - 1, number);
   }

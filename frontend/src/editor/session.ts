@@ -1,18 +1,29 @@
 /** The draft. Its text is the one copy: the diagram edits that, so both share one history and one selection. */
 
-import { isolateHistory } from "@codemirror/commands";
+import { invertedEffects, isolateHistory } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
+import { StateEffect, StateField, Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { send } from "../shared/api";
 import { toastError } from "../shared/toast";
 import type { Edit } from "./edits";
 import { type Item, Outline } from "./outline";
 import { textExtensions } from "./text-pane";
-import type { Draft, EditorPage } from "./types";
+import type { Draft, EditorPage, Lineage } from "./types";
 
 const PAUSE_MS = 200;
 
 type Occasion = "typed" | "checked" | "selected";
+
+const setLineage = StateEffect.define<Lineage>();
+const lineageField = StateField.define<Lineage>({
+  create: () => ({ base: 0, edited: 0 }),
+  update: (lineage, { effects }) => effects.findLast((each) => each.is(setLineage))?.value ?? lineage,
+});
+/** An outdated text that Undo brings back is outdated again. */
+const undoableLineage = invertedEffects.of(({ effects, startState }) =>
+  effects.some((each) => each.is(setLineage)) ? [setLineage.of(startState.field(lineageField))] : [],
+);
 
 /** The least change that turns one text into another, which keeps the cursor and folds elsewhere. */
 function difference(old: string, fresh: string): { from: number; to: number; insert: string } {
@@ -39,11 +50,17 @@ export class Session {
   ) {
     this.draft = page.draft;
     this.outline = new Outline(page.draft, page.vocabulary);
+    const latest = page.versions.length;
     const listener = EditorView.updateListener.of((update) => this.onUpdate(update));
     this.view = new EditorView({
       parent,
       doc: page.draft.text,
-      extensions: [textExtensions(this), listener],
+      extensions: [
+        textExtensions(this),
+        listener,
+        lineageField.init(() => ({ base: latest, edited: latest })),
+        undoableLineage,
+      ],
     });
     this.view.dispatch({
       selection: { anchor: this.view.state.doc.line(page.draft.nodes[0]?.line ?? 1).from },
@@ -53,6 +70,10 @@ export class Session {
 
   get text(): string {
     return this.view.state.doc.toString();
+  }
+
+  get lineage(): Lineage {
+    return this.view.state.field(lineageField);
   }
 
   get selected(): Item {
@@ -80,8 +101,19 @@ export class Session {
   }
 
   /** Replaces the text, as one step that can be undone. */
-  setText(text: string): void {
-    this.view.dispatch({ changes: difference(this.text, text), annotations: isolateHistory.of("full") });
+  setText(text: string, lineage?: Lineage): void {
+    const effects = lineage && setLineage.of(lineage);
+    this.view.dispatch({
+      changes: difference(this.text, text),
+      effects,
+      annotations: isolateHistory.of("full"),
+    });
+  }
+
+  /** The draft has become this version, which Undo cannot take back. */
+  savedAs(number: number): void {
+    const effects = setLineage.of({ base: number, edited: number });
+    this.view.dispatch({ effects, annotations: Transaction.addToHistory.of(false) });
   }
 
   /** Resolves once every edit is applied and the text is checked. */
@@ -148,7 +180,7 @@ export class Session {
   }
 
   private onUpdate(update: ViewUpdate): void {
-    if (update.docChanged) {
+    if (update.docChanged || update.startState.field(lineageField) !== this.lineage) {
       clearTimeout(this.timer);
       const isTyping = update.transactions.some(
         (each) => each.isUserEvent("input") || each.isUserEvent("delete"),

@@ -5,6 +5,7 @@ import { send } from "../shared/api";
 import { find } from "../shared/dom";
 import { counted } from "../shared/format";
 import { toast, toastError } from "../shared/toast";
+import { conditions } from "./conditions";
 import type { Session } from "./session";
 
 interface Simplification {
@@ -22,7 +23,7 @@ async function runnableText(session: Session): Promise<string> {
 
 async function simplify(session: Session): Promise<void> {
   const tree = await runnableText(session);
-  const asked = { game: session.page.game, tree };
+  const asked = { game: session.page.game, settings: conditions(session).settings, tree };
   const { text, size, original_size } = await send<Simplification>("POST", "/api/insights/simplify/", asked);
   if (session.text !== tree) throw new Error("Not changed, because the text changed meanwhile.");
   if (size === original_size) return toast("Nothing was found that provably changes no move.");
@@ -31,26 +32,26 @@ async function simplify(session: Session): Promise<void> {
 }
 
 export function connectSimplifying(session: Session): void {
-  const { game, name, copy, vocabulary } = session.page;
+  const { name, copy, vocabulary } = session.page;
   find("#simplify").addEventListener("click", () => simplify(session).catch(toastError));
   const cards = connectInsights({
     vocabulary,
     name: name || copy || "Draft",
-    async subject() {
-      const chosen = [...new FormData(find<HTMLFormElement>("#trial"))].filter(([, value]) => value);
-      return {
-        ...(Object.fromEntries(chosen) as Record<string, string>),
-        game,
-        tree: await runnableText(session),
-      };
-    },
+    ready: () => runnableText(session),
+    subject: () => ({ ...conditions(session), tree: session.text }),
+    staleness: ({ tree }) =>
+      tree === session.text
+        ? "The opponent, maps or settings have changed since"
+        : "The tree has changed since",
     take({ text }) {
       session.setText(text);
       find("#workspace").scrollIntoView({ block: "nearest" });
       toast("It is in the editor. Undo brings yours back.");
     },
   });
-  session.follow(["typed"], () => {
-    for (const card of cards) card.compareWith(session.text);
-  });
+  const markStale = () => {
+    for (const card of cards) card.markIfStale();
+  };
+  session.follow(["typed"], markStale);
+  find("#trial").addEventListener("change", markStale);
 }

@@ -1,43 +1,91 @@
-/** Unsaved work, kept in the browser: by this tab for a reload, and by all tabs for a later visit. */
+/** Unsaved work, kept in the browser. Each tab writes only its own, so none can lose another's. */
 
 import { toast } from "../shared/toast";
+import type { Lineage } from "./types";
 
-export interface Stashed {
+export interface Work extends Lineage {
   text: string;
-  /** The latest version when the work began. */
-  base: number;
+}
+
+export interface Stashed extends Work {
+  /** Its key in localStorage. */
+  slot: string;
+  at: number;
+}
+
+function guarded<T>(use: () => T): T | null {
+  try {
+    return use();
+  } catch {
+    toast("The browser cannot keep your unsaved work. Save before you leave.", "error");
+    return null;
+  }
+}
+
+function parsed(storage: Storage, slot: string): Stashed | null {
+  const work = JSON.parse(storage.getItem(slot) ?? "null");
+  return work && { slot, at: 0, edited: work.base, ...work };
 }
 
 export class Stash {
-  constructor(private readonly key: string) {}
+  private slot: string;
+  private own: Stashed | null = null;
 
-  read(): Stashed | null {
-    return this.guarded(() =>
-      JSON.parse(sessionStorage.getItem(this.key) ?? localStorage.getItem(this.key) ?? "null"),
+  /** `onChange` is called when another tab has written or removed some work. */
+  constructor(
+    private readonly key: string,
+    onChange: () => void,
+  ) {
+    this.slot = this.newSlot();
+    // Nobody can tell whether a draft's tab is still open, so one that is taken over writes its own again.
+    for (const occasion of ["storage", "pageshow"]) {
+      addEventListener(occasion, () => {
+        if (this.own) this.store();
+        onChange();
+      });
+    }
+  }
+
+  /** What this tab had before a reload. A tab that is new here gets the latest work of any. */
+  recover(): Stashed | null {
+    return guarded(() =>
+      this.key in sessionStorage ? parsed(sessionStorage, this.key) : (this.others().at(-1) ?? null),
     );
   }
 
-  write(work: Stashed): void {
-    this.guarded(() => {
-      for (const storage of [sessionStorage, localStorage]) storage.setItem(this.key, JSON.stringify(work));
-    });
+  /** The work of other tabs and visits, oldest first. */
+  others(): Stashed[] {
+    const read = () =>
+      Object.keys(localStorage)
+        .filter((slot) => slot.split("#")[0] === this.key && slot !== this.slot)
+        .flatMap((slot) => parsed(localStorage, slot) ?? []);
+    return (guarded(read) ?? []).sort((a, b) => a.at - b.at);
   }
 
-  /** Another tab's work stays. */
-  clear(): void {
-    this.guarded(() => {
-      if (localStorage.getItem(this.key) === sessionStorage.getItem(this.key))
-        localStorage.removeItem(this.key);
-      sessionStorage.removeItem(this.key);
-    });
+  write(work: Work | null): void {
+    this.own = work && { ...work, slot: this.slot, at: Date.now() };
+    this.store();
   }
 
-  private guarded<T>(use: () => T): T | null {
-    try {
-      return use();
-    } catch {
-      toast("The browser cannot keep your unsaved work. Save before you leave.", "error");
-      return null;
-    }
+  /** Leaves this tab's work among the others, and starts afresh. */
+  setAside(): void {
+    [this.slot, this.own] = [this.newSlot(), null];
+  }
+
+  remove({ slot }: Stashed): void {
+    guarded(() => localStorage.removeItem(slot));
+  }
+
+  private newSlot(): string {
+    return `${this.key}#${Math.random()}`;
+  }
+
+  private store(): void {
+    guarded(() => {
+      const written = JSON.stringify(this.own);
+      sessionStorage.setItem(this.key, written);
+      if (this.own) localStorage.setItem(this.slot, written);
+      else localStorage.removeItem(this.slot);
+    });
   }
 }

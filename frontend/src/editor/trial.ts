@@ -5,6 +5,7 @@ import type { Count } from "../insights/types";
 import { send } from "../shared/api";
 import { find, html } from "../shared/dom";
 import { counted, number } from "../shared/format";
+import { choices, conditions, editedVersion } from "./conditions";
 import type { Saving } from "./saving";
 import type { Session } from "./session";
 import { versionText } from "./versions";
@@ -78,13 +79,14 @@ export class Trial {
   private readonly output = find("#trial-result");
   private readonly beside = find<HTMLSelectElement>("#beside");
   private readonly usualRival = html("option", { value: "" });
-  private triedText = "";
+  /** What the result on show is about. */
+  private tried = "";
 
   constructor(
     private readonly session: Session,
     private readonly saving: Saving,
   ) {
-    saving.onSaved = () => this.offerRivals();
+    saving.onVersions = () => this.offerRivals();
     this.offerRivals();
     session.follow(["typed"], () => this.showLinks());
     this.form.addEventListener("change", () => this.showLinks());
@@ -96,6 +98,7 @@ export class Trial {
 
   private offerRivals(): void {
     const { versions, built_in } = this.session.page;
+    const chosen = this.beside.value;
     this.beside.replaceChildren(
       this.usualRival,
       ...versions
@@ -103,6 +106,7 @@ export class Trial {
         .map((each) => html("option", { value: each.number }, `Version ${each.number}`)),
       ...Object.keys(built_in).map((name) => html("option", { value: `:${name}` }, `Built-in ${name}`)),
     );
+    this.beside.value = chosen;
     this.showLinks();
   }
 
@@ -113,23 +117,20 @@ export class Trial {
     return previous > 0 ? `${previous}` : `:${page.copy || page.baseline}`;
   }
 
-  /** The chosen tree's title and text. */
-  private async rival(): Promise<[string, string]> {
+  /** A tree's title and text. */
+  private async rival(choice: string): Promise<[string, string]> {
     const { page } = this.session;
-    const choice = this.beside.value || this.usualChoice();
     if (choice.startsWith(":")) return [`Built-in ${choice.slice(1)}`, page.built_in[choice.slice(1)] ?? ""];
     return [`Version ${choice}`, await versionText(page, +choice)];
   }
 
-  private choices(): Record<string, string> {
-    return Object.fromEntries([...new FormData(this.form)].filter(([, value]) => value)) as Record<
-      string,
-      string
-    >;
+  private question() {
+    const beside = this.beside.value || this.usualChoice();
+    return { ...conditions(this.session), tree: this.session.text, beside };
   }
 
   private showLinks(): void {
-    const { page, text } = this.session;
+    const { page } = this.session;
     const latest = page.versions.at(-1);
     const builtIn = page.copy ? "The tree it started as" : `The baseline, ${page.baseline}`;
     this.usualRival.textContent = this.usualChoice().startsWith(":") ? builtIn : "Its previous version";
@@ -137,33 +138,38 @@ export class Trial {
       ? { tree_version: `${latest.id}` }
       : { game: page.game, tree: page.copy };
     const link = find<HTMLAnchorElement>("#watch");
-    link.href = `/watch/?${new URLSearchParams({ ...tree, ...this.choices() })}`;
+    link.href = `/watch/?${new URLSearchParams({ ...tree, ...choices() })}`;
     link.hidden = !latest && !page.copy;
     link.title = this.saving.isChanged ? "Save first to watch your changes" : "";
     find("span", link).textContent = latest ? `Watch version ${latest.number}` : `Watch ${page.copy}`;
-    find("#trial-stale").hidden = !this.triedText || text === this.triedText;
+    const own = editedVersion(this.session)?.settings_text;
+    find("#under").hidden = !own;
+    find("#under option").textContent = `Its own settings: ${own}`;
+    find("#trial-stale").hidden = !this.tried || this.tried === JSON.stringify(this.question());
   }
 
   private async run(): Promise<void> {
     if (this.form.ariaBusy) return;
     this.form.ariaBusy = "true";
+    this.tried = "";
+    this.showLinks();
     this.output.replaceChildren(
       html("p", { class: "notice" }, html("span", { class: "spinner" }), "Playing…"),
     );
     try {
       await this.session.settled();
-      const [title, beside] = await this.rival();
+      const question = this.question();
+      const [title, beside] = await this.rival(question.beside);
       // Fresh games each time, so that repeated tries do not fit a tree to one set of them.
       const seed = Math.floor(Math.random() * SEEDS);
-      const body = { ...this.choices(), game: this.session.page.game, tree: this.session.text, beside, seed };
+      const body = { ...question, beside, seed };
       this.output.replaceChildren(...report(await send("POST", "/api/drafts/try/", body), title, seed));
-      this.triedText = body.tree;
+      this.tried = JSON.stringify(question);
     } catch (error) {
       const cause = (error as Error).message
         .replace(/^tree:/, "The draft cannot run:")
         .replace(/^beside:/, "The tree beside it cannot run:");
       this.output.replaceChildren(html("p", { class: "notice error" }, cause));
-      this.triedText = "";
     }
     this.form.ariaBusy = null;
     this.showLinks();

@@ -48,6 +48,18 @@ export interface Version {
   size: number;
   created_by: string | null;
   created_at: string;
+  run: number | null;
+  /** The game's, and in words those that are not its defaults. */
+  settings: Record<string, unknown>;
+  settings_text: string;
+}
+
+/** Where a draft comes from. Both are 0 for a tree that is not in the library. */
+export interface Lineage {
+  /** The latest version when the work began. */
+  base: number;
+  /** The version that was edited, whose settings the draft has. */
+  edited: number;
 }
 
 export interface EditorPage {

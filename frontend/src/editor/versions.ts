@@ -57,13 +57,13 @@ export class VersionList {
     void this.compare();
   }
 
-  private row({ id, number, note, size, created_by, created_at }: Version): HTMLElement {
+  private row({ id, number, note, size, created_by, created_at, run, settings_text }: Version): HTMLElement {
     const button = (label: string, title: string, onClick: () => void) => {
       const element = html("button", { class: "button quiet small", "aria-label": title, title }, label);
       element.addEventListener("click", onClick);
       return element;
     };
-    const facts = [created_by, dates.format(new Date(created_at)), counted(size, "node")]
+    const facts = [created_by, dates.format(new Date(created_at)), counted(size, "node"), settings_text]
       .filter(Boolean)
       .join(" · ");
     return html(
@@ -74,7 +74,12 @@ export class VersionList {
         "div",
         {},
         html("p", { class: note ? undefined : "muted" }, note || "No note"),
-        html("p", { class: "help" }, facts),
+        html(
+          "p",
+          { class: "help" },
+          facts,
+          ...(run ? [" · from ", html("a", { href: `/runs/${run}/` }, `run ${run}`)] : []),
+        ),
       ),
       html(
         "span",

@@ -7,6 +7,8 @@ import type { Host, Subject } from "./types";
 export abstract class AnalysisCard<Result> {
   /** What the result on show is about. */
   protected subject: Subject = {};
+  /** What the page showed then, which is another subject if a smaller tree was picked. */
+  private shownThen: Subject = {};
   private rows: HTMLElement[] = [];
 
   constructor(
@@ -16,31 +18,37 @@ export abstract class AnalysisCard<Result> {
   ) {
     this.part("ask").addEventListener("submit", (event) => {
       event.preventDefault();
-      void this.ask(host.subject());
+      void this.ask();
     });
   }
 
   /** Draws a result, and returns a note on how it was measured. */
   protected abstract show(result: Result): string;
 
-  async ask(subject: Subject | Promise<Subject>): Promise<void> {
+  async ask(picked?: Subject): Promise<void> {
     if (this.card.dataset.state === "loading") return;
     const seconds = Number(find<HTMLSelectElement>("select", this.card).value);
     const spinner = html("span", { class: "spinner" });
     this.enter("loading", html("p", { class: "notice" }, spinner, `Playing, for up to about ${seconds} s…`));
     try {
-      this.subject = await subject;
+      if (!picked) await this.host.ready?.();
+      this.shownThen = picked ? { ...picked, tree: this.host.subject().tree } : this.host.subject();
+      this.subject = picked ?? this.shownThen;
       const result = await send<Result>("POST", this.url, { ...this.subject, seconds });
       this.enter("shown");
       this.part("note").textContent = this.show(result);
+      this.markIfStale();
     } catch (error) {
       this.enter("failed", html("p", { class: "notice error" }, (error as Error).message));
     }
   }
 
-  /** Says so if the result on show is about another tree than this. */
-  compareWith(text: string): void {
-    this.part("stale").hidden = this.card.dataset.state !== "shown" || this.subject.tree === text;
+  /** Says so if the result on show is not about what the page shows now. */
+  markIfStale(): void {
+    const now = JSON.stringify(this.host.subject());
+    const isCurrent = [this.subject, this.shownThen].some((each) => JSON.stringify(each) === now);
+    this.part("stale").hidden = this.card.dataset.state !== "shown" || isCurrent;
+    this.part("stale").textContent = this.host.staleness(this.shownThen);
   }
 
   reveal(): void {

@@ -48,13 +48,18 @@ export interface Worth extends Count {
 }
 
 /** The fields of a request that name a tree and what it plays. */
-export type Subject = Record<string, string | number>;
+export type Subject = Record<string, unknown>;
 
 /** What differs between the pages that show insights. */
 export interface Host {
   vocabulary: readonly NodeKind[];
   /** Begins the names of files and recordings. */
   name: string;
-  subject(): Promise<Subject>;
+  /** Fails if there is nothing to measure. */
+  ready?(): Promise<unknown>;
+  /** What the page shows now. */
+  subject(): Subject;
+  /** Says how an earlier subject differs from that. */
+  staleness(earlier: Subject): string;
   take(point: Point): void;
 }

@@ -1,14 +1,19 @@
 import { connectInsights } from "../insights";
 import { offerToKeep } from "../run/keeping";
 import type { RunPageData } from "../run/types";
-import { pageData } from "../shared/dom";
-import { counted } from "../shared/format";
+import { find, pageData } from "../shared/dom";
+import { counted, number } from "../shared/format";
 
 const { run, vocabulary } = pageData<RunPageData>("run-page");
+const best = find("#best");
 
-connectInsights({
+const cards = connectInsights({
   vocabulary,
   name: `Run ${run.id}`,
-  subject: async () => ({ run: run.id }),
+  subject: () => ({ run: run.id, generation: Number(best.dataset.generation) || null }),
+  staleness: ({ generation }) => `Measured for generation ${number(Number(generation))}`,
   take: ({ text, size }) => offerToKeep(run, text, counted(size, "node")),
+});
+best.addEventListener("shown", () => {
+  for (const card of cards) card.markIfStale();
 });

@@ -36,6 +36,8 @@ export class TreePanel {
     const download = this.part<HTMLAnchorElement>("download");
     download.href = `data:text/plain;charset=utf-8,${encodeURIComponent(individual.text)}`;
     download.download = `run-${this.page.run.id}-generation-${generation}-tree-${individual.number}.bt`;
+    this.card.dataset.generation = `${generation}`;
+    this.card.dispatchEvent(new Event("shown"));
   }
 
   private part<E extends HTMLElement>(name: string): E {
