@@ -16,6 +16,7 @@ from bt_studio.runs.forms import NewRunForm, add_input_error
 from bt_studio.runs.models import Run
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.services import start_run
+from bt_studio.trees.seeding import remember_seeds
 from evolution.methods import SEARCHES, TUNERS
 from evolution.objectives.registry import OBJECTIVES
 from evolution.stopping.settings import StopSettings
@@ -41,9 +42,12 @@ def new_run(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         named = {name: form.cleaned_data[name] for name in ("name", "map_set")}
         try:
-            return redirect(start_run(project, form.spec, user=cast(User, request.user), **named))
+            run = start_run(project, form.spec, user=cast(User, request.user), **named)
         except InputError as error:
             add_input_error(form, error)
+        else:
+            remember_seeds(run, form.cleaned_data["seed_trees"])
+            return redirect(run)
     return render(request, "runs/new.html", {"form": form, "project": project})
 
 

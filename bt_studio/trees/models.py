@@ -64,18 +64,18 @@ class TreeVersion(models.Model):
         return dict(self.game_settings) if self.settings_game == self.named_tree.game else {}
 
     @property
-    def settings_text(self) -> str:
-        """Those that are not the game's defaults, in words."""
+    def own_settings(self) -> dict[str, Any]:
+        """Those that are not the game's defaults."""
         if not self.played_under:
-            return ""
+            return {}
         from simulation.games import game_class  # Slow to import, and most commands never need it.
 
-        declared = game_class(self.settings_game).Settings.model_json_schema()["properties"]
-        return ", ".join(
-            f"{declared[name]['title'].lower()} {value}"
-            for name, value in self.played_under.items()
-            if name in declared and value != declared[name].get("default")
-        )
+        defaults = game_class(self.settings_game).Settings().model_dump(mode="json")
+        return {name: value for name, value in self.played_under.items() if value != defaults.get(name)}
+
+    @property
+    def settings_text(self) -> str:
+        return ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in self.own_settings.items())
 
 
 class Seeding(models.Model):

@@ -1,6 +1,7 @@
 """The library and the editor."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery
@@ -73,6 +74,7 @@ def tree_detail(request: HttpRequest, pk: int) -> HttpResponse:
         "named": named,
         "can_write": can_write(request.user, named.project_id),
     }
+    context["own_settings"] = urlencode(versions[-1].own_settings)
     context["source_run"] = Run.objects.light().filter(pk=versions[-1].run_id).first()
     map_sets = MapSet.objects.filter(project=named.project_id)
     return _editor(request, named.game, versions[-1].text, data, context, map_sets)

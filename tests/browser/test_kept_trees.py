@@ -28,7 +28,7 @@ def finish(run):
 
 
 def try_it(page):
-    """The ticks of the draft's longest possible game, by its mean."""
+    """Returns the mean length of the draft's games."""
     with page.expect_response("**/drafts/try/") as answer:
         page.get_by_role("button", name="Try it").click()
     expect(page.locator("#trial-result")).to_contain_text("Both played")
@@ -50,6 +50,9 @@ def test_a_saved_tree_is_tried_and_watched_under_its_runs_settings(page, run):
     assert try_it(page) > 100
     page.locator("#versions").get_by_role("link", name="Watch").click()
     expect(page.locator("#rules option:checked")).to_have_text("Its own: tick limit 100")
+    page.get_by_role("link", name="In the library").click()
+    page.get_by_role("link", name="Evolve").click()
+    expect(page.get_by_label("Tick limit")).to_have_value("100")
 
 
 def test_a_try_is_marked_once_anything_that_it_played_changes(page, project):

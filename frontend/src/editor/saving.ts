@@ -4,6 +4,7 @@ import { onDialogSubmit } from "../library/dialogs";
 import { versionsAfter, warnOf, whoSaved } from "../library/newer";
 import { send } from "../shared/api";
 import { find } from "../shared/dom";
+import { leaveFor } from "../shared/navigation";
 import { toast } from "../shared/toast";
 import type { Session } from "./session";
 import { Stash, type Stashed } from "./stash";
@@ -37,8 +38,7 @@ export class Saving {
     onDialogSubmit(find("#save-dialog"), (fields) =>
       this.page.id ? this.addVersion(fields) : this.create(fields),
     );
-    // The page may be an old one, brought back by Back or left in another tab.
-    for (const occasion of ["pageshow", "focus"]) addEventListener(occasion, () => this.catchUp());
+    addEventListener("focus", () => this.catchUp());
   }
 
   get isChanged(): boolean {
@@ -150,7 +150,7 @@ export class Saving {
     const body = { ...fields, game: this.page.game, tree: this.session.text };
     const { id } = await send<{ id: number }>("POST", "/api/trees/", body);
     this.stash.write(null);
-    location.assign(`/trees/${id}/`);
+    await leaveFor(`/trees/${id}/`);
   }
 
   private async addVersion(fields: object): Promise<void> {

@@ -38,12 +38,10 @@ export class Stash {
   ) {
     this.slot = this.newSlot();
     // Nobody can tell whether a draft's tab is still open, so one that is taken over writes its own again.
-    for (const occasion of ["storage", "pageshow"]) {
-      addEventListener(occasion, () => {
-        if (this.own) this.store();
-        onChange();
-      });
-    }
+    addEventListener("storage", () => {
+      if (this.own) this.store();
+      onChange();
+    });
   }
 
   /** What this tab had before a reload. A tab that is new here gets the latest work of any. */
