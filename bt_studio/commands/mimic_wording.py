@@ -4,6 +4,7 @@ from bt_studio.commands.wording import gain_text
 from evolution.learning.report import Agreements, LearningReport
 from evolution.objectives.mimicking import MimicReport, Standing
 from evolution.results import TuningReport
+from evolution.rounding import score_text
 from evolution.styles import StyleCard
 from simulation.schema import Json
 
@@ -15,7 +16,7 @@ def similarity_lines(tuned: TuningReport) -> list[str]:
 
 def agreement_lines(report: LearningReport, mean: float, against: str) -> list[str]:
     return [
-        f"The tree scores {mean:,.1f} in unseen games{against}.",
+        f"The tree scores {score_text(mean)} in unseen games{against}.",
         _agreement_line("the decisions learnt from", report.training),
         _agreement_line("held-out decisions", report.held_out),
     ]

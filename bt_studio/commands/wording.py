@@ -1,6 +1,7 @@
 """Results in words."""
 
 from evolution.results import Gain, TuningReport
+from evolution.rounding import percent, score_text
 from evolution.stopping.referee import Stopping
 from simulation.evaluation import Summary
 from simulation.recording import Result
@@ -60,8 +61,10 @@ def stopping_lines(stored: Json) -> list[str]:
 
 
 def summary_text(summary: Summary) -> str:
-    wins = "" if summary.wins is None else f", {summary.wins:,} won ({summary.wins / summary.games:.1%})"
-    return f"mean {summary.mean:,.1f}, sd {summary.sd:,.1f}{wins}"
+    wins = (
+        "" if summary.wins is None else f", {summary.wins:,} won ({percent(summary.wins / summary.games)}%)"
+    )
+    return f"mean {score_text(summary.mean)}, sd {score_text(summary.sd)}{wins}"
 
 
 def result_text(result: Result) -> str:

@@ -10,7 +10,7 @@ from bt_studio.projects.models import Project
 from bt_studio.runs.models import Run
 from bt_studio.runs.services import start_run
 from bt_studio.trees.models import NamedTree
-from bt_studio.trees.services import add_version
+from bt_studio.trees.services import Source, add_version
 from evolution.spec import RunSpec
 from simulation.errors import InputError, quoted
 from simulation.schema import Json
@@ -54,7 +54,8 @@ def save_ghost(ghost: Ghost, run: Run) -> None:
     tree = run.generations.get(number=run.generations_done).read().best.tree
     named = ghost.kept_version.named_tree if ghost.kept_version else _library_entry(run, ghost.name)
     note = f"Ghost player, from generation {run.generations_done} of run {run.pk}"
-    ghost.version, ghost.generation = add_version(named, tree, run.created_by, note), run.generations_done
+    ghost.version = add_version(named, tree, run.created_by, note, Source.of_run(run))
+    ghost.generation = run.generations_done
     ghost.save()
 
 

@@ -13,6 +13,7 @@ from bt_studio.projects.models import Project
 from bt_studio.recordings.watching import find_version, tree_of
 from bt_studio.runs.models import Run
 from bt_studio.runs.services import start_run
+from bt_studio.trees.seeding import remember_seeds
 from evolution.methods import DEFAULT_TUNER
 from evolution.mimicking import mimicked_game, mimicking_spec
 from evolution.spec import RunSpec
@@ -48,6 +49,7 @@ def start_mimicking(user: User, asked: Json) -> Run:
     with transaction.atomic():
         run = start_named_run(project, spec, asked["ghost"], asked["name"], user=user, map_set=map_set)
         keep_sources(run, spec, gameplays)
+        _remember_tree(run, asked["tree"])
     return run
 
 
@@ -68,7 +70,14 @@ def start_tuning(user: User, asked: Json) -> Run:
         limits=asked["limits"],
         **_opponent(project, game, asked["opponent"]),
     )
-    return start_run(project, spec, user=user, name=asked["name"], map_set=map_set)
+    run = start_run(project, spec, user=user, name=asked["name"], map_set=map_set)
+    _remember_tree(run, asked["tree"])
+    return run
+
+
+def _remember_tree(run: Run, name: str | None) -> None:
+    if version := find_version(run.project, name, "tree"):
+        remember_seeds(run, [version])
 
 
 def _opponent(project: Project, game: Game, name: str | None) -> dict[str, Any]:

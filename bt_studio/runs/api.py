@@ -17,7 +17,7 @@ from bt_studio.maps.services import find_map_set
 from bt_studio.runs import serializers, services
 from bt_studio.runs.generations_api import GenerationsViewSet
 from bt_studio.runs.models import Run
-from bt_studio.trees.seeding import find_trees, remember_seeds, seed_texts
+from bt_studio.trees.seeding import find_trees, latest_of, remember_seeds, seed_arguments
 from evolution.spec import RunSpec
 
 
@@ -33,11 +33,11 @@ class RunsViewSet(ListsRuns, mixins.RetrieveModelMixin, BinsOnDestroy, Generatio
         given = self.read(serializers.NewRunSerializer)
         project, name = given.pop("project"), given.pop("name")
         map_set = find_map_set(project, given.pop("map_set"), given["game"])
-        trees = find_trees(project, given["game"], given.pop("seed_trees"))
-        with seed_texts(trees) as seeds:
-            spec = RunSpec.build(**given, maps=map_set.maps if map_set else (), seed_trees=seeds)
+        seeds = latest_of(find_trees(project, given["game"], given.pop("seed_trees")))
+        with seed_arguments(seeds) as start:
+            spec = RunSpec.build(**given, maps=map_set.maps if map_set else (), **start)
         run = services.start_run(project, spec, user=self.user, name=name, map_set=map_set)
-        remember_seeds(run, trees)
+        remember_seeds(run, seeds)
         return Response(self.get_serializer(run).data, status.HTTP_201_CREATED)
 
     @extend_schema(request=serializers.RunLabelsSerializer)

@@ -12,7 +12,7 @@ from bt_studio.maps.models import MapSet
 from bt_studio.number_fields import RealField, WholeField
 from bt_studio.plain_words import explained, with_labels
 from bt_studio.projects.models import Project
-from bt_studio.trees.seeding import seed_texts
+from bt_studio.trees.seeding import latest_of, seed_arguments
 from evolution.methods import DEFAULT_METHOD, METHODS
 from evolution.search import SearchSettings
 from evolution.spec import RunSpec
@@ -156,13 +156,14 @@ class NewRunForm(forms.Form):
     def clean(self) -> None:
         if self.errors:
             return
+        self.seeds = latest_of(self.cleaned_data["seed_trees"])
         try:
-            with seed_texts(self.cleaned_data["seed_trees"]) as seeds:
-                self.spec = self._build_spec(seeds)
+            with seed_arguments(self.seeds) as start:
+                self.spec = self._build_spec(start)
         except InputError as error:
             add_input_error(self, error)
 
-    def _build_spec(self, seeds: list[str]) -> RunSpec:
+    def _build_spec(self, start: Json) -> RunSpec:
         given = self.cleaned_data
         entered = {name: given[name] for name in self._settings if given[name] is not None}
         return RunSpec.build(
@@ -174,7 +175,7 @@ class NewRunForm(forms.Form):
             maps=given["map_set"].maps if given["map_set"] else (),
             map_range=given["map_range"],
             test_map_range=given["test_map_range"],
-            seed_trees=seeds,
+            **start,
         )
 
     def _with_preset(self, entered: Mapping[str, Json]) -> dict[str, Json]:

@@ -14,7 +14,7 @@ from bt_studio.history.serializers import AncestrySerializer
 from bt_studio.projects.rest import ProjectViewSet
 from bt_studio.runs import serializers
 from bt_studio.runs.models import Run
-from bt_studio.runs.subtrees import support_history
+from bt_studio.runs.subtrees import landmarks, nodes_in, support_history
 from bt_studio.trees.serializers import NumberRangeSerializer
 from evolution.generation import Packed
 
@@ -85,10 +85,16 @@ class GenerationsViewSet(ProjectViewSet[Run]):
         query = serializers.SubtreeQuerySerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
         number = query.validated_data.get("generation", run.generations_done)
-        mined = _read(run, number).subtrees if number else ()
-        numbers, series = support_history(run, [subtree.tree for subtree in mined], number)
+        if not number:
+            return Response({"generations": [], "subtrees": []})
+        packed = _read(run, number)
+        patterns = (
+            landmarks(run) if query.validated_data["landmarks"] else [each.tree for each in packed.subtrees]
+        )
+        (numbers, series), best = support_history(run, patterns, number), packed.best.tree
         subtrees = [
-            {"tree": each.tree, "supports": supports} for each, supports in zip(mined, series, strict=True)
+            {"tree": each, "supports": supports, "nodes": nodes_in(best, each)}
+            for each, supports in zip(patterns, series, strict=True)
         ]
         return Response(
             serializers.SubtreeHistorySerializer({"generations": numbers, "subtrees": subtrees}).data

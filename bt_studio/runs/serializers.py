@@ -236,9 +236,15 @@ def _member(packed: Packed, position: int, size: int) -> dict[str, Any]:
 
 class SubtreeQuerySerializer(serializers.Serializer[Any]):
     generation = serializers.IntegerField(required=False, help_text="Whose subtrees. Default: the latest.")
+    landmarks = serializers.BooleanField(
+        default=False, help_text="In place of those, the leaders of several stages of the run."
+    )
 
 
 class SubtreeSeriesSerializer(PatternSerializer):
+    nodes = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Where it is in that generation's best tree."
+    )
     supports = serializers.ListField(
         child=serializers.FloatField(), help_text="One for each of `generations`."
     )

@@ -7,11 +7,24 @@ from math import ceil
 
 from bt_studio.runs.models import Run
 from evolution.generation import Packed
+from evolution.mining.forest import Forest, pattern_of
 from simulation.trees import Tree
 
 _MOST_POINTS = 200
 _MOST_INDIVIDUALS_READ = 10_000
 _MOST_REMEMBERED_SUPPORTS = 500
+_STAGES = (0.08, 0.25, 0.5, 0.75, 1)  # Shares of a run. Its subtrees change fastest at the start.
+
+
+def landmarks(run: Run) -> list[Tree]:
+    """The leading subtree of several stages, since one generation's show little of what rose and fell."""
+    rows = run.generations.filter(number__in={ceil(share * run.generations_done) for share in _STAGES})
+    leaders = [subtree.tree for row in rows for subtree in row.read().subtrees[:1]]
+    return list({pattern_of(tree.root): tree for tree in leaders}.values())
+
+
+def nodes_in(tree: Tree, pattern: Tree) -> tuple[int, ...]:
+    return Forest([tree]).numbers_in_first_tree(pattern_of(pattern.root))
 
 
 def support_history(run: Run, patterns: Sequence[Tree], number: int) -> tuple[list[int], list[list[float]]]:

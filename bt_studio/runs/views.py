@@ -46,7 +46,7 @@ def new_run(request: HttpRequest) -> HttpResponse:
         except InputError as error:
             add_input_error(form, error)
         else:
-            remember_seeds(run, form.cleaned_data["seed_trees"])
+            remember_seeds(run, form.seeds)
             return redirect(run)
     return render(request, "runs/new.html", {"form": form, "project": project})
 

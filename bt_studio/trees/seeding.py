@@ -1,6 +1,6 @@
 """Starting a run from library trees."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from bt_studio.projects.models import Project
@@ -8,6 +8,7 @@ from bt_studio.runs.models import Run
 from bt_studio.trees.models import NamedTree, Seeding, TreeVersion
 from simulation.errors import InputError, quoted
 from simulation.games import game_class
+from simulation.schema import Json
 
 
 def find_trees(project: Project, game: str, ids: Sequence[int]) -> list[NamedTree]:
@@ -18,20 +19,24 @@ def find_trees(project: Project, game: str, ids: Sequence[int]) -> list[NamedTre
     return [found[pk] for pk in ids]
 
 
+def latest_of(trees: Iterable[NamedTree]) -> list[TreeVersion]:
+    return [tree.versions.latest("number") for tree in trees]
+
+
 @contextmanager
-def seed_texts(trees: Sequence[NamedTree]) -> Iterator[list[str]]:
-    """Each tree's latest text. A refusal of one inside the block then gives its name, not its position."""
-    names = {f"starting tree {number}": tree.name for number, tree in enumerate(trees, start=1)}
+def seed_arguments(versions: Sequence[TreeVersion]) -> Iterator[Json]:
+    """For `RunSpec.build`. A refusal of a tree inside the block then gives its name, not its position."""
+    names = {f"starting tree {number}": each.named_tree.name for number, each in enumerate(versions, start=1)}
     try:
-        yield [tree.versions.latest("number").text for tree in trees]
+        yield {"seed_trees": [each.text for each in versions], "tree_name": " and ".join(map(str, versions))}
     except InputError as error:
         if error.source in names:
             error.source, error.field = quoted(names[error.source]), "seed_trees"
         raise
 
 
-def remember_seeds(run: Run, trees: Sequence[NamedTree]) -> None:
-    Seeding.objects.bulk_create(Seeding(run=run, version=each.versions.latest("number")) for each in trees)
+def remember_seeds(run: Run, versions: Iterable[TreeVersion]) -> None:
+    Seeding.objects.bulk_create(Seeding(run=run, version=each) for each in versions)
 
 
 def seeds_of(run: Run) -> list[TreeVersion]:

@@ -75,7 +75,7 @@ def tree_detail(request: HttpRequest, pk: int) -> HttpResponse:
         "can_write": can_write(request.user, named.project_id),
     }
     context["own_settings"] = urlencode(versions[-1].own_settings)
-    context["source_run"] = Run.objects.light().filter(pk=versions[-1].run_id).first()
+    context["source_run"] = Run.objects.light().filter(pk=versions[-1].run_id or 0).first()
     map_sets = MapSet.objects.filter(project=named.project_id)
     return _editor(request, named.game, versions[-1].text, data, context, map_sets)
 

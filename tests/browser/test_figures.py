@@ -7,6 +7,7 @@ from bt_studio.runs.models import Run
 from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import run_in_terminal
 from evolution.arena.spec import RESULT, ArenaSpec
+from evolution.mining.forest import Forest, pattern_of
 from evolution.spec import RunSpec
 from simulation.games import load_game
 from simulation.replay import Replay, record
@@ -58,3 +59,26 @@ def test_a_planet_has_a_blackboard_only_while_it_is_held(page, project):
     page.goto(f"{address}?tick={tick - 1}&agent={planet}")
     expect(page.get_by_label("The planet to follow")).to_have_value(str(planet))
     expect(ships).to_have_text("\N{EN DASH}")
+
+
+def test_a_subtree_from_another_generation_is_marked_where_the_best_tree_holds_it(page, project):
+    settings = {"population": 60, "generations": 8, "games": 2, "tick_limit": 600}
+    spec = RunSpec.build(game="pacman", method="ebt-hc", seed=1, settings=settings)
+    run = run_in_terminal(start_run(project, spec, in_terminal=True), lambda _: None)
+    generations = [row.unpack() for row in run.generations.all()]
+    leaders = [
+        pattern_of(each.tree.root) for n in (1, 2, 4, 6, 8) for each in generations[n - 1].subtrees[:1]
+    ]
+    shown, places = next(
+        (each, places)
+        for each in generations
+        if len(own := {pattern_of(subtree.tree.root) for subtree in each.subtrees}) < 4
+        if (places := [Forest([each.best.tree]).numbers_in_first_tree(p) for p in leaders if p not in own])
+        if places[0]
+    )
+    page.goto(f"{run.get_absolute_url()}?generation={shown.index + 1}")
+    card = page.locator(".subtree", has_text="Reached").first
+    expect(card).to_contain_text("In best tree")
+    card.click()
+    marked = page.locator("#best [data-mark]").evaluate_all("all => all.map(node => +node.dataset.number)")
+    assert marked == sorted(places[0])

@@ -44,7 +44,7 @@ function stat(title: string, value: string, note: string): HTMLElement {
   );
 }
 
-function report(result: Result, besideTitle: string, seed: number): HTMLElement[] {
+function report(result: Result, besideTitle: string, played: string): HTMLElement[] {
   const { tree, beside, interval, shortened_to } = result;
   const scores = (title: string, { mean, wins, games }: Scores) =>
     stat(
@@ -69,7 +69,7 @@ function report(result: Result, besideTitle: string, seed: number): HTMLElement[
       "p",
       { class: "row help" },
       html("span", { class: `badge ${tone}` }, text),
-      `Both played the same ${gamesText(result)}, from seed ${seed}.${cut} ${repeatsNote(result)}`,
+      `Both played the same ${gamesText(result)}, ${played}.${cut} ${repeatsNote(result)}`,
     ),
   ];
 }
@@ -144,7 +144,7 @@ export class Trial {
     find("span", link).textContent = latest ? `Watch version ${latest.number}` : `Watch ${page.copy}`;
     const own = editedVersion(this.session)?.settings_text;
     find("#under").hidden = !own;
-    find("#under option").textContent = `Its own settings: ${own}`;
+    find("#under").title = `Its own: ${own}`;
     find("#trial-stale").hidden = !this.tried || this.tried === JSON.stringify(this.question());
   }
 
@@ -162,8 +162,10 @@ export class Trial {
       const [title, beside] = await this.rival(question.beside);
       // Fresh games each time, so that repeated tries do not fit a tree to one set of them.
       const seed = Math.floor(Math.random() * SEEDS);
+      const own = !choices().rules && editedVersion(this.session)?.settings_text;
+      const played = `from seed ${seed}${own ? `, with ${own}` : ""}`;
       const body = { ...question, beside, seed };
-      this.output.replaceChildren(...report(await send("POST", "/api/drafts/try/", body), title, seed));
+      this.output.replaceChildren(...report(await send("POST", "/api/drafts/try/", body), title, played));
       this.tried = JSON.stringify(question);
     } catch (error) {
       const cause = (error as Error).message

@@ -10,7 +10,7 @@ import { Scrubber } from "./scrubber";
 import { SubtreeList } from "./subtrees";
 import { SUBTREE_LINES, SupportChart } from "./support-chart";
 import { TreePanel } from "./tree-panel";
-import { loadLandmarks, loadTrends, type Trend } from "./trends";
+import { loadTrends, type Trend } from "./trends";
 import {
   type Generation,
   type GenerationSummary,
@@ -37,12 +37,15 @@ export class Explorer {
     () => this.fetchGeneration(),
     [find(".run-mining"), find(".run-pair"), find("#ancestry")],
   );
-  private readonly loadTrends = persistent(() => this.fetchTrends(), [find("#support-chart")]);
+  private readonly loadTrends = persistent(
+    () => this.fetchTrends().then(() => this.fetchLandmarks()),
+    [find("#support-chart")],
+  );
   private readonly follow = coalesced(() => this.loadAndRest());
   private run: Run;
   private shown?: Generation;
   private trends?: { of: Generation; at: string; trends: Trend[] };
-  private landmarks: { at: number; trends: Trend[] } = { at: 0, trends: [] };
+  private landmarks: { of?: Generation; at: number; trends: Trend[] } = { at: 0, trends: [] };
 
   constructor(
     page: RunPageData,
@@ -77,7 +80,6 @@ export class Explorer {
     if (document.hidden || this.scrubber.current === 0) return;
     const started = performance.now();
     await this.load();
-    if (!isActive(this.run)) await this.fetchLandmarks();
     const loaded = performance.now();
     const rested = loaded + Math.max((loaded - started) * REST_PER_LOAD, SHORTEST_REST_MS);
     while (isActive(this.run) && performance.now() < rested) await sleep(REST_CHECK_MS);
@@ -108,9 +110,10 @@ export class Explorer {
   }
 
   private async fetchLandmarks(): Promise<void> {
-    const at = this.run.generations_done;
-    if (this.landmarks.at === at) return;
-    this.landmarks = { at, trends: await loadLandmarks(this.runUrl, at) };
+    const { shown, run } = this;
+    const at = run.generations_done;
+    if (!shown || isActive(run) || (this.landmarks.of === shown && this.landmarks.at === at)) return;
+    this.landmarks = { of: shown, at, trends: await loadTrends(this.runUrl, shown.number, true) };
     this.drawSubtrees();
   }
 
@@ -118,7 +121,9 @@ export class Explorer {
   private others(): Trend[] {
     const own = new Set(this.shown?.subtrees.map((each) => each.key));
     const others = this.landmarks.trends.filter((each) => !own.has(each.key));
-    return others.slice(0, Math.max(SUBTREE_LINES.length - own.size, 0));
+    // Their places in another generation's best tree would mark the wrong nodes.
+    const placed = this.landmarks.of === this.shown ? others : others.map((each) => ({ ...each, nodes: [] }));
+    return placed.slice(0, Math.max(SUBTREE_LINES.length - own.size, 0));
   }
 
   private drawSubtrees(): void {

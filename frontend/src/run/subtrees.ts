@@ -14,9 +14,8 @@ const NONE_MINED =
 
 type Listed = Omit<Subtree, "support">;
 
-function supportCaption({ support, nodes }: Subtree): HTMLElement[] {
-  const badges = nodes.length ? [html("span", { class: "badge" }, "In best tree")] : [];
-  return [html("b", {}, percent(support)), html("span", { class: "muted" }, "support"), ...badges];
+function supportCaption({ support }: Subtree): HTMLElement[] {
+  return [html("b", {}, percent(support)), html("span", { class: "muted" }, "support")];
 }
 
 function peakCaption(trend: Trend): HTMLElement[] {
@@ -41,7 +40,7 @@ export class SubtreeList {
   /** `others` are subtrees that were mined in other generations. */
   show(generation: Generation, others: Trend[]): void {
     this.generation = generation.number;
-    this.subtrees = [...generation.subtrees, ...others.map((trend) => ({ ...trend, nodes: [] }))];
+    this.subtrees = [...generation.subtrees, ...others];
     const captions = [...generation.subtrees.map(supportCaption), ...others.map(peakCaption)];
     const items = this.subtrees.map((subtree, place) => this.card(subtree, place, captions[place] ?? []));
     if (others.length) items.splice(generation.subtrees.length, 0, html("h3", {}, "From other generations"));
@@ -73,7 +72,8 @@ export class SubtreeList {
 
   private card(subtree: Listed, place: number, caption: HTMLElement[]): HTMLElement {
     const line = SUBTREE_LINES[place];
-    const head = html("span", { class: "subtree-head" }, line && chartKey(line), ...caption);
+    const badge = subtree.nodes.length > 0 && html("span", { class: "badge" }, "In best tree");
+    const head = html("span", { class: "subtree-head" }, line && chartKey(line), ...caption, badge);
     const card = html("button", { class: "subtree" }, head, treeFigure(subtree.tree, this.page.vocabulary));
     card.addEventListener("pointerenter", () => this.onFocus(subtree.nodes, place));
     card.addEventListener("pointerleave", () => this.focusChosen());

@@ -100,7 +100,7 @@ export interface Generation extends GenerationSummary {
 
 export interface SupportHistory {
   generations: number[];
-  subtrees: { tree: TreeDocument; text: string; key: string; supports: number[] }[];
+  subtrees: { tree: TreeDocument; text: string; key: string; nodes: number[]; supports: number[] }[];
 }
 
 export interface News {

@@ -31,6 +31,12 @@ def test_a_teammate_plays_against_the_ghost(ghost_run, api_as, teammate, project
         assert (b"Play against it" in client.get("/mimic/").content) == sees
 
 
+def test_a_ghost_keeps_its_run_and_the_settings_of_its_gameplays(ghost_run, project, recording):
+    version = project.trees.get().versions.get()
+    assert version.run == ghost_run
+    assert version.played_under["tick_limit"] == recording.document().settings["tick_limit"]
+
+
 def test_extending_the_run_gives_the_ghost_a_new_version(ghost_run, project):
     extend(ghost_run, 1)
     _run_on(ghost_run)

@@ -127,6 +127,7 @@ def test_a_library_tree_is_tuned_for_score(api, client, finish, owner, project):
     assert form["tree"].value() == chosen
     run = finish("/api/tune/", game="pacman", tree=chosen, settings={"games": 2, "tick_limit": 100})
     assert client.get(f"/runs/{run.pk}/").url == f"/tune/{run.pk}/"
+    assert "The next version of ours" in client.get(f"/tune/{run.pk}/").text
     assert api.get(f"/api/tune/{run.pk}/bot/").json()["held_out"] == run.tuning["held_out"]
     assert api.get(f"/api/tune/{run.pk}/bot/", {"generation": 1}).json()["held_out"] is None
     assert api.get(f"/api/mimic/{run.pk}/").status_code == 404
