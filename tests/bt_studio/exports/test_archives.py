@@ -24,6 +24,7 @@ from bt_studio.projects.models import ApiToken, Project
 from bt_studio.runs.models import Run
 from bt_studio.runs.slices import run_in_terminal
 from bt_studio.studies.models import Study, Trial
+from bt_studio.trees.seeding import remember_seeds
 from simulation.errors import InputError
 
 
@@ -58,6 +59,7 @@ def test_every_model_is_carried_or_left_out_on_purpose():
 
 
 def test_a_project_arrives_equal_and_without_its_people(furnished):
+    remember_seeds(furnished.runs.first(), furnished.trees.first().versions.all())  # Newer than the set.
     data, before = exported(furnished), contents(furnished)
     assert all(before.values()), "the pinned set should have rows of every model"
     newcomer = User.objects.create_user("newcomer")

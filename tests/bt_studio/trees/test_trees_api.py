@@ -38,7 +38,8 @@ def test_a_name_is_never_overwritten(api, new_tree):
 
 
 @pytest.mark.parametrize(
-    ("tree", "message"), [("selector\n  wait(\n", "line 2, column 8"), ({}, "missing"), ("wait # \0", "Null")]
+    ("tree", "message"),
+    [("selector\n  wait(\n", "line 2, column 8"), ({}, "missing"), ("wait # \0", "not allowed")],
 )
 def test_an_unreadable_tree_is_explained_and_not_stored(api, new_tree, tree, message):
     response = api.post("/api/trees/", new_tree | {"tree": tree})
