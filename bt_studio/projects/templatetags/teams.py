@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from django.urls import NoReverseMatch, reverse
 
 from bt_studio.projects.access import current_among, memberships
-from bt_studio.projects.models import Membership
+from bt_studio.projects.models import WRITERS, Membership
 
 register = template.Library()
 
@@ -15,6 +15,10 @@ class ProjectChoice(NamedTuple):
     own: list[Membership]
     destination: str
     """Where switching leads: the list of the section that the page is in."""
+
+    @property
+    def can_write(self) -> bool:
+        return self.current is not None and self.current.role in WRITERS
 
 
 @register.simple_tag

@@ -117,14 +117,28 @@ function isUndo({ key, ctrlKey, metaKey, repeat, target }: KeyboardEvent): boole
   return key === "z" && (ctrlKey || metaKey) && !repeat && !(target as Element).matches("input");
 }
 
+/** A key that is no part of a number, pressed in a field for one, is meant for the game. */
+function endsNumber({ key, ctrlKey, metaKey, altKey, target }: KeyboardEvent): boolean {
+  const isPlain = !ctrlKey && !metaKey && !altKey;
+  return (
+    isPlain && /^([a-z ]|Enter|Escape)$/i.test(key) && (target as Element).matches(".play [type=number]")
+  );
+}
+
 function bindKeys(root: HTMLElement, keys: Keys): void {
   addEventListener("keydown", (event) => {
     const action = keys[event.key] ?? keys[event.key.toLowerCase()];
-    const target = event.target as Element;
+    let target = event.target as Element;
+    if (endsNumber(event)) {
+      const canvas = find("canvas", root);
+      canvas.focus({ preventScroll: true });
+      if (event.key === "Enter") return;
+      target = canvas;
+    }
     const isTaken =
       (event.key === "Enter" && target.matches("a, button, summary")) ||
       (event.key.startsWith("Arrow") && target.matches("input"));
-    if (!action || isTaken || belongsElsewhere(event)) return;
+    if (!action || isTaken || belongsElsewhere(event, target)) return;
     event.preventDefault();
     if (!event.repeat || /^(Arrow|[,.])/.test(event.key)) action();
   });

@@ -60,7 +60,8 @@ export function bindKeys(
   });
 }
 
-export function belongsElsewhere({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+export function belongsElsewhere(event: KeyboardEvent, target = event.target): boolean {
+  const { key, ctrlKey, metaKey, altKey } = event;
   if (key === "Escape" && document.querySelector(":popover-open")) return true;
   // Many keyboards type brackets with AltGr or Option.
   const isBracket = altKey && "[]{}".includes(key);

@@ -9,6 +9,7 @@ import { DebugState } from "./debug-state";
 import { Debugger, debugKeys } from "./debugger";
 import { listEvents } from "./event-list";
 import { openFeed, type Search, statusListener } from "./feed";
+import { fitInWindow } from "./fitting";
 import type { FrameStore } from "./frames";
 import { bindLinks } from "./links";
 import type { Opening, Story } from "./messages";
@@ -20,6 +21,7 @@ import { Trace } from "./trace";
 const WIDE_ASPECT = 1.2;
 
 export function startPlayer(root: HTMLElement): void {
+  fitInWindow(root);
   const status = statusListener(find(".replay-status", root));
   const game = loadGame(root.dataset.game ?? "");
   let tell = (_: Story) => {};
