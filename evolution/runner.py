@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from evolution.draws import Draws
@@ -58,8 +59,17 @@ class Runner:
             raise RuntimeError("no generation has been played yet")
         return self._best
 
+    @property
+    def seconds_left(self) -> float:
+        """Of the time limit."""
+        return 60 * (self.spec.stop.minutes or inf) - self._referee.seconds
+
+    def spend(self, seconds: float) -> None:
+        """Count time that went into a generation outside `step`."""
+        self._referee.seconds += seconds
+
     def step(self) -> Generation:
-        """Play the next generation."""
+        """Play the next generation. If this raises, carry on with a new runner from the last `state()`."""
         started = time.perf_counter()
         draws = Draws(self.spec.seed, self.generations_done)
         evaluator = self._evaluator
@@ -103,4 +113,10 @@ class Runner:
         if not self.spec.test_maps:
             return self.objective, self._evaluator
         objective = self.spec.load_objective(self.spec.load_test_game())
-        return objective, Evaluator(objective.game, self._evaluator.threads)
+        return objective, self._evaluator.for_game(objective.game)
+
+
+def spent_by(state: Json) -> dict[str, float]:
+    """What a run in this state has used of each limit, with the time of a generation that was dropped."""
+    spent = state["referee"] if state else {"seconds": 0, "games": 0}
+    return {"minutes": spent["seconds"] / 60, "max_games": spent["games"]}

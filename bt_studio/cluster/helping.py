@@ -6,11 +6,11 @@ import time
 from django.utils import timezone
 
 from bt_studio.cluster.duty import duty
-from bt_studio.cluster.models import Share
+from bt_studio.cluster.models import Batch
 from bt_studio.cluster.outages import outage
 from bt_studio.kernels import warm_up
-from bt_studio.runs.models import Run, Task
-from evolution.parcels import pack_outcomes, unpack_share
+from bt_studio.runs.models import ACTIVE, Run, Status, Task
+from evolution.batches import pack_outcomes, unpack_work
 from evolution.spec import RunSpec
 from simulation.evaluation import Evaluator
 from simulation.game import Outcomes
@@ -30,7 +30,7 @@ class _Understudy:
         self._evaluator = Evaluator(self._objective.game, duty.threads)
 
     def play(self, parcel: bytes) -> list[Outcomes]:
-        return self._evaluator._play(unpack_share(parcel, self._objective))
+        return list(self._evaluator.batches(unpack_work(parcel, self._objective)))
 
 
 class Helper:
@@ -52,7 +52,7 @@ class Helper:
         return True
 
     def play_a_share(self) -> bool:
-        offered = Share.objects.filter(is_taken=False).exclude(game__in=duty.refusals)
+        offered = Batch.objects.filter(is_taken=False, digest="").exclude(game__in=duty.refusals)
         while share := offered.first():
             duty.turn_to(Task.HELPING, share.run_id)
             warm_up(share.game)  # Before taking it, since compiling is slow.
@@ -61,9 +61,9 @@ class Helper:
                 return True
         return False
 
-    def _play(self, share: Share) -> None:
+    def _play(self, share: Batch) -> None:
         try:
-            outcomes = self._understudy(share.run_id).play(bytes(share.parcel))
+            outcomes = self._understudy(share.run_id).play(bytes(share.work))
         except Run.DoesNotExist:
             return
         except Exception as error:
@@ -71,7 +71,7 @@ class Helper:
                 raise
             logger.exception("A share of run %s failed. Its holder will play it.", share.run_id)
             return
-        Share.objects.filter(pk=share.pk).update(outcomes=pack_outcomes(outcomes))
+        Batch.objects.filter(pk=share.pk).update(outcomes=pack_outcomes(outcomes))
         duty.count(sum(map(len, outcomes)))
 
     def _understudy(self, run_id: int) -> _Understudy:
@@ -80,8 +80,10 @@ class Helper:
         return self._understudies[run_id]
 
 
-def drop_abandoned_shares() -> None:
-    held = Run.objects.active().filter(lease_expires__gt=timezone.now(), lease_holder__isnull=False)
-    abandoned = Share.objects.exclude(lease__in=held.values("lease_holder"))
-    if abandoned.exists():
-        abandoned.delete()
+def drop_abandoned_batches() -> None:
+    """An offer goes with its run's holder, and kept outcomes when the run has ended."""
+    held = Run.objects.filter(lease_expires__gt=timezone.now())
+    unended = Run.objects.filter(status__in=(*ACTIVE, Status.PAUSED))
+    for rows, wanted in (Batch.objects.filter(digest=""), held), (Batch.objects.all(), unended):
+        if (abandoned := rows.exclude(run_id__in=wanted.values("pk"))).exists():
+            abandoned.delete()

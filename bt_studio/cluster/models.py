@@ -23,21 +23,25 @@ class Lead(models.Model):
         return f"Project {self.project_id}"
 
 
-class Share(models.Model):
-    """Some games of a run's generation, offered by its holder to workers with nothing to do."""
+class Batch(models.Model):
+    """Some games of a run: `work` that is offered to idle workers, or outcomes kept between two slices."""
 
-    run_id = models.BigIntegerField()
-    lease = models.UUIDField()
-    game = models.CharField(max_length=100)
+    run_id = models.BigIntegerField(db_index=True)
+    game = models.CharField(max_length=100, blank=True)
     is_taken = models.BooleanField(default=False)
-    outcomes = models.BinaryField(null=True)
-    parcel = models.BinaryField()
+    generation = models.PositiveIntegerField(default=0, help_text="The number that were done before it.")
+    digest = models.CharField(max_length=64, blank=True, help_text="Of its round, if it is kept.")
+    start = models.PositiveIntegerField(default=0, help_text="Its first game's number in that round.")
+    seconds = models.FloatField(default=0)
+    outcomes = models.BinaryField(default=b"")
+    work = models.BinaryField(default=b"")
 
     class Meta:
         ordering = ["id"]
+        verbose_name_plural = "batches"
 
     def __str__(self) -> str:
-        return f"Share {self.pk}"
+        return f"Batch {self.pk}"
 
     def take(self) -> bool:
-        return bool(Share.objects.filter(pk=self.pk, is_taken=False).update(is_taken=True))
+        return bool(Batch.objects.filter(pk=self.pk, is_taken=False).update(is_taken=True))

@@ -1,67 +1,69 @@
-"""A run's holder offers its games to idle workers, and plays whatever they leave or fail to bring back.
+"""A run's holder offers batches of games to idle workers, and plays whatever they leave or fail to return.
 
-A game's outcome does not depend on who plays it. So a share needs no lease: one that is late is played again.
+A game's outcome does not depend on who plays it. So a batch needs no lease: a late one is played again.
 """
 
 import time
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterable
 from math import ceil
 
 from bt_studio.celery import wake_workers
 from bt_studio.cluster.duty import duty
-from bt_studio.cluster.models import Share
+from bt_studio.cluster.models import Batch
 from bt_studio.runs.models import Run, Task, Worker
-from evolution.parcels import pack_share, unpack_outcomes
-from evolution.sharing import Piece, Work, cut, joined, part_of, share_sizes
-from simulation.evaluation import Evaluator
-from simulation.game import Game, Outcomes
+from bt_studio.runs.steps import StepEvaluator, Steps
+from evolution.batches import pack_work, unpack_outcomes
+from evolution.rounds import Round, cut
+from simulation.game import Game
 
 WORTH_SPREADING_SECONDS = 0.05
 LATENESS_SECONDS = 0.1
-"""The holder waits this long for a share, and twice the time that it would need itself."""
+"""The holder waits this long for a batch, and twice the time that it would need itself."""
 
-_SHORTEST_SHARE_SECONDS = 0.015
-_LONGEST_SHARE_SECONDS = 2
+_SHORTEST_BATCH_SECONDS = 0.015
+_OFFERED_SECONDS = 2
+"""For each player at a time, so that workers can join and leave a long round."""
+_LEAST_OFFERED_A_THREAD = 16
 _FIRST_GUESS_SECONDS_A_GAME = 0.001
 _POLL_SECONDS = 0.002
 
 
-def offer(run: Run, work: Work, shares: Sequence[list[Piece]]) -> dict[Share, list[Piece]]:
-    columns = {"run_id": run.pk, "lease": run.lease_holder, "game": run.game}
-    rows = Share.objects.bulk_create(Share(**columns, parcel=pack_share(work, pieces)) for pieces in shares)
-    return dict(zip(rows, shares, strict=True))
+def offer(run: Run, games: Round, spans: Iterable[range]) -> dict[Batch, range]:
+    parts = list(spans)
+    rows = (Batch(run_id=run.pk, game=run.game, work=pack_work(games.work_in(span))) for span in parts)
+    return dict(zip(Batch.objects.bulk_create(rows), parts, strict=True))
 
 
-class SpreadingEvaluator(Evaluator):
-    def __init__(self, run: Run, game: Game, threads: int | None) -> None:
-        super().__init__(game, threads)
-        self._run = run
-        self._here = Evaluator(game, threads)
+class SpreadingEvaluator(StepEvaluator):
+    def __init__(self, steps: Steps, game: Game, threads: int | None = None) -> None:
+        super().__init__(steps, game, threads)
+        self._run = steps.lease.run
         self._games_here, self._seconds_here = 0, 0.0
 
-    def _play(self, work: Work) -> list[Outcomes]:
-        games = sum(len(scenarios) for _, scenarios, _ in work)
-        is_heavy = games * self._seconds_a_game() > WORTH_SPREADING_SECONDS
-        helpers = self._wake_helpers() if is_heavy else []
-        outcomes = self._spread(work, games, helpers) if helpers else self._play_here(work)
-        self.games_played += games
-        self.ticks_played += sum(int(each["ticks"].sum()) for each in outcomes)
-        return outcomes
+    def _play_span(self, games: Round, span: range) -> None:
+        while span:
+            each = self._seconds_a_game()
+            helpers = self._wake_helpers() if len(span) * each > WORTH_SPREADING_SECONDS else []
+            threads = [self.threads, *(helper.threads for helper in helpers)]
+            players = ceil(sum(threads) / min(threads))  # So that the weakest is not given too much.
+            count = max(ceil(players * _OFFERED_SECONDS / each), _LEAST_OFFERED_A_THREAD * sum(threads))
+            if helpers:
+                self._spread(games, cut(span[:count], players, ceil(_SHORTEST_BATCH_SECONDS / each)))
+            else:
+                self._play_here(games, span[:count])
+            span = span[count:]
 
     def _seconds_a_game(self) -> float:
         if self._games_here:
             return self._seconds_here / self._games_here
         return self._run.seconds / self._run.games if self._run.games else _FIRST_GUESS_SECONDS_A_GAME
 
-    def _play_here(self, work: Work) -> list[Outcomes]:
+    def _play_here(self, games: Round, span: range) -> None:
         started = time.perf_counter()
-        outcomes = self._here._play(work)
-        games = sum(map(len, outcomes))
-        self._games_here += games
+        super()._play_span(games, span)
+        self._games_here += len(span)
         self._seconds_here += time.perf_counter() - started
-        duty.count(games)
-        return outcomes
+        duty.count(len(span))
 
     def _wake_helpers(self) -> list[Worker]:
         spare = Worker.alive().filter(task__in=(Task.IDLE, Task.HELPING)).exclude(pk=duty.identity)
@@ -69,32 +71,27 @@ class SpreadingEvaluator(Evaluator):
         wake_workers(sum(worker.task == Task.IDLE for worker in able))
         return able
 
-    def _spread(self, work: Work, games: int, helpers: Sequence[Worker]) -> list[Outcomes]:
-        each = self._seconds_a_game()
-        smallest, largest = ceil(_SHORTEST_SHARE_SECONDS / each), ceil(_LONGEST_SHARE_SECONDS / each)
-        threads = [self.threads, *(helper.threads for helper in helpers)]
-        players = ceil(sum(threads) / min(threads))  # So that the weakest is not given too much.
-        shares = offer(self._run, work, cut(work, share_sizes(games, players, smallest, largest)))
-        played = {share: self._play_share(work, pieces) for share, pieces in shares.items() if share.take()}
-        played |= self._collect(work, {share: shares[share] for share in shares if share not in played})
-        Share.objects.filter(pk__in=[share.pk for share in shares]).delete()
-        return joined(work, chain(*shares.values()), chain(*(played[share] for share in shares)))
-
-    def _play_share(self, work: Work, pieces: Sequence[Piece]) -> list[Outcomes]:
-        return self._play_here(part_of(work, pieces))
-
-    def _collect(self, work: Work, away: dict[Share, list[Piece]]) -> dict[Share, list[Outcomes]]:
-        began = time.monotonic()
-        back: dict[Share, list[Outcomes]] = {}
-        while missing := [share for share in away if share not in back]:
-            arrived = Share.objects.filter(pk__in=[share.pk for share in missing]).exclude(outcomes=None)
-            if rows := list(arrived.only("outcomes")):
-                back |= {row: unpack_outcomes(bytes(row.outcomes or b"")) for row in rows}
-            elif time.monotonic() - began > self._patience(away[missing[0]]):
-                back[missing[0]] = self._play_share(work, away[missing[0]])
-            else:
+    def _spread(self, games: Round, spans: Iterable[range]) -> None:
+        away = offer(self._run, games, spans)
+        rows = Batch.objects.filter(pk__in=[batch.pk for batch in away])
+        try:
+            for batch in list(away):
+                if batch.take():
+                    self._play_here(games, away.pop(batch))
+            began = time.monotonic()
+            while self._collect(games, away):
+                batch, span = next(iter(away.items()))
+                if time.monotonic() - began > LATENESS_SECONDS + 2 * self._seconds_a_game() * len(span):
+                    self._play_here(games, away.pop(batch))
+                self.check()
                 time.sleep(_POLL_SECONDS)
-        return back
+        finally:
+            self._collect(games, away)
+            rows.delete()
 
-    def _patience(self, pieces: Sequence[Piece]) -> float:
-        return LATENESS_SECONDS + 2 * self._seconds_a_game() * sum(stop - start for _, start, stop in pieces)
+    def _collect(self, games: Round, away: dict[Batch, range]) -> bool:
+        """Take in the batches that are back. Whether any is still away."""
+        back = Batch.objects.filter(pk__in=[batch.pk for batch in away]).exclude(outcomes=b"")
+        for batch in back.only("outcomes"):
+            games.add(away.pop(batch).start, unpack_outcomes(batch.outcomes))
+        return bool(away)

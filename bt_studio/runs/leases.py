@@ -51,6 +51,10 @@ class Lease:
         run.save(update_fields=["status", "crashes", *FREE])
         return cls(run)
 
+    def check(self) -> None:
+        if not Run.objects.filter(pk=self.run.pk, lease_holder=self.run.lease_holder).exists():
+            raise LeaseLostError
+
     def update(self, **columns: Any) -> None:
         """Renew the lease and change the run, or raise LeaseLostError."""
         renewal = {"status": Status.RUNNING, "lease_expires": timezone.now() + LEASE}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from bt_studio.cluster.outages import disk_is_full
-from bt_studio.runs.models import Run, Wait, Worker
+from bt_studio.runs.models import Run, Task, Wait, Worker
 
 _READ_OF_OTHERS = (
     *("settings", "generations_planned", "generations_done", "games", "seconds", "pace"),
@@ -32,9 +32,10 @@ class Outlook:
         if not self._able(run):
             return Wait.RULES
         others = [other for other in self._held if other.pk != run.pk]
-        if len(others) < self._able(run):
+        busy = [each for each in self._workers if each.task not in (Task.IDLE, Task.HELPING)]
+        if max(len(others), len(busy)) < self._able(run):
             return None
-        compiling = all(other.holder_waits_for == Wait.COMPILATION for other in others)
+        compiling = others and all(other.holder_waits_for == Wait.COMPILATION for other in others)
         return Wait.COMPILATION if compiling else Wait.TURN
 
     def seconds_left(self, run: Run) -> float | None:

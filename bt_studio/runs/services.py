@@ -5,7 +5,6 @@ from typing import Any, Literal
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Sum
 from django.utils import timezone
 from django.utils.text import Truncator
 
@@ -15,6 +14,7 @@ from bt_studio.projects.models import Project
 from bt_studio.runs.leases import FREE
 from bt_studio.runs.models import ACTIVE, Run, Status
 from bt_studio.runs.tasks import wake_worker
+from evolution.runner import spent_by
 from evolution.spec import RunSpec
 from evolution.stopping.referee import EARLY_REASONS, Stopping
 from evolution.stopping.settings import StopSettings
@@ -103,9 +103,7 @@ def extend_budget(run: Run, limit: Budget, more: float) -> None:
     spec = run.read_spec()
     if (allowed := getattr(spec.stop, limit)) is None:
         raise InputError("this run has no such limit; extend it by generations", field=limit)
-    spent = run.generations.aggregate(
-        minutes=Sum("seconds", default=0) / 60, max_games=Sum("games", default=0)
-    )
+    spent = spent_by(run.checkpoint)
     start = spent[limit] if run.status == Status.FINISHED else max(allowed, spent[limit])
     lifted = _LIFTED.get(run.stopping and run.stopping["reason"], {})
     stop = StopSettings.checked(spec.stop.model_dump() | lifted | {limit: round(start + more, 4)})

@@ -3,7 +3,6 @@
 import logging
 import signal
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -15,6 +14,7 @@ from bt_studio.cluster.outages import outage, outlast
 from bt_studio.kernels import warm_up
 from bt_studio.runs.leases import Lease, LeaseLostError, heartbeat
 from bt_studio.runs.models import Generation, Report, Run, Status, Wait, headline_score, run_finishing
+from bt_studio.runs.steps import GivingWayError, OutOfTimeError, StepEvaluator, Steps
 from evolution import generation
 from evolution.runner import Runner
 from simulation.errors import InputError
@@ -38,7 +38,7 @@ def run_in_terminal(run: Run, on_generation: Callable[[Generation], None], threa
         while lease := Lease.claim(ours.unheld()):
             try:
                 with lease.given_back_after_outage():
-                    advance(lease, lambda: False, on_generation, partial(Evaluator, threads=threads))
+                    advance(lease, lambda: False, on_generation, partial(StepEvaluator, threads=threads))
             except BaseException:
                 lease.release(status=Status.PAUSED)
                 raise
@@ -51,9 +51,9 @@ def advance(
     lease: Lease,
     should_yield: Callable[[], bool],
     on_generation: Callable[[Generation], None] = lambda _: None,
-    evaluator: Callable[[Game], Evaluator] = Evaluator,
+    evaluator: Callable[[Steps, Game], Evaluator] = StepEvaluator,
 ) -> None:
-    """Store generations until the run ends, the lease is lost, or after one of them `should_yield()`.
+    """Store generations until the run ends, the lease is lost, or `should_yield()`.
 
     An outage is raised. Any other error fails the run.
     """
@@ -63,13 +63,9 @@ def advance(
         return
     try:
         with heartbeat(lease.renew):
-            runner = _prepare(lease, evaluator)
-            while not runner.finished:
-                on_generation(_step(lease, runner))
-                if should_yield() and not runner.finished:
-                    lease.release()
-                    return
-            _finish(lease, runner)
+            _play(lease, should_yield, on_generation, evaluator)
+    except GivingWayError:
+        lease.release(crashes=0)
     except LeaseLostError:
         lease.deny_crash()
     except InputError as error:
@@ -82,23 +78,61 @@ def advance(
         lease.end(Status.FAILED, error=f"{type(error).__name__}: {error}")
 
 
-def _prepare(lease: Lease, evaluator: Callable[[Game], Evaluator]) -> Runner:
-    run = lease.run
+def _play(
+    lease: Lease,
+    should_yield: Callable[[], bool],
+    on_generation: Callable[[Generation], None],
+    evaluator: Callable[[Steps, Game], Evaluator],
+) -> None:
+    run, steps = lease.run, Steps(lease, should_yield)
+    spec = run.read_spec()
     warm_up(run.game, on_wait=lambda: lease.update(holder_waits_for=Wait.COMPILATION))
+    spec.objective.warm_up()
     lease.update(holder_waits_for="")
-    return Runner(run.read_spec(), run.checkpoint, evaluator=evaluator)
+    from_checkpoint = partial(Runner, spec, evaluator=partial(evaluator, steps))
+    runner = from_checkpoint(run.checkpoint)
+    try:
+        while not runner.finished:
+            try:
+                row = _step(lease, runner, steps)
+            except OutOfTimeError:
+                runner = from_checkpoint(run.checkpoint)
+                _drop_generation(lease, runner, steps)
+                break
+            on_generation(row)
+            if should_yield() and not runner.finished:
+                raise GivingWayError
+        _finish(lease, runner, steps)
+    except (GivingWayError, LeaseLostError):
+        steps.store()
+        raise
 
 
-def _step(lease: Lease, runner: Runner) -> Generation:
+def _drop_generation(lease: Lease, runner: Runner, steps: Steps) -> None:
+    """Its time is spent all the same."""
+    runner.spend(steps.seconds)
+    checkpoint = runner.state() if runner.generations_done else None
+    with _ctrl_c_held_back(), transaction.atomic():
+        lease.update(checkpoint=checkpoint, seconds=F("seconds") + steps.seconds)
+        steps.end()
+    if not runner.generations_done:
+        raise InputError(
+            f"Its time limit of {runner.spec.stop.minutes:g} min passed in its first generation, so it has "
+            "no result. Run it again with more time, fewer games or a smaller population."
+        )
+
+
+def _step(lease: Lease, runner: Runner, steps: Steps) -> Generation:
     run = lease.run
-    started = time.perf_counter()
+    steps.begin(runner.seconds_left)
+    earlier = steps.seconds
     row = _row(run, runner.step())
-    checkpoint = runner.state()
-    row.seconds = time.perf_counter() - started
+    runner.spend(earlier)
+    run.checkpoint, row.seconds = runner.state(), steps.seconds
     run.pace = row.seconds if run.pace is None else run.pace + _PACE_SMOOTHING * (row.seconds - run.pace)
     with _ctrl_c_held_back(), transaction.atomic():
         lease.update(
-            checkpoint=checkpoint,
+            checkpoint=run.checkpoint,
             stopping=runner.stopping.model_dump(mode="json"),
             generations_done=row.number,
             best_fitness=row.best_fitness,
@@ -109,6 +143,8 @@ def _step(lease: Lease, runner: Runner) -> Generation:
             crashes=0,
         )
         row.save()
+        steps.end()
+    run.generations_done = row.number
     return row
 
 
@@ -145,9 +181,9 @@ def _row(run: Run, result: generation.Generation) -> Generation:
     )
 
 
-def _finish(lease: Lease, runner: Runner) -> None:
+def _finish(lease: Lease, runner: Runner, steps: Steps) -> None:
     lease.update(holder_waits_for=Wait.HELD_OUT)
-    started = time.perf_counter()
+    steps.begin()
     results = {"held_out": runner.test(), "tuning": runner.tuning_report()}
     columns = {name: result and result.model_dump(mode="json") for name, result in results.items()}
     report = runner.report()
@@ -158,13 +194,14 @@ def _finish(lease: Lease, runner: Runner) -> None:
         run_finishing.send(Run, run_id=lease.run.pk)
         lease.end(
             Status.FINISHED,
-            time.perf_counter() - started,
+            steps.seconds,
             **columns,
             score=headline_score(**columns),
             scored_generation=runner.generations_done,
             earlier_scores=_earlier_scores(lease.run, runner.generations_done),
             stopping=runner.stopping.model_dump(mode="json"),
         )
+        steps.end()
     logger.info("Run %s finished after %s generations.", lease.run.pk, runner.generations_done)
 
 

@@ -15,7 +15,7 @@ from bt_studio.runs.slices import advance
 SLICE_SECONDS = 3.0
 
 stopping = threading.Event()
-"""Set to end the slice after its current generation."""
+"""Set to end the slice within a second or two."""
 working = threading.Lock()
 """Held during a slice."""
 logger = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ def advance_next_run() -> bool:
             lease,
             lambda: stopping.is_set() or time.monotonic() > started + SLICE_SECONDS,
             on_generation=lambda _: duty.recover(),
-            evaluator=partial(SpreadingEvaluator, run, threads=duty.threads),
+            evaluator=partial(SpreadingEvaluator, threads=duty.threads),
         )
     charge(run.project_id, time.monotonic() - started)
     return True

@@ -13,7 +13,7 @@ from django.utils import timezone
 from bt_studio.arena.tasks import advance_next_arena
 from bt_studio.celery import WAKE_TASK, app, broker_answers, empty_queue
 from bt_studio.cluster.duty import duty
-from bt_studio.cluster.helping import Helper, drop_abandoned_shares
+from bt_studio.cluster.helping import Helper, drop_abandoned_batches
 from bt_studio.cluster.outages import outage, reconnect
 from bt_studio.cluster.rules import declare_rules
 from bt_studio.runs.leases import heartbeat, pause_abandoned_runs
@@ -103,5 +103,5 @@ def _sweep() -> None:
     """Say that this worker lives, and tidy up after the dead."""
     duty.report()
     pause_abandoned_runs()
-    drop_abandoned_shares()
+    drop_abandoned_batches()
     broker_answers()

@@ -45,13 +45,13 @@ class Referee:
         self._standing = Standing(**state["standing"]) if state else Standing()
         self._fired: dict[str, int] = dict(state["fired"]) if state else {}
         self._games: int = state["games"] if state else 0
-        self._seconds: float = state["seconds"] if state else 0
+        self.seconds: float = state["seconds"] if state else 0
 
     def observe(self, best: float, ages: Sequence[int], games: int, seconds: float) -> None:
         """Take in the next generation."""
         self._standing = self._standing.after(best, ages)
         self._games += games
-        self._seconds += seconds
+        self.seconds += seconds
         for rule in self._rules:
             if (value := self._value(rule)) is not None and rule.fires(self._standing, value):
                 self._fired.setdefault(rule.setting, self._standing.generations)
@@ -62,7 +62,7 @@ class Referee:
             "standing": standing,
             "fired": dict(self._fired),
             "games": self._games,
-            "seconds": self._seconds,
+            "seconds": self.seconds,
         }
 
     def verdict(self, planned: int, finish_at: int | None = None) -> Stopping:
@@ -79,7 +79,7 @@ class Referee:
                 f"at its limit of {settings.max_games or 0:,} games",
             ),
             (
-                _is_over(self._seconds / 60, settings.minutes),
+                _is_over(self.seconds / 60, settings.minutes),
                 "minutes",
                 f"at its time limit of {settings.minutes or 0:g} min",
             ),

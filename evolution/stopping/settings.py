@@ -53,7 +53,7 @@ class StopSettings(Schema):
         gt=0,
         le=100_000,
         title="Time limit",
-        description="Minutes of work after which no generation is begun, whatever the rules say.",
+        description="Minutes of work after which the run ends, whatever the rules say.",
     )
     max_games: int | None = Field(
         default=None,

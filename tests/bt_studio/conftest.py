@@ -1,3 +1,5 @@
+from math import inf
+
 import pytest
 from django.contrib.auth.models import User
 from rest_framework.test import APIClient
@@ -5,10 +7,17 @@ from websockets.sync.client import connect
 
 from bt_studio.projects.models import ApiToken, Membership, Role
 from bt_studio.projects.services import create_project, local_project, local_user
+from bt_studio.runs import steps
 from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import run_in_terminal
 from evolution.spec import RunSpec
 from tests.studio_server import studio_url  # noqa: F401
+
+
+@pytest.fixture(autouse=True)
+def whole_generations(monkeypatch):
+    """Or a slow machine would cut one short, where a test counts them."""
+    monkeypatch.setattr(steps, "LEAST_SECONDS", inf)
 
 
 @pytest.fixture

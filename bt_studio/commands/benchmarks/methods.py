@@ -13,10 +13,9 @@ from bt_studio.recordings.storage import store_recording
 from evolution.learning.observation import learning_spec
 from evolution.methods import LEARNER, METHODS, TUNERS
 from evolution.runner import Runner
-from evolution.sharing import Work
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
-from simulation.evaluation import Evaluator
+from simulation.evaluation import Evaluator, Work
 from simulation.game import Outcomes
 from simulation.schema import Json
 from simulation.trees import Tree

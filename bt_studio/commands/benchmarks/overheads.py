@@ -7,17 +7,17 @@ from functools import partial
 from bt_studio.cluster.duty import duty
 from bt_studio.cluster.fairness import charge, claim_fairly
 from bt_studio.cluster.helping import Helper
-from bt_studio.cluster.models import Share
+from bt_studio.cluster.models import Batch
 from bt_studio.cluster.spreading import offer
 from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.workbench import Workbench, timed
 from bt_studio.runs.models import Run
 from bt_studio.runs.services import cancel, start_run
 from bt_studio.runs.slices import advance
+from evolution.rounds import Round
 from evolution.runner import Runner
-from evolution.sharing import Piece, Work, part_of
 from evolution.spec import RunSpec
-from simulation.evaluation import Evaluator
+from simulation.evaluation import Evaluator, Work
 from simulation.game import Game, Outcomes
 
 _SHARES = 20
@@ -30,7 +30,7 @@ class _Rounds:
 
 
 class _Stopwatch(Evaluator):
-    def __init__(self, rounds: _Rounds, game: Game) -> None:
+    def __init__(self, rounds: _Rounds, _: object, game: Game) -> None:
         super().__init__(game, threads=1)
         self._rounds = rounds
 
@@ -70,15 +70,16 @@ def overheads(bench: Workbench, spec: RunSpec, seconds: float) -> Iterator[Figur
 
 def _sharing(run: Run, work: Work, name: str) -> Iterator[Figure]:
     """Shares of one game each. The time of the games themselves is taken off."""
-    shares = [[Piece(number % len(work), 0, 1)] for number in range(_SHARES)]
+    games = Round(work)
+    shares = [range(len(games.played))[number : number + 1] for number in range(_SHARES)]
     helper, here = Helper(), Evaluator(run.read_spec().load_game(), duty.threads)
-    offer(run, work, shares[:1])
+    offer(run, games, shares[:1])
     helper.play_a_share()  # It loads the game.
-    offering = _milliseconds(lambda: offer(run, work, shares))
+    offering = _milliseconds(lambda: offer(run, games, shares))
     helping = _milliseconds(lambda: [helper.play_a_share() for _ in shares])
-    playing = _milliseconds(lambda: [here._play(part_of(work, pieces)) for pieces in shares])
-    taking = _milliseconds(lambda: [share.take() for share in Share.objects.only("outcomes")])
-    Share.objects.all().delete()
+    playing = _milliseconds(lambda: [here._play(games.work_in(span)) for span in shares])
+    taking = _milliseconds(lambda: [share.take() for share in Batch.objects.only("outcomes")])
+    Batch.objects.all().delete()
     yield Figure(f"{name}: a share, for its holder", "library", (offering + taking) / _SHARES, "ms")
     yield Figure(f"{name}: a share, for its helper", "library", (helping - playing) / _SHARES, "ms")
 

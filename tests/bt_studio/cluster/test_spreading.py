@@ -1,12 +1,13 @@
 import pytest
 
 from bt_studio.cluster import spreading
-from bt_studio.cluster.helping import Helper, drop_abandoned_shares
-from bt_studio.cluster.models import Share
+from bt_studio.cluster.helping import Helper, drop_abandoned_batches
+from bt_studio.cluster.models import Batch
 from bt_studio.runs import services, tasks
 from bt_studio.runs.leases import Lease
 from bt_studio.runs.models import Run
 from evolution.learning.observation import learning_spec
+from evolution.rounds import cut
 from evolution.spec import RunSpec
 from evolution.studies.presets.mimicry import gameplay
 from evolution.tuning.mimicry import mimic_spec
@@ -58,7 +59,7 @@ def when_offered(monkeypatch, add_worker, one_generation_a_slice):
     add_worker()
     monkeypatch.setattr(spreading, "WORTH_SPREADING_SECONDS", 0)
     monkeypatch.setattr(spreading, "LATENESS_SECONDS", 0)
-    monkeypatch.setattr(spreading, "share_sizes", lambda games, *_: iter([games // 3 + 1] * 3))
+    monkeypatch.setattr(spreading, "cut", lambda games, *_: cut(games, len(games), len(games) // 3 + 1))
     offer, results = spreading.offer, []
 
     def when_offered(action):
@@ -83,12 +84,12 @@ def test_help_and_stored_checkpoints_change_nothing(name, project, when_offered,
     spec = SPECS[name]()
     run = services.start_run(project, spec)
     brought_back = when_offered(
-        lambda: Helper().play_a_share() and Share.objects.exclude(outcomes=None).count()
+        lambda: Helper().play_a_share() and Batch.objects.exclude(outcomes=b"").count()
     )
     work_until_idle()
     assert 1 in brought_back
     assert_as_if_alone(run, spec)
-    assert not Share.objects.exists()
+    assert not Batch.objects.exists()
 
 
 def test_the_holder_takes_a_helpers_outcomes_in_place_of_playing(queued_run, when_offered, monkeypatch):
@@ -106,7 +107,7 @@ def test_the_holder_takes_a_helpers_outcomes_in_place_of_playing(queued_run, whe
 def test_the_holder_plays_the_share_of_a_helper_that_died(project, when_offered, assert_as_if_alone):
     spec = SPECS["ebt-hc"]()
     run = services.start_run(project, spec)
-    taken = when_offered(lambda: Share.objects.first().take())
+    taken = when_offered(lambda: Batch.objects.first().take())
     work_until_idle()
     assert set(taken) == {True}
     assert_as_if_alone(run, spec)
@@ -123,10 +124,10 @@ def test_nothing_is_offered_to_busy_or_refusing_workers(queued_run, when_offered
 
 def test_shares_go_with_their_holder(queued_run):
     lease = Lease.claim(Run.objects.waiting_for_worker())
-    Share.objects.create(run_id=queued_run.pk, lease=lease.run.lease_holder, game="pacman", parcel=b"")
+    Batch.objects.create(run_id=queued_run.pk, game="pacman")
     lease.update(lease_expires=queued_run.created_at.replace(year=2999))
-    drop_abandoned_shares()
-    assert Share.objects.exists()
+    drop_abandoned_batches()
+    assert Batch.objects.exists()
     services.pause(queued_run)
-    drop_abandoned_shares()
-    assert not Share.objects.exists()
+    drop_abandoned_batches()
+    assert not Batch.objects.exists()
