@@ -20,6 +20,7 @@ from simulation.pacman.match import PacManMatch, team_number
 from simulation.pacman.observer import PacManObserver
 from simulation.pacman.policy import Policies
 from simulation.pacman.settings import PacManSettings
+from simulation.pacman.style import PacManStyle
 from simulation.recording import Action, Recording
 from simulation.schema import Json
 from simulation.trees import Program, compile_tree
@@ -31,6 +32,7 @@ class PacMan(Game):
     Settings = PacManSettings
     Controls = PacManControls
     Observer = PacManObserver
+    style = PacManStyle()
     opponents = TEAMS
     default_opponent = "communicating"
     baseline = "hand"

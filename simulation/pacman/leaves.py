@@ -2,6 +2,7 @@
 
 from simulation.jit import Record, generic_kernel, kernel, signed
 from simulation.pacman.extended import extended_leaves
+from simulation.pacman.habits import habit_leaves, run_habit
 from simulation.pacman.rules import GHOST_POINTS
 from simulation.pacman.sensors import SENSORS, sense
 from simulation.pacman.settings import PacManSettings
@@ -12,7 +13,7 @@ from simulation.pacman.tactics import run_tactic
 from simulation.trees import Key, NodeKind, Vocabulary
 from simulation.trees.kernel import SUCCESS, Code, LeafFunction, Memory, status_of, tick
 
-_GHOST_CLOSE, _MOVE_TO_PILL, _MOVE_BY_GHOST, _EDIBLE_TIME, _GHOST_SCORE, _SENSE, _TACTIC = range(7)
+_GHOST_CLOSE, _MOVE_TO_PILL, _MOVE_BY_GHOST, _EDIBLE_TIME, _GHOST_SCORE, _SENSE, _TACTIC, _HABIT = range(8)
 PAPER_OPCODES = _SENSE
 """The leaves with a lower opcode read only what `policy.situation` covers."""
 
@@ -20,7 +21,10 @@ PAPER_OPCODES = _SENSE
 def vocabulary_of(settings: PacManSettings) -> Vocabulary:
     paper = [*_closeness(settings), *_edible_times(settings), *_ghost_scores(), *_moves()]
     extended = extended_leaves(_TACTIC)
-    return Vocabulary([*paper, *extended], _keys(), paper if settings.vocabulary == "paper" else extended)
+    every = [*paper, *extended, *habit_leaves(_HABIT)]
+    return Vocabulary(
+        every, _keys(), {"paper": paper, "extended": extended, "all": every}[settings.vocabulary]
+    )
 
 
 def _keys() -> list[Key]:
@@ -102,10 +106,17 @@ def ask_tree(game: Record, code: Code, memory: Memory, leaf: LeafFunction, world
 def run_leaf(world: tuple[Record, Record], row: Record, memory: Memory) -> int:
     game, maze = world
     return (
-        status_of(run_tactic(game, maze, row))
-        if row.opcode == _TACTIC
-        else run_mazeless_leaf(game, row, memory)
+        run_mazeless_leaf(game, row, memory)
+        if row.opcode < _TACTIC
+        else _run_maze_leaf(game, maze, row, memory)
     )
+
+
+@kernel
+def _run_maze_leaf(game: Record, maze: Record, row: Record, memory: Memory) -> int:
+    if row.opcode == _TACTIC:
+        return status_of(run_tactic(game, maze, row))
+    return status_of(run_habit(game, maze, row, memory))
 
 
 @kernel

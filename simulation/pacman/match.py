@@ -7,6 +7,7 @@ import numpy as np
 
 from simulation.errors import InputError, known_name, quoted
 from simulation.match import WORLD, Footage, Match, Seat
+from simulation.pacman.board import read_board
 from simulation.pacman.camera import Camera, blank_cues, new_state
 from simulation.pacman.engine import Records
 from simulation.pacman.footage import (
@@ -22,8 +23,9 @@ from simulation.pacman.footage import (
 from simulation.pacman.ghosts import SCRIPTED, TEAMS
 from simulation.pacman.maze import MOVE_NAMES, NEUTRAL
 from simulation.pacman.rules import REVERSAL_CHANCE
+from simulation.pacman.settings import PacManSettings
 from simulation.pacman.state import GHOST_NAMES, STATE
-from simulation.recording import Action, Result
+from simulation.recording import Action, Recording, Result
 from simulation.schema import Json
 from simulation.trees import Program
 from simulation.trees.kernel import Memory
@@ -123,6 +125,12 @@ class PacManMatch(Match):
         now, before = self._value("time"), self._camera.state.copy()
         return np.concatenate([before, self._camera.film(self._cues[now : now + ticks], STATE)[0]])
 
+    def shots(self, ticks: int | None, kept: np.dtype[np.void]) -> Records:
+        """Play a new game, or so many ticks of it. Gives the start of the state at first and after each."""
+        first = self._camera.state.view(np.uint8)[: kept.itemsize].copy()
+        later = self._camera.film(self._cues[:ticks], kept)[0]
+        return np.concatenate([first, later.view(np.uint8)]).view(kept)  # As bytes, which copy far faster.
+
     def consult(self, player: int, program: Program, memory: Memory) -> list[Action]:
         trial = replace(self._trial(), program=program, memory=memory, cue_pacman=False)
         return self._film(trial, blank_cues(1)).actions(PACMAN_PLAYER)
@@ -161,6 +169,14 @@ class PacManMatch(Match):
                 problem = "needs a direction" if move == NEUTRAL else f"cannot be steered {MOVE_NAMES[move]}"
                 cause = f"{GHOST_NAMES[ghost]} {problem} here"
             raise _fault(first_tick + index, cause)
+
+
+def shots_of(recording: Recording, kept: np.dtype[np.void]) -> Records:
+    """From the lists of actions alone: a tree stored in the recording is never read."""
+    seats = [Seat(actions=each.actions) for each in recording.players]
+    limit = PacManSettings.checked(recording.settings).tick_limit
+    match = PacManMatch(read_board(recording.maps).tables, limit, recording.seed, seats, recording.chance)
+    return match.shots(recording.result.ticks, kept)
 
 
 def _argument_numbers(author: int, action: Action) -> list[int]:

@@ -68,7 +68,7 @@ def step(game: Record, maze: Record) -> bool:
     disturbed = game.meal == POWER_PILL_POINTS or game.time == game.next_reversal
     if not (disturbed and _disturb_ghosts(game, maze)):
         _move_ghosts(game)
-    if _locate_ghosts(game, maze) <= REACH:
+    if locate_ghosts(game, maze) <= REACH:
         _collide(game, maze)
     _count_down_edible_time(game, maze)
     if game.ghosts_in_lair:
@@ -92,6 +92,12 @@ def end_level(game: Record, mazes: Record) -> None:
 @kernel
 def is_edible(game: Record, ghost: int) -> bool:
     return bool(game.edible >> ghost & 1)
+
+
+@kernel
+def facing(game: Record) -> int:
+    """Standing at a wall, she still faces the way that she was going."""
+    return signed(game.stopped_facing if game.move == NEUTRAL else game.move)
 
 
 @kernel
@@ -131,7 +137,7 @@ def _reset(game: Record, maze: Record) -> None:
     game.edible = game.edible_time = game.ghosts_in_lair = 0
     for ghost in range(GHOSTS):
         _send_to_lair(game, maze, ghost, LAIR_TIMES[game.level % len(LAIR_TIMES), ghost])
-    _locate_ghosts(game, maze)
+    locate_ghosts(game, maze)
 
 
 @kernel
@@ -155,6 +161,8 @@ def _move_pacman(game: Record, maze: Record) -> None:
         move = game.move
         onto = maze.neighbour[game.pacman, move]
     if onto == NO_NODE:
+        if move != NEUTRAL:
+            game.stopped_facing, game.stopped_at = move, game.time
         move, onto = NEUTRAL, game.pacman
     game.pacman = onto
     game.move = game.heading = move
@@ -222,7 +230,7 @@ def _move_ghosts(game: Record) -> None:
 
 
 @kernel
-def _locate_ghosts(game: Record, maze: Record) -> int:
+def locate_ghosts(game: Record, maze: Record) -> int:
     """Bring `distance` and `nearest` up to date, and return the least distance."""
     pacman = game.pacman
     nearest = _NOBODY_NEAR
@@ -257,7 +265,7 @@ def _collide(game: Record, maze: Record) -> None:
             _lose_life(game, maze)
             return
         _eat_ghost(game, maze, ghost)
-    _locate_ghosts(game, maze)
+    locate_ghosts(game, maze)
 
 
 @kernel
@@ -285,7 +293,7 @@ def _count_down_edible_time(game: Record, maze: Record) -> None:
         game.edible_time -= 1
         if game.edible_time == 0:
             game.edible = 0
-            _locate_ghosts(game, maze)
+            locate_ghosts(game, maze)
 
 
 @kernel
@@ -296,7 +304,7 @@ def _count_down_lair_times(game: Record, maze: Record) -> None:
         if waiting == 1:
             game.pose[ghost] = pose_of(maze.ghost_start, NEUTRAL)
             game.ghosts_in_lair -= 1
-            _locate_ghosts(game, maze)
+            locate_ghosts(game, maze)
 
 
 @kernel

@@ -32,7 +32,7 @@ class PacManSettings(Schema):
         title="Tick limit",
         description="A game ends after this many ticks, with 800 points for each life left.",
     )
-    vocabulary: Literal["paper", "extended"] = Field(
+    vocabulary: Literal["paper", "extended", "all"] = Field(
         "paper",
         title="Vocabulary",
         description="The leaves that evolution builds trees from. A tree that you write may mix them all.",

@@ -27,6 +27,8 @@ _VISIBLE = [
     ("over", np.bool_),
     ("pacman", np.uint32),
     ("move", np.uint32),
+    ("stopped_facing", np.uint32),  # While her `move` is NEUTRAL: the one before, and when it ended.
+    ("stopped_at", np.int64),
     ("pose", np.uint32, GHOSTS),
     ("lair_time", np.int32, GHOSTS),
     ("edible", np.uint32),  # Bit g says that ghost g is. A power pill gives them all the same time.
@@ -44,6 +46,8 @@ _VISIBLE = [
 ]
 SNAPSHOT = np.dtype(_VISIBLE, align=True)
 """The start of a STATE: the part that is filmed."""
+BRIEF = np.dtype(_VISIBLE[:-1], align=True)
+"""A SNAPSHOT without the pills, which are most of it."""
 
 STATE = np.dtype(
     [
@@ -67,6 +71,7 @@ STATE = np.dtype(
         ("choice", np.uint32),
         ("target", np.int64),
         ("intent", np.int64),
+        ("weights", np.float64, 4),  # Of each way, while her intent is WEIGHED.
         ("threats_at", np.int64),  # The time for which `threat` holds.
         ("threat", [("arrival", np.uint32), ("steps", np.uint32), ("harmless_for", np.uint32)], GHOSTS),
         ("escape", [("arrival", np.uint32), ("steps", np.uint32)], MAX_ESCAPES),

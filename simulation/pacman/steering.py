@@ -13,6 +13,8 @@ NO_INTENT = 3
 APPROACH, FLEE = 4, 6
 CHOSEN = 8
 """Plus a move: an extended action has already found the way."""
+WEIGHED = 2 * CHOSEN
+"""Plus a move: the heaviest way so far, which a further habit may change."""
 
 
 @kernel
@@ -22,7 +24,7 @@ def steer(game: Record, maze: Record, intent: int) -> int:
     if intent == NO_INTENT:
         return NEUTRAL
     if intent >= CHOSEN:
-        return intent - CHOSEN
+        return intent & CHOSEN - 1
     ghost = node_of(game.pose[signed(game.nearest[intent & 1]) % GHOSTS])
     return best_move(maze, game.pacman, NEUTRAL, ghost, AWAY if intent >= FLEE else TOWARDS, BY_PATH)
 

@@ -33,18 +33,22 @@ def fill_tables(tables: Record, maze: Maze) -> None:
     tables["x"][:count], tables["y"][:count] = zip(*(node[:2] for node in maze.nodes), strict=True)
     neighbours = np.array([node.neighbours for node in maze.nodes])
     distances = np.full((count, count), FAR, np.int16)
-    _search_breadth_first(neighbours, distances, np.zeros(count, np.int64))
+    _search_breadth_first(neighbours, np.arange(count), distances, np.zeros(count, np.int64))
     _fill_moves(tables, neighbours)
     _fill_segments(tables, maze, distances)
     _fill_sight(tables, distances)
     fill_hubs(tables, maze, distances)
     _fill_pills(tables, maze, neighbours, distances)
+    _fill_pill_steps(tables, maze, neighbours)
 
 
 @entry_kernel
-def _search_breadth_first(neighbours: _Integers, distances: _Distances, queue: _Integers) -> None:
-    for source in range(len(neighbours)):
-        steps = distances[source]
+def _search_breadth_first(
+    neighbours: _Integers, sources: _Integers, distances: _Distances, queue: _Integers
+) -> None:
+    """Fill a row of `distances` for each source. Only nodes that are still FAR in it are entered."""
+    for row in range(len(sources)):
+        steps, source = distances[row], sources[row]
         steps[source], queue[0] = 0, source
         head, tail = 0, 1
         while head < tail:
@@ -119,3 +123,20 @@ def _fill_pills(tables: Record, maze: Maze, neighbours: _Integers, distances: _D
         ranked = np.full((count, blocks * RANKS_PER_BLOCK), NO_PILL, np.uint16)
         ranked[:, : stop - first] = first + np.argsort(distances[:, pills[first:stop]], axis=1, kind="stable")
         tables["ranked_pills"][kind, :blocks, :count] = ranked.reshape(count, blocks, -1).swapaxes(0, 1)
+
+
+def _fill_pill_steps(tables: Record, maze: Maze, neighbours: _Integers) -> None:
+    junctions = (neighbours != CLOSED).sum(axis=1) > 2
+    nodes, backs = np.nonzero(junctions[:, None] & (neighbours != CLOSED))
+    onward, behind = tables["place"]["onward"], neighbours[nodes, backs]
+    starts = behind << POSE_SHIFT | backs
+    while (walking := onward[starts] != MUST_CHOOSE).any():
+        starts[walking] = onward[starts[walking]]
+    rows, distances = np.arange(len(nodes)), np.full((len(nodes), len(neighbours)), FAR, np.int16)
+    distances[rows, behind] = distances[rows, starts >> POSE_SHIFT] = FAR + 1
+    _search_breadth_first(neighbours, nodes.copy(), distances, np.zeros(len(neighbours), np.int64))
+    arrivals, pills = (
+        tables["leg"]["arrival"][nodes << POSE_SHIFT | backs ^ 2],
+        [*maze.pills, *maze.power_pills],
+    )
+    tables["pill_steps"][arrivals, : len(pills)] = distances[:, pills]

@@ -48,6 +48,8 @@ TABLES = np.dtype(
         ("hub_node", np.uint16, MAX_HUBS),
         ("leg", LEG, MAX_NODES << POSE_SHIFT),  # By pose: the hub ahead.
         ("hub_steps", np.uint16, (FROM_LAIR + 1, MAX_HUBS)),  # From an arrival to a hub, never turning back.
+        # From an arrival at a junction to each pill, keeping off the corridor behind and where that began.
+        ("pill_steps", np.uint16, (FROM_LAIR, MAX_PILLS)),
         ("sight", np.uint8, (MAX_NODES, MAX_NODES // 8)),  # A bit for each pair of nodes.
         ("towards_pill", np.uint8, (MAX_PILLS, MAX_NODES)),
         # Each node's pills, nearest first. Blocks keep the nearest close together.
@@ -77,6 +79,11 @@ def move_of(pose: int) -> int:
 @kernel
 def pose_after(maze: Record, pose: int, move: int) -> int:
     return pose_of(maze.neighbour[node_of(pose), move], move)
+
+
+@kernel
+def is_junction(maze: Record, node: int) -> bool:
+    return bool(maze.exits[node, 2] != NO_NODE)
 
 
 @kernel
