@@ -95,11 +95,13 @@ def test_an_outdated_draft_is_still_outdated_after_discard_and_undo(page, named)
 
 
 def test_back_after_a_save_goes_on_from_the_saved_version(page, named):
-    page.goto(named.get_absolute_url())
+    page.goto("/trees/")
+    page.get_by_role("link", name="Mine").click()
     write(page, "wait")
     save(page)
     expect(page.locator("#saved-state")).to_have_text("Version 2")
-    page.goto("/trees/")
+    page.get_by_role("link", name="Trees", exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Trees")
     page.go_back()
     expect(page.locator("#saved-state")).to_have_text("Version 2")
     expect(page.locator(".cm-content")).to_contain_text("wait")
