@@ -36,7 +36,9 @@ def _is_timeless(plan: Plan) -> bool:
     """Whether it needs neither clock nor memory. A tree of only such plans does without an opening row."""
     if plan.operator == "leaf":
         return not plan.args["kind"].memory
-    return plan.operator in ("map", "constant") or (plan.operator == "chain" and not plan.args["memory"])
+    if plan.operator == "chain":
+        return not plan.args["memory"] or len(plan.children) < 2
+    return plan.operator in ("map", "constant", "call", "log")
 
 
 def _opening(linker: Linker, entry: Target) -> Row:

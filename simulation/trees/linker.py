@@ -122,6 +122,7 @@ class Linker:
         return entry
 
     def _chain(self, plan: Plan, exits: Exits, goes_on: int, memory: bool) -> Target:
+        memory = memory and len(plan.children) > 1
         stamp = self.allocate(2) if memory else 0
         entries = [exits[goes_on]]
         for index, child in reversed(list(enumerate(plan.children))):
@@ -215,6 +216,11 @@ class Linker:
         )
         child = self.link(plan.children[0], (success, failure, exits[RUNNING]))
         return by_index(result, [child, exits[SUCCESS], exits[FAILURE]])
+
+    def _call(self, plan: Plan, exits: Exits, **_: object) -> Target:
+        return self.link(plan.children[0], exits)
+
+    _log = _call
 
     def _clear_from(self, slot: int, after: Target) -> Row:
         return Row(CLEAR, then(after), slot, (self._size,))

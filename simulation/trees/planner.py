@@ -11,7 +11,7 @@ from simulation.trees.kernel import FAILURE, RUNNING, SUCCESS
 from simulation.trees.language import BEHAVIOUR, KEY, KINDS_BY_NAME, MASK
 from simulation.trees.model import Node, Reference, Tree, Value
 from simulation.trees.parameters import complete_values
-from simulation.trees.plan import Plan, TreePlan
+from simulation.trees.plan import Definition, Plan, TreePlan
 from simulation.trees.scope import Scope
 from simulation.trees.text import value_text
 from simulation.trees.vocabulary import Vocabulary
@@ -24,29 +24,44 @@ _RESTARTS = {
     "when_succeeds": (RUNNING, FAILURE),
     "when_fails": (SUCCESS, RUNNING),
 }
+_CONDITIONS = (("context", SUCCESS, False), ("success", FAILURE, False), ("precondition", SUCCESS, True))
+"""Innermost first. Each is tested ahead of the body, in a chain with this `goes_on` and memory."""
 
 
-def plan_tree(tree: Tree, vocabulary: Vocabulary, values: Values | None = None) -> TreePlan:
-    """Plan a checked tree, with `values` for its parameters and defaults for the rest."""
+def plan_tree(
+    tree: Tree, vocabulary: Vocabulary, values: Values | None = None, *, uncalled: bool = False
+) -> TreePlan:
+    """Plan a checked tree, with `values` for its parameters and defaults for the rest.
+
+    With `uncalled`, the subtrees and goals that nothing calls are planned too.
+    """
     scope = Scope(tree, vocabulary.keys)
     planner = _Planner(vocabulary, scope, complete_values(tuple(scope.parameters.values()), values))
+    if uncalled:
+        for name in scope.subtrees:
+            planner.call(("subtree", name))
+        for name in scope.behaviours:
+            planner.call(("goal", name))
     limits = pool_limits(tree, scope) if scope.behaviours else {}
-    pool = [(goal, planner.goal(goal)) for goal, limit in limits.items() for _ in range(limit)]
+    pool = [(goal, planner.call(("goal", goal))) for goal, limit in limits.items() for _ in range(limit)]
     declared = [
         argument_values(node, KEY, planner.values) for node in tree.definitions if node.name == KEY.name
     ]
     own_keys = [replace(scope.own_keys[args["name"]], default=args["default"] or 0) for args in declared]
-    return TreePlan(planner.node(tree.root, 0), pool, [*vocabulary.keys, *own_keys])
+    return TreePlan(
+        tree, planner.node(tree.root, 0), pool, [*vocabulary.keys, *own_keys], planner.definitions
+    )
 
 
 class _Planner:
     def __init__(self, vocabulary: Vocabulary, scope: Scope, values: Values) -> None:
         self.vocabulary, self.scope, self.values = vocabulary, scope, values
+        self.definitions: dict[Definition, Plan] = {}
 
     def node(self, node: Node, number: int) -> Plan:
         kind = self.vocabulary.kind(node)
         args = argument_values(node, kind, self.values) if kind.arguments else {}
-        if kind.opcode is not None:
+        if kind.name not in KINDS_BY_NAME:
             return Plan("leaf", [], {"kind": kind, "args": args}, (number,))
         children, next_number = [], number + 1
         for child in node.children:
@@ -59,12 +74,22 @@ class _Planner:
         plan.numbers += (number,)
         return plan
 
-    def goal(self, name: str) -> Plan:
+    def call(self, definition: Definition) -> Plan:
+        if definition not in self.definitions:
+            what, name = definition
+            self.definitions[definition] = self._goal(name) if what == "goal" else self._body(name)
+        return Plan("call", [self.definitions[definition]], {"definition": definition})
+
+    def _body(self, subtree: str) -> Plan:
+        number, node = self.scope.subtrees[subtree]
+        return self.node(node, number)
+
+    def _goal(self, name: str) -> Plan:
         def specificity(numbered: tuple[int, Node]) -> int:
             return int(argument_values(numbered[1], BEHAVIOUR, self.values)["specificity"])
 
         ranked = sorted(self.scope.behaviours[name], key=specificity, reverse=True)
-        return _chain([self.node(node, number) for number, node in ranked], FAILURE, memory=True)
+        return _chain([self.node(node, number) for number, node in ranked], FAILURE, True, f"goal {name}")
 
     def _expression(self, source: Value) -> Expression:
         return self._bound(parse_expression(source))
@@ -74,16 +99,14 @@ class _Planner:
             return Operation(expression.operator, tuple(map(self._bound, expression.operands)))
         return self.values[expression.name] if isinstance(expression, Reference) else expression
 
-    def _tested(self, source: Value) -> Plan:
-        return Plan("test", [], {"expression": self._expression(source)})
+    def _tested(self, source: Value, part: str = "") -> Plan:
+        return Plan("test", [], {"expression": self._expression(source)}, (), part)
 
     def _guarded(self, body: Plan, args: _Args) -> Plan:
-        if args.get("context") is not None:
-            body = _chain([self._tested(args["context"]), body], SUCCESS)
-        if args.get("success") is not None:
-            body = _chain([self._tested(args["success"]), body], FAILURE)
-        if args.get("precondition") is not None:
-            body = _chain([self._tested(args["precondition"]), body], SUCCESS, memory=True)
+        for condition, goes_on, memory in _CONDITIONS:
+            if args.get(condition) is not None:
+                test = self._tested(args[condition], condition)
+                body = _chain([test, body], goes_on, memory, f"with {condition}")
         return body
 
     def _concurrent(
@@ -97,7 +120,7 @@ class _Planner:
         plans = [_uncut(plan) if modifiers["effect_only"] else plan for modifiers, plan in steps]
         counted = optional.count(False)
         args = {"successes": _threshold(successes, counted), "failures": _threshold(failures, counted)}
-        return Plan("parallel", plans, {**args, "optional": optional})
+        return Plan("parallel", plans, {**args, "optional": optional}, (), "steps")
 
     def _modifiers(self, node: Node) -> list[_Args]:
         steps = (child if child.name == "step" else Node("step") for child in node.children)
@@ -123,8 +146,8 @@ class _Planner:
             for mask in self.scope.masks
             if substituted(dict(mask.args)["tag"], self.values) == args["name"]
         ]
-        tests = [self._tested(argument_values(mask, MASK, self.values)["when"]) for mask in masks]
-        return _chain([*(_mapped(test, FAILURE, SUCCESS) for test in tests), *children], SUCCESS)
+        tests = [self._tested(argument_values(mask, MASK, self.values)["when"], "mask") for mask in masks]
+        return _chain([*(_mapped(test, FAILURE, SUCCESS, "unmasked") for test in tests), *children], SUCCESS)
 
     def _test(self, node: Node, children: list[Plan], args: _Args) -> Plan:
         return self._tested(args["that"])
@@ -136,18 +159,17 @@ class _Planner:
         return (
             _constant(RUNNING)
             if args["until"] is None
-            else _mapped(self._tested(args["until"]), SUCCESS, RUNNING)
+            else _mapped(self._tested(args["until"], "until"), SUCCESS, RUNNING)
         )
 
     def _call(self, node: Node, children: list[Plan], args: _Args) -> Plan:
-        number, subtree = self.scope.subtrees[args["subtree"]]
-        return self.node(subtree, number)
+        return self.call(("subtree", args["subtree"]))
 
     def _impulse(self, node: Node, children: list[Plan], args: _Args) -> Plan:
         return self._guarded(self._call(node, children, args), {"precondition": args["when"]})
 
     def _subgoal(self, node: Node, children: list[Plan], args: _Args) -> Plan:
-        return self.goal(args["name"])
+        return self.call(("goal", args["name"]))
 
     def _behaviour(self, node: Node, children: list[Plan], args: _Args) -> Plan:
         if args["steps"] == "parallel":
@@ -155,15 +177,15 @@ class _Planner:
         counted = [n for n, step in enumerate(self._modifiers(node), start=1) if not step["effect_only"]]
         needed = _threshold(args["needed"], len(counted))
         steps = children if needed == len(counted) else children[: counted[needed - 1]]
-        return self._guarded(_chain(steps, SUCCESS, memory=True), args)
+        return self._guarded(_chain(steps, SUCCESS, True, "steps"), args)
 
 
 def _threshold(written: int | str, counted: int) -> int:
     return counted if written == "all" else min(counted, 1 if written == "any" else int(written))
 
 
-def _chain(children: list[Plan], goes_on: int, *, memory: bool = False) -> Plan:
-    return Plan("chain", children, {"goes_on": goes_on, "memory": memory and len(children) > 1})
+def _chain(children: list[Plan], goes_on: int, memory: bool = False, part: str = "") -> Plan:
+    return Plan("chain", children, {"goes_on": goes_on, "memory": memory}, (), part)
 
 
 def _shuffle(children: list[Plan], goes_on: int, weights: tuple[float, ...] | None) -> Plan:
@@ -174,14 +196,14 @@ def _constant(status: int) -> Plan:
     return Plan("constant", [], {"status": status})
 
 
-def _mapped(child: Plan, success: int, failure: int) -> Plan:
-    return Plan("map", [child], {"statuses": (success, failure, RUNNING)})
+def _mapped(child: Plan, success: int, failure: int, part: str = "") -> Plan:
+    return Plan("map", [child], {"statuses": (success, failure, RUNNING)}, (), part)
 
 
 def _step(children: list[Plan], args: _Args) -> Plan:
     success, failure = _RESTARTS[args["persistent"]]
     forgiven = failure == FAILURE and (args["ignore_failure"] or args["effect_only"])
-    plan = _mapped(children[0], success, SUCCESS if forgiven else failure)
+    plan = _mapped(children[0], success, SUCCESS if forgiven else failure, "step")
     if args["effect_only"]:  # It gets one tick, and is then halted.
         return Plan("parallel", [plan], {"successes": 0, "failures": 0, "optional": [True]})
     return plan
@@ -215,7 +237,7 @@ _CONTEXT_FREE: dict[str, Callable[[list[Plan], _Args], Plan]] = {
         {**args, "after": (SUCCESS,) if args["after"] == "success" else (SUCCESS, FAILURE)},
     ),
     "once": lambda children, args: Plan("once", children),
-    "log": lambda children, args: children[0],
+    "log": lambda children, args: Plan("log", children, args),
     "subtree": lambda children, args: children[0],
     "step": _step,
     "succeed": lambda children, args: _constant(SUCCESS),

@@ -1,6 +1,6 @@
 """The parts of exported py_trees modules. This file is never imported: each export copies what it uses.
 
-It shares no code with the kernel, so that comparing the two checks both.
+It ticks the core's operators and shares no code with the kernel, so that comparing the two checks both.
 """
 
 from __future__ import annotations
@@ -13,8 +13,6 @@ from typing import Any
 import py_trees
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
-
-Test = Callable[[], bool]
 
 
 class Agent:
@@ -85,12 +83,12 @@ class Leaf(Behaviour):
 class Check(Behaviour):
     """Succeeds if a test is true."""
 
-    def __init__(self, name: str, test: Test, otherwise: Status = Status.FAILURE) -> None:
+    def __init__(self, name: str, test: Callable[[], bool]) -> None:
         super().__init__(name)
-        self.test, self.otherwise = test, otherwise
+        self.test = test
 
     def update(self) -> Status:
-        return Status.SUCCESS if self.test() else self.otherwise
+        return Status.SUCCESS if self.test() else Status.FAILURE
 
 
 class Assign(Behaviour):
@@ -307,28 +305,6 @@ class Cooldown(Branch):
         if self.ticked(self.children[0]) in self.after:
             self.ended = self.agent.time
         return self.children[0].status
-
-
-class Guard(Branch):
-    """Runs its child under a precondition, a success condition and a context condition."""
-
-    def __init__(
-        self,
-        name: str,
-        child: Behaviour,
-        precondition: Test = lambda: True,
-        success: Test = lambda: False,
-        context: Test = lambda: True,
-    ) -> None:
-        super().__init__(name, [child])
-        self.precondition, self.success, self.context = precondition, success, context
-
-    def run(self) -> Status:
-        if self.status != Status.RUNNING and not self.precondition():
-            return Status.FAILURE
-        if self.success():
-            return Status.SUCCESS
-        return self.ticked(self.children[0]) if self.context() else Status.FAILURE
 
 
 class Log(py_trees.decorators.PassThrough):

@@ -1,25 +1,26 @@
-"""Each node of the language as a call that builds a py_trees behaviour."""
+"""Each operator of the core as a call that builds a py_trees behaviour."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
-from simulation.trees.arguments import argument_values
+from simulation.trees.expressions import Expression
 from simulation.trees.interop.python_expressions import python_expression
-from simulation.trees.language import KINDS_BY_NAME
-from simulation.trees.model import Node, Value
-from simulation.trees.scope import Scope
-from simulation.trees.text import node_label, value_text
-from simulation.trees.vocabulary import Vocabulary
+from simulation.trees.kernel import FAILURE, RUNNING, STATUS_NAMES, SUCCESS
+from simulation.trees.kinds import NodeKind
+from simulation.trees.plan import Definition, Plan, TreePlan
 
-_Args = dict[str, Any]
 _AGENT = "agent"
-_PERSISTENCE = {
-    "never": (),
-    "always": ("SuccessIsRunning", "FailureIsRunning"),
-    "when_succeeds": ("SuccessIsRunning",),
-    "when_fails": ("FailureIsRunning",),
+_DECORATORS = {
+    (SUCCESS, FAILURE): (),
+    (FAILURE, SUCCESS): ("Inverter",),
+    (SUCCESS, SUCCESS): ("FailureIsSuccess",),
+    (FAILURE, FAILURE): ("SuccessIsFailure",),
+    (RUNNING, FAILURE): ("SuccessIsRunning",),
+    (SUCCESS, RUNNING): ("FailureIsRunning",),
+    (RUNNING, RUNNING): ("SuccessIsRunning", "FailureIsRunning"),
+    (RUNNING, SUCCESS): ("SuccessIsRunning", "FailureIsSuccess"),
 }
+"""Innermost first, by what the child's success and failure become."""
 
 
 @dataclass
@@ -32,163 +33,80 @@ class Call:
     comments: list[str] = field(default_factory=list)
 
 
-class Calls:
-    """For a checked tree without parameters. `builder` names the function that builds a subtree or a goal."""
-
-    def __init__(self, vocabulary: Vocabulary, scope: Scope, builder: Callable[[str, str], str]) -> None:
-        self.vocabulary, self.scope, self.builder = vocabulary, scope, builder
-
-    def node(self, node: Node, *, in_parallel: bool = False) -> Call:
-        kind = self.vocabulary.kind(node)
-        args = argument_values(node, kind, {})
-        if kind.name not in KINDS_BY_NAME:
-            given = {key: value for key, value in args.items() if value is not None}
-            call = Call("Leaf", [repr(kind.name), _AGENT, *([repr(given)] if given else [])])
-        elif kind.name == "step":
-            call = self._step(node, args, in_parallel)
-        elif kind.name in _SIMPLE:
-            call = _SIMPLE[kind.name](repr(node_label(node)), args, list(map(self.node, node.children)))
-        else:
-            call = getattr(self, f"_{kind.name}")(node, repr(node_label(node)), args)
-        call.comments[:0] = [*node.comments, *filter(None, [node.remark])]
-        return call
-
-    def goal(self, name: str) -> Call:
-        behaviours = [node for _, node in self.scope.behaviours[name]]
-        behaviours.sort(key=lambda node: -_values(node)["specificity"])
-        return _chain("Selector", repr(f"goal {name}"), True, list(map(self.node, behaviours)))
-
-    def _step(self, node: Node, args: _Args, in_parallel: bool) -> Call:
-        wrappers = [*_PERSISTENCE[args["persistent"]], *["FailureIsSuccess"] * args["ignore_failure"]]
-        name, call = repr(node_label(node)), self.node(node.children[0])
-        for wrapper in wrappers:
-            call = _decorator(wrapper, name, call)
-        if args["effect_only"] and not in_parallel:
-            return Call("Parallel", [name, "successes=0", "failures=0", "uncounted=[0]"], children=[call])
-        return call
-
-    def _concurrent(self, node: Node, name: str, successes: int | str, failures: int | str) -> Call:
-        steps = sorted(node.children, key=lambda child: -_modifiers(child)["priority"])
-        uncounted = [position for position, step in enumerate(steps) if _modifiers(step)["effect_only"]]
-        counted = len(steps) - len(uncounted)
-        arguments = [name, f"successes={_count(successes, counted)}", f"failures={_count(failures, counted)}"]
-        arguments += [f"uncounted={uncounted}"] if uncounted else []
-        return Call("Parallel", arguments, children=[self.node(step, in_parallel=True) for step in steps])
-
-    def _parallel(self, node: Node, name: str, args: _Args) -> Call:
-        return self._concurrent(node, name, args["successes"], args["failures"])
-
-    def _behaviour(self, node: Node, name: str, args: _Args) -> Call:
-        if args["steps"] == "parallel":
-            return _guarded(name, args, self._concurrent(node, "'steps'", args["needed"], "all"))
-        steps = list(node.children)
-        ends = [end for end, step in enumerate(steps, start=1) if not _modifiers(step)["effect_only"]]
-        if (needed := _count(args["needed"], len(ends))) < len(ends):
-            del steps[ends[needed - 1] :]
-        return _guarded(name, args, _chain("Sequence", "'steps'", True, list(map(self.node, steps))))
-
-    def _tag(self, node: Node, name: str, args: _Args) -> Call:
-        masks = [each for each in map(_values, self.scope.masks) if each["tag"] == args["name"]]
-        masked = " or ".join(python_expression(mask["when"]) for mask in masks)
-        context = [f"context=lambda: not ({masked})"] if masks else []
-        return Call("Guard", [name, *context], self.node(node.children[0]))
-
-    def _call(self, node: Node, name: str, args: _Args) -> Call:
-        return Call(self.builder("subtree", args["subtree"]), [_AGENT])
-
-    def _impulse(self, node: Node, name: str, args: _Args) -> Call:
-        return _guarded(name, {"precondition": args["when"]}, self._call(node, name, args))
-
-    def _subgoal(self, node: Node, name: str, args: _Args) -> Call:
-        return Call(self.builder("goal", args["name"]), [_AGENT])
+def call_for(plan: Plan, whole: TreePlan, builder: Callable[[Definition], str]) -> Call:
+    """`builder` names the function that builds a subtree or a goal."""
+    if plan.operator == "call":
+        call = Call(builder(plan.args["definition"]), [_AGENT])
+    else:
+        below = [call_for(child, whole, builder) for child in plan.children]
+        call = _OPERATORS[plan.operator](repr(whole.name(plan)), below, **plan.args)
+    call.comments[:0] = whole.comments(plan)
+    return call
 
 
-def _values(node: Node) -> _Args:
-    return argument_values(node, KINDS_BY_NAME[node.name], {})
+def _leaf(name: str, below: list[Call], kind: NodeKind, args: dict[str, object]) -> Call:
+    given = {key: value for key, value in args.items() if value is not None}
+    return Call("Leaf", [repr(kind.name), _AGENT, *([repr(given)] if given else [])])
 
 
-def _modifiers(node: Node) -> _Args:
-    return _values(node if node.name == "step" else Node("step"))
+def _chain(name: str, below: list[Call], goes_on: int, memory: bool) -> Call:
+    kind = "Sequence" if goes_on == SUCCESS else "Selector"
+    return Call(f"py_trees.composites.{kind}", [name, f"{memory=}"], children=below)
 
 
-def _count(written: int | str, most: int) -> int:
-    return min(most, {"all": most, "any": 1}[written] if isinstance(written, str) else written)
+def _parallel(name: str, below: list[Call], successes: int, failures: int, optional: list[bool]) -> Call:
+    uncounted = [position for position, each in enumerate(optional) if each]
+    arguments = [name, f"{successes=}", f"{failures=}", *([f"{uncounted=}"] if uncounted else [])]
+    return Call("Parallel", arguments, children=below)
 
 
-def _function(source: Value) -> str:
-    return f"lambda: {python_expression(source)}"
+def _map(name: str, below: list[Call], statuses: tuple[int, int, int]) -> Call:
+    call = below[0]
+    for kind in _DECORATORS[statuses[:2]]:
+        call = Call(f"py_trees.decorators.{kind}", [name], call)
+    return call
 
 
-def _chain(kind: str, name: str, memory: bool, children: list[Call]) -> Call:
-    return Call(f"py_trees.composites.{kind}", [name, f"memory={memory}"], children=children)
+def _loop(name: str, below: list[Call], goes_on: int, times: int) -> Call:
+    kind, count = ("Repeat", "num_success") if goes_on == SUCCESS else ("Retry", "num_failures")
+    return Call(f"py_trees.decorators.{kind}", [name, f"{count}={times}"], below[0])
 
 
-def _decorator(kind: str, name: str, child: Call, *arguments: str) -> Call:
-    return Call(f"py_trees.decorators.{kind}", [name, *arguments], child)
+def _function(expression: Expression) -> str:
+    return f"lambda: {python_expression(expression)}"
 
 
-def _guarded(name: str, args: _Args, child: Call) -> Call:
-    given = [key for key in ("precondition", "success", "context") if args.get(key) is not None]
-    return Call("Guard", [name, *(f"{key}={_function(args[key])}" for key in given)], child)
+def _status(status: int) -> str:
+    return f"Status.{STATUS_NAMES[status].upper()}"
 
 
-def _shuffled(name: str, goes_on: str, args: _Args, children: list[Call]) -> Call:
-    weights = list(args["weights"] or [1] * len(children))
-    return Call("Shuffled", [name, _AGENT, f"goes_on=Status.{goes_on}", f"{weights=}"], children=children)
-
-
-def _switch(name: str, args: _Args, children: list[Call]) -> Call:
-    on = args["on"]
-    if args["cases"] is not None:
-        on = 1 + list(map(value_text, args["cases"])).index(value_text(on))
-    return Call("Switch", [name, f"on={_function(on)}"], children=children)
-
-
-def _cooldown(name: str, args: _Args, children: list[Call]) -> Call:
-    after = "[Status.SUCCESS]" if args["after"] == "success" else "[Status.SUCCESS, Status.FAILURE]"
-    return Call("Cooldown", [name, _AGENT, f"ticks={args['ticks']}", f"after={after}"], children[0])
-
-
-def _wait(name: str, args: _Args, children: list[Call]) -> Call:
-    if args["until"] is None:
-        return Call("py_trees.behaviours.Running", [name])
-    return Call("Check", [name, _function(args["until"]), "otherwise=Status.RUNNING"])
-
-
-_SIMPLE: dict[str, Callable[[str, _Args, list[Call]], Call]] = {
-    "selector": lambda name, args, below: _chain("Selector", name, args["memory"], below),
-    "sequence": lambda name, args, below: _chain("Sequence", name, args["memory"], below),
-    "random_selector": lambda name, args, below: _shuffled(name, "FAILURE", args, below),
-    "random_sequence": lambda name, args, below: _shuffled(name, "SUCCESS", args, below),
-    "time_selector": lambda name, args, below: Call(
-        "TimeSelector", [name, _AGENT, f"lengths={list(args['lengths'])}"], children=below
+_OPERATORS: dict[str, Callable[..., Call]] = {
+    "leaf": _leaf,
+    "constant": lambda name, _, status: Call(f"py_trees.behaviours.{STATUS_NAMES[status].title()}", [name]),
+    "test": lambda name, _, expression: Call("Check", [name, _function(expression)]),
+    "set": lambda name, _, key, expression: Call("Assign", [name, _AGENT, repr(key), _function(expression)]),
+    "spawn": lambda name, _, goal, limit: Call("Spawn", [name, _AGENT, repr(goal), f"{limit=}"]),
+    "chain": _chain,
+    "shuffle": lambda name, below, goes_on, weights: Call(
+        "Shuffled", [name, _AGENT, f"goes_on={_status(goes_on)}", f"weights={list(weights)}"], children=below
     ),
-    "switch": _switch,
-    "not": lambda name, args, below: _decorator("Inverter", name, below[0]),
-    "force": lambda name, args, below: _decorator(
-        "FailureIsSuccess" if args["status"] == "success" else "SuccessIsFailure", name, below[0]
+    "parallel": _parallel,
+    "switch": lambda name, below, expression: Call(
+        "Switch", [name, f"on={_function(expression)}"], children=below
     ),
-    "repeat": lambda name, args, below: _decorator("Repeat", name, below[0], f"num_success={args['times']}"),
-    "retry": lambda name, args, below: _decorator("Retry", name, below[0], f"num_failures={args['times']}"),
-    "until": lambda name, args, below: _decorator(
-        "FailureIsRunning" if args["status"] == "success" else "SuccessIsRunning", name, below[0]
+    "phases": lambda name, below, lengths: Call(
+        "TimeSelector", [name, _AGENT, f"lengths={list(lengths)}"], children=below
     ),
-    "once": lambda name, args, below: _decorator(
-        "OneShot", name, below[0], "policy=py_trees.common.OneShotPolicy.ON_COMPLETION"
+    "map": _map,
+    "loop": _loop,
+    "counter": lambda name, below, times: Call("Counter", [name, f"{times=}"], *below),
+    "timeout": lambda name, below, ticks: Call("Timeout", [name, _AGENT, f"{ticks=}"], *below),
+    "delay": lambda name, below, ticks: Call("Delay", [name, _AGENT, f"{ticks=}"], *below),
+    "cooldown": lambda name, below, ticks, after: Call(
+        "Cooldown", [name, _AGENT, f"{ticks=}", f"after=[{', '.join(map(_status, after))}]"], *below
     ),
-    "counter": lambda name, args, below: Call("Counter", [name, f"times={args['times']}"], below[0]),
-    "timeout": lambda name, args, below: Call("Timeout", [name, _AGENT, f"ticks={args['ticks']}"], below[0]),
-    "delay": lambda name, args, below: Call("Delay", [name, _AGENT, f"ticks={args['ticks']}"], below[0]),
-    "cooldown": _cooldown,
-    "log": lambda name, args, below: Call("Log", ["'log'", _AGENT, repr(args["message"])], below[0]),
-    "guard": lambda name, args, below: _guarded(name, args, below[0]),
-    "test": lambda name, args, below: Call("Check", [name, _function(args["that"])]),
-    "set": lambda name, args, below: Call("Assign", [name, _AGENT, repr(args["key"]), _function(args["to"])]),
-    "succeed": lambda name, args, below: Call("py_trees.behaviours.Success", [name]),
-    "fail": lambda name, args, below: Call("py_trees.behaviours.Failure", [name]),
-    "wait": _wait,
-    "spawngoal": lambda name, args, below: Call(
-        "Spawn", [name, _AGENT, repr(args["name"]), f"limit={args['limit']}"]
+    "once": lambda name, below: Call(
+        "py_trees.decorators.OneShot", [name, "policy=py_trees.common.OneShotPolicy.ON_COMPLETION"], *below
     ),
-    "subtree": lambda name, args, below: below[0],
+    "log": lambda name, below, message: Call("Log", ["'log'", _AGENT, repr(message)], *below),
 }

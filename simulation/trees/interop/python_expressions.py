@@ -1,7 +1,6 @@
 """Expressions as Python, over the helpers in py_trees_parts.py."""
 
-from simulation.trees.expressions import TIME, Expression, Operation, parse_expression
-from simulation.trees.model import Value
+from simulation.trees.expressions import TIME, Expression, Operation
 
 _FUNCTIONS = {
     "/": "divide",
@@ -13,17 +12,13 @@ _FUNCTIONS = {
 }
 
 
-def python_expression(source: Value) -> str:
-    return _python(parse_expression(source), nested=False)
-
-
-def _python(expression: Expression, *, nested: bool) -> str:
+def python_expression(expression: Expression, *, nested: bool = False) -> str:
     if not isinstance(expression, Operation):
         if isinstance(expression, str):
             return "agent.time" if expression == TIME else f"agent[{expression!r}]"
         return repr(expression)
     operator = expression.operator
-    operands = [_python(each, nested=operator not in _FUNCTIONS) for each in expression.operands]
+    operands = [python_expression(each, nested=operator not in _FUNCTIONS) for each in expression.operands]
     if operator in _FUNCTIONS:
         return f"{_FUNCTIONS[operator]}({', '.join(operands)})"
     text = f"not {operands[0]}" if operator == "not" else f" {operator} ".join(operands)

@@ -2,21 +2,22 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
 from simulation.errors import InputError
-from simulation.trees.expansion_check import pool_limits
 from simulation.trees.foreign import BUILT_IN, PREFIX, SCRIPT_ATTRIBUTES, foreign_cause
 from simulation.trees.interop.boxes import printable
 from simulation.trees.interop.counterparts import line_of
-from simulation.trees.interop.python_calls import Call, Calls
+from simulation.trees.interop.python_calls import Call, call_for
 from simulation.trees.interop.unknown_kinds import unknown_kinds
 from simulation.trees.language import KEY, KINDS_BY_NAME, MASK, PARAMETER
 from simulation.trees.model import Tree
 from simulation.trees.parameters import bind
-from simulation.trees.scope import Scope
+from simulation.trees.plan import Definition
+from simulation.trees.planner import plan_tree
 from simulation.trees.vocabulary import Vocabulary
 
 _DEEPEST_CALL = 8
@@ -79,9 +80,8 @@ _SCRIPT = """if __name__ == "__main__":
 def to_py_trees(tree: Tree, vocabulary: Vocabulary) -> str:
     vocabulary = _with_unknown_leaves(tree, vocabulary)
     tree = _checked(tree, vocabulary)
-    limits = pool_limits(tree, Scope(tree, vocabulary.keys))
     module = _Module(bind(tree), vocabulary)
-    bot = module.bot(limits)
+    bot = module.bot()
     builders = module.builders()
     names = _names_in("\n".join([bot, *builders]))
     parts = list(_parts_for(names))
@@ -116,31 +116,30 @@ def _with_unknown_leaves(tree: Tree, vocabulary: Vocabulary) -> Vocabulary:
 
 class _Module:
     def __init__(self, tree: Tree, vocabulary: Vocabulary) -> None:
-        self.tree, self.vocabulary = tree, vocabulary
-        self.scope = Scope(tree, vocabulary.keys)
-        self.calls = Calls(vocabulary, self.scope, self._builder)
-        self.names: dict[tuple[str, str], str] = {}
+        self.plan, self.vocabulary = plan_tree(tree, vocabulary, uncalled=True), vocabulary
+        self.names: dict[Definition, str] = {}
         self.branches: list[tuple[str, Call]] = []
 
-    def bot(self, limits: dict[str, int]) -> str:
-        keys = [dict(node.args) for node in self.tree.definitions if node.name == KEY.name]
-        blackboard = {key["name"]: key.get("default", _ZEROS[str(key.get("type", "int"))]) for key in keys}
+    def bot(self) -> str:
+        own_keys = self.plan.keys[len(self.vocabulary.keys) :]
+        blackboard = {key.name: key.default or _ZEROS[key.type] for key in own_keys}
+        limits = Counter(goal for goal, _ in self.plan.pool)
         goals = "".join(
-            _PLACES.format(goal=goal, builder=self._builder("goal", goal), limit=limit)
+            _PLACES.format(goal=goal, builder=self._builder(("goal", goal)), limit=limit)
             for goal, limit in limits.items()
         )
         return _BOT.format(blackboard=blackboard, goals=goals, spawned=_SPAWNED if limits else "")
 
     def builders(self) -> list[str]:
-        bodies = [("create_root", self.calls.node(self.tree.root))]
-        for name, (_, node) in self.scope.subtrees.items():
-            bodies.append((self._builder("subtree", name), self.calls.node(node)))
-        bodies += [(self._builder("goal", name), self.calls.goal(name)) for name in self.scope.behaviours]
-        functions = [self._function(*each) for each in bodies]
+        plans = {self._builder(definition): plan for definition, plan in self.plan.definitions.items()}
+        functions = [
+            self._function(name, call_for(plan, self.plan, self._builder))
+            for name, plan in {"create_root": self.plan.root, **plans}.items()
+        ]
         return functions + [self._function(*each) for each in self.branches]  # Branches add branches.
 
     def tables(self, code: str) -> str:
-        names = {node.name for node in self.tree.walk()} - KINDS_BY_NAME.keys()
+        names = {node.name for node in self.plan.tree.walk()} - KINDS_BY_NAME.keys()
         leaves = {
             leaf.name: "" if leaf.opcode is None else leaf.help
             for leaf in self.vocabulary.leaves
@@ -149,11 +148,10 @@ class _Module:
         keys = {key.name: key.help for key in self.vocabulary.keys if f"agent[{key.name!r}]" in code}
         return "\n".join([*_table("LEAVES", leaves), *_table("KEYS", keys)])
 
-    def _builder(self, what: str, name: str) -> str:
-        if (what, name) not in self.names:
-            plain = re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII)
-            self.names[what, name] = f"{what}_{name if plain else len(self.names) + 1}"
-        return self.names[what, name]
+    def _builder(self, definition: Definition) -> str:
+        what, name = definition
+        plain = re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII)
+        return self.names.setdefault(definition, f"{what}_{name if plain else len(self.names) + 1}")
 
     def _function(self, name: str, body: Call) -> str:
         return "\n".join([f"def {name}(agent: Agent) -> Behaviour:", *self._lines(body, "return ", "", 1, 1)])

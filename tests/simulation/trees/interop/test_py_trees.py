@@ -2,6 +2,7 @@ import ast
 import subprocess
 import sys
 from random import Random
+from zlib import crc32
 
 import pytest
 from py_trees.common import Status
@@ -54,27 +55,52 @@ def assert_alike(tree, seed):
     theirs = list(ticks_on_py_trees(tree, seed, x, scripts))
     assert [calls for calls, _ in theirs] == [calls for calls, _ in ours], to_text(tree)
     assert theirs[-1][1] == ours[-1][1], to_text(tree)
+    return [calls for calls, _ in ours]
 
 
-@pytest.mark.parametrize("first", range(0, 1_000, 250))
-def test_py_trees_ticks_a_thousand_random_trees_as_the_kernel_does(first):
-    used = set()
+@pytest.mark.parametrize(
+    ("first", "checksum"), [(0, 1168666051), (250, 3528155385), (500, 3577721731), (750, 2301349461)]
+)
+def test_py_trees_ticks_a_thousand_random_trees_as_the_kernel_does(first, checksum):
+    """Both start from the planner, so only the checksum of the released ticks shows a change in that."""
+    used, ticks = set(), []
     for seed in range(first, first + 250):
         tree = random_tree(seed)
-        assert_alike(tree, seed)
+        ticks += assert_alike(tree, seed)
         used |= {node.name for node in tree.root.walk()}
     assert used >= {kind.name for kind in NODES}
+    assert crc32("\n".join(ticks).encode()) == checksum
 
 
 def test_a_switch_halts_the_child_that_it_leaves():
     assert_alike(parse_text('switch(on="time % 2 + 1")\n  walk\n  walk'), 1)
 
 
-def test_the_deepest_tree_exports_and_ticks():
+@pytest.mark.parametrize(
+    ("name", "args"),
+    [
+        ("step", {"persistent": "when_fails", "ignore_failure": True}),
+        ("guard", {"precondition": "x > -2", "success": "x > 2", "context": "x > -2"}),
+    ],
+)
+def test_the_deepest_tree_exports_and_ticks(name, args):
     node = Node("walk")
     for _ in range(MAX_DEPTH - 1):
-        node = Node("step", (node,), (("persistent", "when_fails"), ("ignore_failure", True)))
+        node = Node(name, (node,), tuple(args.items()))
     assert_alike(Tree(node), 1)
+
+
+def test_the_module_keeps_names_comments_and_every_subtree():
+    tree = parse_text(
+        "sequence(memory=true)\n  call(subtree=eat)  # first\n"
+        "subtree(name=eat)\n  # slowly\n  guard(context=true)\n    a\n"
+        "subtree(name=spare)\n  b"
+    )
+    text, module = export(tree, "py_trees"), loaded(tree)
+    assert all(part in text for part in ("# first", "# slowly", "subtree_eat(agent),"))
+    bot = module["Bot"](dict.fromkeys("ab", lambda memory: True))
+    assert (bot.root.memory, bot.root.children[0].name) == (True, "guard(context=true)")
+    assert module["subtree_spare"](bot).name == "b"
 
 
 @pytest.mark.parametrize("name", game_names())
