@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
+from bt_studio.exports.files import new_file
 from evolution.rivals import Rival, rival, split_names
 from evolution.settings import split_settings
 from simulation.errors import InputError, quoted
@@ -90,7 +91,8 @@ def output(options: Options) -> Path | None:
         raise InputError("is a folder; name a file", source=str(path))
     if not os.access(path.parent, os.F_OK):
         raise InputError("cannot be written: its folder does not exist", source=str(path))
-    if not os.access(path if os.access(path, os.F_OK) else path.parent, os.W_OK):
+    changed = [path] if _is_stream(path) else [path, Path(os.path.realpath(path)).parent]
+    if any(os.access(each, os.F_OK) and not os.access(each, os.W_OK) for each in changed):
         raise InputError("cannot be written: permission denied", source=str(path))
     if os.access(path, os.F_OK) and any(path.samefile(each) for each in _inputs(options)):
         raise InputError(
@@ -114,6 +116,12 @@ def write_tree(path: Path, tree: Tree) -> None:
 
 def write_output(path: Path, data: bytes) -> None:
     try:
-        path.write_bytes(data)
+        with path.open("wb") if _is_stream(path) else new_file(path, overwrite=True, private=False) as file:
+            file.write(data)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", source=str(path)) from None
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device, such as /dev/null, holds nothing to lose and must not be replaced."""
+    return os.access(path, os.F_OK) and not path.is_file()

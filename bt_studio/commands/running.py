@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,6 +59,12 @@ def _keep_best(run: Run, out: Path | None) -> Tree:
     return best
 
 
+def _spare_name(out: Path, run: Run) -> Path:
+    """An unfinished result replaces no file."""
+    marks = chain(["", f".run-{run.pk}"], (f".run-{run.pk}-{number}" for number in count(2)))
+    return next(path for mark in marks if not (path := out.with_stem(out.stem + mark)).is_file())
+
+
 def _checked_name(name: str) -> str:
     longest = Run._meta.get_field("name").max_length
     if longest and len(name) > longest:
@@ -83,8 +90,9 @@ def _finished(run: Run, threads: int | None, out: Path | None) -> Run:
     except KeyboardInterrupt:
         print(f"Run {run.pk} is paused. Resume it from its page in the studio.", file=sys.stderr)
         if out and run.generations.exists():
-            _keep_best(run, out)
-            print(f"Its best tree so far is in {out}.", file=sys.stderr)
+            beside = _spare_name(out, run)
+            _keep_best(run, beside)
+            print(f"Its best tree so far is in {beside}.", file=sys.stderr)
         raise
     if run.status == Status.FAILED:
         raise CommandError(f"run {run.pk} failed after {run.generations_done} generations: {run.error}")
