@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from evolution.draws import Draws
 from evolution.fixtures import Fixtures
+from evolution.held_out import score_trees
+from evolution.intervals import mean_interval
 from evolution.results import Gains, HeldOut
-from simulation.evaluation import Evaluator, Job, Judge, summarise
+from simulation.evaluation import Evaluator, Job, Judge
 from simulation.game import Outcomes, Scenarios
 from simulation.schema import Json, Schema
 from simulation.trees import Program, Tree
@@ -109,16 +111,17 @@ class Objective(ABC, Generic[TaskType]):
         return np.array([measure.score]), np.array([measure.fitness])
 
     def test(self, tree: Tree, seed: int, evaluator: Evaluator) -> HeldOut | None:
-        """Its scores and the baseline's in games that no search sees."""
+        """Its scores and the baseline's on seeds that no search sees."""
         game, fixtures = self.game, self.fixtures
         trees = (tree, game.built_in_trees()[game.baseline])
-        outcomes = evaluator.run(fixtures.jobs(trees, fixtures.unseen(seed)))
-        best, baseline = fixtures.by_tree(outcomes)
-        against = zip(fixtures.names, outcomes, strict=False) if len(fixtures.names) > 1 else ()
+        best, baseline = score_trees(fixtures, trees, fixtures.unseen(seed), evaluator)
+        against = zip(fixtures.names, best.by_opponent(), strict=True) if len(fixtures.names) > 1 else ()
         return HeldOut(
-            best=summarise(game, best),
-            baseline=summarise(game, baseline),
-            by_opponent=[(name, summarise(game, games)) for name, games in against],
+            best=best.summary(),
+            baseline=baseline.summary(),
+            by_opponent=[(name, games.summary()) for name, games in against],
+            coverage=best.coverage(),
+            interval=mean_interval(best.outcomes["score"], best.count.weights),
             unseen_maps=fixtures.on_unseen_maps,
             is_fitness=self.fitness_is_score,
         )

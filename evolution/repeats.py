@@ -43,7 +43,8 @@ def count_games(game: Game, series: Sequence[Scenarios], *trees: Played) -> Coun
     Games that coincide at a start where others differ are independent draws, so they all count.
     """
     games = np.concatenate([each.games for each in series])
-    opponents = np.repeat(range(len(series)), [len(each) for each in series])
+    named = [each.opponent for each in series]  # One that is named twice has two shares.
+    opponents = np.repeat([named.index(each) for each in named], [len(each) for each in series])
     starts = (games["map"] * len(series) + opponents) * 2 + games["side"]
     _, firsts, start_of, sizes = np.unique(starts, return_index=True, return_inverse=True, return_counts=True)
     alike = sizes > 1
@@ -60,7 +61,8 @@ def count_games(game: Game, series: Sequence[Scenarios], *trees: Played) -> Coun
     # Different games can all end alike, as when each reaches the top score, so a few are looked into.
     if any(map(is_one_game, np.flatnonzero(alike)[:_STARTS_CHECKED].tolist())):
         weights[alike[start_of]] = 0
-        weights[firsts[alike]] = 1 if alike[sizes > 1].all() else sizes[alike]
+        shares = np.array([named.count(each) for each in named])[opponents[firsts]]
+        weights[firsts[alike]] = (shares if alike[sizes > 1].all() else sizes)[alike]
     return Count(weights)
 
 

@@ -5,8 +5,26 @@ from simulation.schema import Schema
 from simulation.trees.model import Scalar
 
 
+class Coverage(Schema):
+    """Which games a tree was tested in."""
+
+    distinct: int
+    repeats: int
+    """Games in which a new seed made no difference."""
+    unseen: bool
+    """Whether training can have played none of them."""
+    maps: str
+    """In words. Empty in a game without maps."""
+
+    def text(self, against: str = "") -> str:
+        kinds = ["distinct"] * bool(self.repeats) + ["unseen"] * self.unseen
+        games = " ".join([f"{self.distinct:,}", *kinds, "game" if self.distinct == 1 else "games"])
+        where = f" on {self.maps}" if self.maps else ""
+        return games + against + where + ("" if self.unseen else ", which the search may have played too")
+
+
 class HeldOut(Schema):
-    """The best tree and the game's baseline on the same games, which selection never saw."""
+    """The best tree and the game's baseline on the same new seeds. A repeated game counts once."""
 
     best: Summary
     baseline: Summary
@@ -16,6 +34,16 @@ class HeldOut(Schema):
     """If not, only the games' seeds are new."""
     is_fitness: bool
     """Whether these scores are on the scale of the run's fitness."""
+    coverage: Coverage | None = None
+    """The best tree's. Version 0.1.0 stored none, and counted every repeat."""
+    interval: tuple[float, float] | None = None
+    """The 95% interval of the best tree's mean, if there are enough distinct games."""
+
+    def games_text(self, against: str = "") -> str:
+        if self.coverage:
+            return self.coverage.text(against)
+        where = "maps kept out of training" if self.unseen_maps else "new seeds"
+        return f"{self.best.games:,} games{against} on {where}, not checked for repeats"
 
 
 class Gain(Schema):
@@ -38,7 +66,7 @@ class Gains(Schema):
     training: Gain | None
     """The mean over the sources that the search saw."""
     held_out: Gain | None
-    """The mean over the other sources if there are any; for score or wins, over unseen games."""
+    """The mean over the other sources if there are any; for score or wins, over the test's games."""
     sources: list[SourceGain]
 
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 from pydantic import SerializeAsAny, field_validator, model_validator
 
 from evolution.fixtures import Fixtures
+from evolution.map_split import split_maps
 from evolution.methods import DEFAULT_METHOD, SEARCHES
 from evolution.objective import Objective, Task
 from evolution.objectives.registry import OBJECTIVES
@@ -18,7 +19,7 @@ from evolution.settings import Settings
 from evolution.stopping.settings import StopSettings
 from evolution.upgrades import upgraded_spec
 from simulation.errors import InputError, known_name, reading
-from simulation.files import MapFile, maps_in_range
+from simulation.files import MapFile
 from simulation.game import Game
 from simulation.games import game_class, load_game
 from simulation.recording import Seed
@@ -78,6 +79,7 @@ class RunSpec(Schema):
         maps: Sequence[MapFile] = (),
         map_range: str | None = None,
         test_map_range: str | None = None,
+        test_maps: Sequence[MapFile] | None = None,
         opponent_tree: Tree | None = None,
         seed_trees: Sequence[str] = (),
         tree_name: str = "",
@@ -88,11 +90,14 @@ class RunSpec(Schema):
 
         `settings` are the game's, the method's, the objective's and the stop rules'. `opponent` names bots or
         built-in trees, with commas between; or it is any name for `opponent_tree`.
+        Without `test_map_range` or `test_maps`, it is tested on other maps than it trains on, if it can be.
         """
         kind, task = game_class(game), task or Scoring()
         method = known_name("method", method or DEFAULT_METHOD, SEARCHES, field="method")
         chosen = Settings.settled(kind, method, OBJECTIVES[task.objective], settings or {})
-        training_maps, test_maps = _split_maps(maps or kind.built_in_maps(), map_range, test_map_range)
+        if OBJECTIVES[task.objective].mimics:
+            test_maps = test_maps or ()  # Its gameplays decide the maps.
+        training_maps, test_maps = split_maps(kind, maps, map_range, test_map_range, test_maps)
         loaded = load_game(game, chosen.game, training_maps)
         rivals = _rivals(loaded, opponent, opponent_tree)
         check_mix(rivals, SEARCHES[method].Settings.checked(chosen.method).games)
@@ -201,22 +206,6 @@ def _rivals(game: Game, opponent: str | Sequence[Rival] | None, tree: Tree | Non
     if not isinstance(opponent, str | None):
         return list(opponent)
     return [rival(game, opponent, tree)] if tree else [rival(game, name) for name in split_names(opponent)]
-
-
-def _split_maps(
-    maps: Sequence[MapFile], for_training: str | None, for_testing: str | None
-) -> tuple[tuple[MapFile, ...], tuple[MapFile, ...]]:
-    """Without a range of its own, training takes the maps that testing leaves."""
-    training = maps_in_range(maps, for_training, "map_range")
-    if not for_testing:
-        return training, ()
-    testing = maps_in_range(maps, for_testing, "test_map_range")
-    unseen = tuple(each for each in training if each not in testing)
-    if for_training and unseen != training:
-        raise InputError("should share no map with the training range", field="test_map_range")
-    if not unseen:
-        raise InputError("leaves no map to train on", field="test_map_range")
-    return unseen, testing
 
 
 def _checked_trees(game: Game, texts: Sequence[str]) -> Iterator[str]:

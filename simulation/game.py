@@ -114,7 +114,7 @@ class Game(ABC):
     takes_maps: ClassVar[bool] = True
     """If not, its one built-in map is a name and no more."""
     held_out_games: ClassVar[int] = 1_000
-    """How many unseen games a run's result is scored on."""
+    """How many games are played to score a run's result."""
     ticks_per_second: ClassVar[int]
     features: ClassVar[tuple[str, ...]]
     """The names of the columns of a snapshot."""
@@ -263,6 +263,11 @@ class Game(ABC):
     @classmethod
     def built_in_maps(cls) -> tuple[MapFile, ...]:
         return tuple(MapFile(name=name, text=text) for name, text in _shipped(cls.__module__, "maps"))
+
+    @classmethod
+    def further_maps(cls) -> tuple[MapFile, ...]:
+        """Maps to test runs on, like the built-in ones but none of them, if the game can make any."""
+        return ()
 
     @classmethod
     def built_in_trees(cls) -> dict[str, Tree]:

@@ -7,6 +7,7 @@ from bt_studio.commands.base import Report
 from bt_studio.commands.running import run_here
 from bt_studio.commands.wording import counted, gain_text, stopping_lines, summary_text, tuned_lines
 from evolution.methods import DEFAULT_TUNER
+from evolution.repeats import repeats_text
 from evolution.results import HeldOut, TuningReport
 from evolution.spec import RunSpec
 from simulation.errors import InputError, known_name
@@ -33,16 +34,16 @@ def evolve(options: chosen.Options) -> Report:
     }
     if held_out.best.wins is not None:
         data |= {"test_games": held_out.best.games, "test_wins": held_out.best.wins}
-    game = game_class(run.game)
-    maps = "maps kept out of training" if held_out.unseen_maps else "the training maps"
-    setting = game.against(run.opponent) + (f", on {maps}" if game.takes_maps else "")
+    coverage = held_out.coverage
+    assert coverage
+    data |= {f"test_{name}": value for name, value in coverage}
     tuned = TuningReport.checked(run.tuning) if run.tuning else None
     lines = [
         *(tuned_lines(tuned) if tuned else [to_text(best)]),
         f"Run {run.pk}: {counted(run.generations_done, 'generation')} and {run.games:,} games"
         f" in {seconds:.1f} s.",
         *stopping_lines(run.stopping),
-        f"On {held_out.best.games:,} unseen games{setting}:",
+        f"On {coverage.text(game_class(run.game).against(run.opponent))}:",
         f"  this tree ({counted(best.size, 'node')}): {summary_text(held_out.best)}",
         *(f"    against {name}: {summary_text(games)}" for name, games in held_out.by_opponent),
         f"  the baseline: {summary_text(held_out.baseline)}",
@@ -50,6 +51,8 @@ def evolve(options: chosen.Options) -> Report:
     if tuned and tuned.held_out:
         data["tuning"] = run.tuning
         lines.append(f"  its {tuned.goal}: {gain_text(tuned.held_out)}")
+    if coverage.repeats:
+        lines.append(repeats_text(coverage.distinct, coverage.repeats))
     return Report(data, "\n".join(lines))
 
 

@@ -89,7 +89,7 @@ class ComparisonViewSet(StrictViewSet[Any]):
     )
     @action(detail=False)
     def scores(self, request: Request) -> Response:
-        """Plays each run's best tree on the same unseen seeds."""
+        """Plays each run's best tree on the same seeds, which no run trains on."""
         asked = self._query(serializers.ScoresQuerySerializer)
         played = distributions(chosen_sides(request.user, asked["runs"]), asked["games"])
         return Response(serializers.DistributionsSerializer({"runs": played}).data)

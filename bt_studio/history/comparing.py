@@ -13,6 +13,7 @@ from django.http import Http404
 from bt_studio.projects.access import Visitor, visible
 from bt_studio.runs.models import Generation, Run
 from bt_studio.trees.differences import Line, compare
+from evolution.map_split import maps_text
 from evolution.mining.forest import Forest, pattern_of
 from evolution.mining.maximal import maximal_subtrees
 from evolution.mining.settings import MiningSettings
@@ -47,7 +48,7 @@ class Side:
         run = self.run
         named = {"game": run.game, "method": run.method, "opponent": run.opponent, "maps": run.maps}
         if self.spec.test_maps:
-            named["test maps"] = ", ".join(each.name for each in self.spec.test_maps)
+            named["test maps"] = maps_text(self.spec.test_maps)
         if self.spec.search.tunes:
             named["tuned tree"] = self.spec.tree_name
         elif self.spec.seed_trees:

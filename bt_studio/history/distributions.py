@@ -1,4 +1,4 @@
-"""The best trees of some runs, played on the same unseen seeds."""
+"""The best trees of some runs, played on the same seeds, which no run trains on."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 from bt_studio.history.comparing import Side, obstacles
 from bt_studio.kernels import warm_up
+from evolution.held_out import Scored, score_trees, shared_weights
 from evolution.intervals import mean_interval
-from simulation.evaluation import Evaluator, Summary, summarise
+from evolution.results import Coverage
+from simulation.evaluation import Evaluator, Summary
 from simulation.trees import Tree
 
 USUAL_GAMES = 100
@@ -28,6 +30,7 @@ class Distribution(NamedTuple):
     run: int
     summary: Summary
     scores: NDArray[np.float64]
+    coverage: Coverage
     gap: Gap | None
 
 
@@ -39,19 +42,22 @@ def distributions(sides: Sequence[Side], games: int) -> list[Distribution]:
     def gap(side: Side) -> Gap | None:
         if reference not in played or side is reference or any(obstacles(side, reference)):
             return None
-        gaps = played[side].scores - played[reference].scores
-        interval = mean_interval(gaps)
-        return Gap(float(gaps.mean()), *interval) if interval else None
+        gaps = played[side].outcomes["score"] - played[reference].outcomes["score"]
+        weights = shared_weights(played[side], played[reference])
+        interval = mean_interval(gaps, weights)
+        return Gap(float(np.average(gaps, weights=weights)), *interval) if interval else None
 
-    return [each._replace(gap=gap(side)) for side, each in played.items()]
+    return [
+        Distribution(side.run.pk, each.summary(), each.counted()["score"], each.coverage(), gap(side))
+        for side, each in played.items()
+    ]
 
 
-def _played(side: Side, tree: Tree, games: int) -> Distribution:
+def _played(side: Side, tree: Tree, games: int) -> Scored:
     warm_up(side.run.game)
     game = side.spec.load_test_game()
     # In one order, so that two mixes of the same opponents give each the same seeds.
     rivals = sorted(side.spec.rivals, key=lambda each: each.tree or each.name)
     fixtures = side.spec.model_copy(update={"rivals": rivals}).fixtures(game)
     scenarios = [each[: games // len(rivals)] for each in fixtures.unseen(_SEED)]
-    [outcomes] = fixtures.by_tree(Evaluator(game).run(fixtures.jobs([tree], scenarios)))
-    return Distribution(side.run.pk, summarise(game, outcomes), outcomes["score"], None)
+    return score_trees(fixtures, [tree], scenarios, Evaluator(game))[0]

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from bt_studio.history.comparing import MAX_RUNS
 from bt_studio.history.distributions import USUAL_GAMES
 from bt_studio.projects.rest import ProjectField
-from bt_studio.runs.serializers import ScoresSerializer
+from bt_studio.runs.serializers import CoverageSerializer, ScoresSerializer
 from bt_studio.trees.serializers import DiffLineSerializer, TreeField, TreeTextField
 from evolution.draws import HELD_OUT_GAMES
 from evolution.rivals import MAX_RIVALS
@@ -39,6 +39,9 @@ class EmptiedSerializer(serializers.Serializer[Any]):
 
 class AgainSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(max_length=100, allow_blank=True, default="")
+    ghost = serializers.CharField(
+        allow_null=True, default=None, help_text="The ghost player to make. Default: the old run's, if any."
+    )
     method = serializers.CharField(allow_null=True, default=None)
     opponent = serializers.CharField(allow_null=True, default=None)
     seed = serializers.IntegerField(min_value=0, max_value=MAX_SEED, allow_null=True, default=None)
@@ -125,8 +128,12 @@ class GapSerializer(serializers.Serializer[Any]):
 class DistributionSerializer(serializers.Serializer[Any]):
     run = serializers.IntegerField()
     summary = ScoresSerializer()
-    scores = serializers.ListField(child=serializers.FloatField(), help_text="In the order of the seeds.")
-    gap = GapSerializer(allow_null=True, help_text="To the reference, game by game, if it is comparable.")
+    scores = serializers.ListField(
+        child=serializers.FloatField(), help_text="In the order of the seeds. Repeats count as in `summary`."
+    )
+    coverage = CoverageSerializer()
+    games_text = serializers.CharField(source="coverage.text")
+    gap = GapSerializer(allow_null=True, help_text="To a comparable reference, given 30 distinct games.")
 
 
 class DistributionsSerializer(serializers.Serializer[Any]):

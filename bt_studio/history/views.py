@@ -15,7 +15,7 @@ from bt_studio.history.comparing import MAX_RUNS, Side, chosen_sides, comparison
 from bt_studio.history.filters import filtered
 from bt_studio.history.forms import AgainForm
 from bt_studio.history.pointing import points_to_bin
-from bt_studio.history.repeating import start_child
+from bt_studio.history.repeating import run_again
 from bt_studio.history.serializers import ComparisonSerializer
 from bt_studio.maps.templatetags.games import game_title
 from bt_studio.projects.access import (
@@ -103,9 +103,8 @@ def again(request: HttpRequest, pk: int) -> HttpResponse:
     require_write(request.user, run.project_id)
     form = AgainForm(run, request.POST if request.method == "POST" else None, request.GET)
     if form.is_valid():
-        name, generation = form.cleaned_data["name"], form.cleaned_data["generation"]
         try:
-            return redirect(start_child(run, form.spec, cast(User, request.user), name, generation))
+            return redirect(run_again(run, cast(User, request.user), **form.changes()))
         except InputError as error:
             add_input_error(form, error)
     return render(request, "history/again.html", {"run": run, "form": form, "nav_section": "runs"})

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from bt_studio.history.repeating import changed_spec, start_child
+from bt_studio.history.repeating import run_again
 from bt_studio.history.rest import BinsOnDestroy, ListsRuns
 from bt_studio.history.serializers import AgainSerializer
 from bt_studio.history.tags import set_tags
@@ -54,9 +54,7 @@ class RunsViewSet(ListsRuns, mixins.RetrieveModelMixin, BinsOnDestroy, Generatio
     @action(detail=True, methods=["post"])
     def again(self, request: Request, pk: str) -> Response:
         """Start a run like this one, with any changes. With `generation`, it is a fork."""
-        parent, changes = self.get_object(), self.read(AgainSerializer)
-        name = changes.pop("name")
-        run = start_child(parent, changed_spec(parent, **changes), self.user, name, changes["generation"])
+        run = run_again(self.get_object(), self.user, **self.read(AgainSerializer))
         return Response(self.get_serializer(run).data, status.HTTP_201_CREATED)
 
     @extend_schema(request=None)

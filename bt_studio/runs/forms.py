@@ -14,6 +14,8 @@ from bt_studio.plain_words import explained, with_labels
 from bt_studio.projects.models import Project
 from bt_studio.trees.seeding import latest_of, seed_arguments
 from evolution.methods import DEFAULT_METHOD, METHODS
+from evolution.objective import Objective
+from evolution.objectives.score import Score
 from evolution.search import SearchSettings
 from evolution.spec import RunSpec
 from evolution.stopping.settings import StopSettings
@@ -64,14 +66,14 @@ class NewRunForm(forms.Form):
     map_range = forms.CharField(
         required=False,
         label="Maps to train on",
-        widget=forms.TextInput({"placeholder": "All"}),
+        widget=forms.TextInput({"placeholder": "All but the test’s"}),
         help_text="Positions among the maps, such as 1-50 or 3,7,10-12.",
     )
     test_map_range = forms.CharField(
         required=False,
         label="Maps to test on",
-        widget=forms.TextInput({"placeholder": "The training maps"}),
-        help_text="Such as 51-80. They are kept out of training.",
+        widget=forms.TextInput({"placeholder": "New ones, if possible"}),
+        help_text="Such as 51-80. Left empty, maps are made or spared for the test where they can be.",
     )
 
     def __init__(self, project: Project, data: QueryDict | None, initial: dict[str, Any]) -> None:
@@ -115,8 +117,10 @@ class NewRunForm(forms.Form):
         )
         self._method_settings = method.Settings.model_json_schema()["properties"]
         self._game_settings = game.Settings.model_json_schema()["properties"]
+        self._objective_settings = objective_fields(Score, game)
+        stop_settings = StopSettings.model_json_schema()["properties"]
         self._settings = (
-            self._method_settings | self._game_settings | StopSettings.model_json_schema()["properties"]
+            self._method_settings | self._objective_settings | self._game_settings | stop_settings
         )
         defaults = {**method.defaults_for(game), **self.chosen_preset.settings}
         if method.runs_on_a_budget and "minutes" in self.chosen_preset.settings:
@@ -129,7 +133,8 @@ class NewRunForm(forms.Form):
         self.fields["opponent"].required = game.has_opponent
 
     def basics(self) -> list[forms.BoundField]:
-        return self._offered("game", "method", "opponent", "map_set", *self._budgets, "name", "seed")
+        settings = (*self._objective_settings, *self._budgets)
+        return self._offered("game", "method", "opponent", "map_set", *settings, "name", "seed")
 
     def groups(self) -> list[Group]:
         size = list(SearchSettings.model_fields)
@@ -206,6 +211,13 @@ def idle_fields(game: Game | type[Game]) -> list[str]:
     """Those that mean nothing in a game without opponents or maps."""
     opponents = () if game.has_opponent else ("opponent", "more_opponents")
     return [*opponents, *(() if game.takes_maps else ("map_set", "map_range", "test_map_range"))]
+
+
+def objective_fields(objective: type[Objective[Any]], game: type[Game]) -> dict[str, Json]:
+    """The schemas of its settings. Only a duel has a choice of goal, and a game's own setting comes first."""
+    idle = {*game.Settings.model_fields, *(() if game.has_winner else ("goal",))}
+    schemas = objective.Settings.model_json_schema()["properties"]
+    return {name: schema for name, schema in schemas.items() if name not in idle}
 
 
 def add_input_error(form: forms.Form, error: InputError) -> None:

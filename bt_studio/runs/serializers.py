@@ -14,6 +14,7 @@ from bt_studio.runs.services import possible_actions
 from bt_studio.trees.serializers import TreeField, TreeTextField
 from evolution.generation import Individual, Packed
 from evolution.mining.forest import pattern_of
+from evolution.results import HeldOut
 from simulation.chance import MAX_SEED
 from simulation.numerals import ungrouped
 from simulation.schema import Json
@@ -27,12 +28,27 @@ class ScoresSerializer(serializers.Serializer[Any]):
     wins = serializers.IntegerField(allow_null=True)
 
 
+class CoverageSerializer(serializers.Serializer[Any]):
+    distinct = serializers.IntegerField(help_text="How many different games were played.")
+    repeats = serializers.IntegerField(help_text="Games in which a new seed made no difference.")
+    unseen = serializers.BooleanField(help_text="Whether training can have played none of them.")
+    maps = serializers.CharField(allow_blank=True, help_text="In words.")
+
+
 class HeldOutSerializer(serializers.Serializer[Any]):
     best = ScoresSerializer()
     baseline = ScoresSerializer()
     by_opponent = serializers.ListField(help_text="For a mix, pairs of an opponent and the best's scores.")
     unseen_maps = serializers.BooleanField(help_text="If not, only the games' seeds are new.")
     is_fitness = serializers.BooleanField(help_text="Whether the scores are on the scale of the fitness.")
+    coverage = CoverageSerializer(allow_null=True, help_text="Null for a score from version 0.1.0.")
+    interval = serializers.ListField(
+        child=serializers.FloatField(), allow_null=True, help_text="The best's mean, at 95%, given 30 games."
+    )
+    games_text = serializers.SerializerMethodField()
+
+    def get_games_text(self, stored: Json) -> str:
+        return HeldOut.checked(stored).games_text()
 
 
 class WaitSerializer(serializers.Serializer[Wait]):
@@ -100,7 +116,9 @@ class NewRunSerializer(serializers.Serializer[Run]):
     settings = serializers.DictField(default=dict, help_text="The game's, the method's and stop rules.")
     map_set = serializers.IntegerField(allow_null=True, default=None, help_text="Default: the built-in maps.")
     map_range = serializers.CharField(allow_null=True, default=None, help_text="To train on, such as 1-50.")
-    test_map_range = serializers.CharField(allow_null=True, default=None, help_text="To test on.")
+    test_map_range = serializers.CharField(
+        allow_null=True, default=None, help_text="Default: maps that are new."
+    )
     seed_trees = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=2**53),
         max_length=2_000,

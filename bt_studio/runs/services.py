@@ -14,6 +14,7 @@ from bt_studio.projects.models import Project
 from bt_studio.runs.leases import FREE
 from bt_studio.runs.models import ACTIVE, Run, Status
 from bt_studio.runs.tasks import wake_worker
+from evolution.map_split import maps_text
 from evolution.runner import spent_by
 from evolution.spec import RunSpec
 from evolution.stopping.referee import EARLY_REASONS, Stopping
@@ -22,7 +23,6 @@ from simulation.errors import InputError
 from simulation.games import game_class
 
 LONGEST_NAME = 90  # It leaves room for a number.
-_LONGEST_MAP_NAME = 40
 _LIFTED: dict[str | None, dict[str, Any]] = {
     "rules": {"stop_when": "never"},
     "minutes": {"minutes": None},
@@ -147,8 +147,7 @@ def unused_name(project: Project, name: str) -> str:
 def _maps_text(spec: RunSpec, map_set: MapSet | None) -> str:
     if spec.maps == (map_set.maps if map_set else game_class(spec.game).built_in_maps()):
         return map_set.name if map_set else "built-in maps"
-    first, last = (Truncator(spec.maps[end].name).chars(_LONGEST_MAP_NAME) for end in (0, -1))
-    return first if len(spec.maps) == 1 else f"{len(spec.maps)} maps, {first} to {last}"
+    return maps_text(spec.maps)
 
 
 def _default_name(spec: RunSpec) -> str:

@@ -17,10 +17,12 @@ from bt_studio.runs.models import Run
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.services import start_run
 from bt_studio.trees.seeding import remember_seeds
+from evolution.map_split import maps_text
 from evolution.methods import SEARCHES, TUNERS
 from evolution.objectives.registry import OBJECTIVES
 from evolution.stopping.settings import StopSettings
 from simulation.errors import InputError, quoted
+from simulation.files import MapFile
 from simulation.game import Game
 from simulation.games import load_game
 from simulation.schema import Schema
@@ -71,7 +73,6 @@ def detail_context(request: HttpRequest, run: Run) -> dict[str, object]:
             "run": RunSerializer(run).data,
             "vocabulary": game.vocabulary.describe(),
             "baseline": game.baseline,
-            "takes_maps": game.takes_maps,
             "watch_url": reverse("recordings:watch", args=[run.pk]),
         },
     }
@@ -88,12 +89,13 @@ def run_facts(run: Run, game: Game) -> list[tuple[str, object, str]]:
     ]
     for group in groups:
         declared |= group.model_fields
-    test_maps = ", ".join(each["name"] for each in run.spec["test_maps"])
+    test_maps = [MapFile.checked(each) for each in run.spec["test_maps"]]
+    test_names = ", ".join(each.name for each in test_maps)
     return [
         ("Method", method.title, method.help),
         ("Opponent", run.opponent, game.opponents.get(run.opponent, "")),
         ("Maps", run.maps, ", ".join(each["name"] for each in run.spec["maps"])),
-        *([("Test maps", test_maps, "")] if test_maps else []),
+        *([("Test maps", maps_text(test_maps), test_names)] if test_maps else []),
         ("Seed", run.seed, ""),
         *(
             (field.title or name, run.settings[name], field.description or "")

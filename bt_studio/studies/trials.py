@@ -62,6 +62,7 @@ def measure_trial(design: Design, trial: Trial, run: Run, threads: int | None = 
             size=sizes[-1],
             games=run.games,
             seconds=run.seconds,
+            coverage=run.held_out and run.held_out.get("coverage"),
             extra=experiment(design.kind).measure(design, spec, generations, threads),
         )
         Trial.objects.filter(pk=trial.pk, run=run).update(measures=measures.model_dump(mode="json"))

@@ -43,5 +43,7 @@ def seeds_of(run: Run) -> list[TreeVersion]:
     """The library's versions that a run started from. A repeat has those of the run that it repeats."""
     versions = TreeVersion.objects.filter(named_tree__game=run.game, named_tree__binned_at=None)
     while run.parent and not run.forked_at and run.parent.pk < run.pk:
+        if run.read_spec().seed_trees != run.parent.read_spec().seed_trees:  # Another kind of method.
+            break
         run = run.parent
     return list(versions.filter(seedings__run=run).select_related("named_tree").order_by("seedings"))

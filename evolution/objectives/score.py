@@ -9,6 +9,7 @@ from pydantic import Field
 
 from evolution.draws import Draws
 from evolution.fixtures import Fixtures
+from evolution.held_out import score_trees, shared_weights
 from evolution.objective import Measure, Objective, Played, Task, Trial
 from evolution.results import Gain, Gains
 from simulation.errors import InputError
@@ -63,8 +64,9 @@ class Score(Objective[Scoring]):
     def gains(self, tree: Tree, start: Tree | None, seed: int, evaluator: Evaluator) -> Gains | None:
         if start is None:
             return None
-        tuned, untuned = self.measures([tree, start], list(map(Trial, self.fixtures.unseen(seed))), evaluator)
-        held_out = Gain(tuned=tuned.fitness, untuned=untuned.fitness)
+        scored = score_trees(self.fixtures, [tree, start], self.fixtures.unseen(seed), evaluator)
+        tuned, untuned = (self._fitness(each.outcomes.repeat(shared_weights(*scored))) for each in scored)
+        held_out = Gain(tuned=tuned, untuned=untuned)
         return Gains(goal=self.settings.goal, training=None, held_out=held_out, sources=[])
 
     def _fitness(self, games: Outcomes) -> float:

@@ -49,6 +49,8 @@ class Design(Schema):
     maps: tuple[MapFile, ...]
     map_range: str | None = None
     test_map_range: str | None = None
+    test_maps: tuple[MapFile, ...] = ()
+    """Those that its runs are tested on, where no range names them."""
 
     @property
     def runs(self) -> int:
@@ -63,7 +65,9 @@ class Design(Schema):
         return Draws(self.seed, 0).random(f"trial {number}").randrange(2**31)
 
     def fingerprint(self) -> str:
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+        # A study that version 0.1.0 stored is still found, if it plays the same games.
+        text = self.model_dump_json(exclude=None if self.test_maps else {"test_maps"})
+        return hashlib.sha256(text.encode()).hexdigest()
 
 
 def planned_games(settings: Mapping[str, Json]) -> int:

@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 from pydantic import Field
 
 from evolution.generation import Generation
+from evolution.map_split import split_maps
 from evolution.rivals import Rival, rival
 from evolution.spec import RunSpec
 from evolution.studies.design import MAX_RUNS, Cell, Design, check_count, check_work
@@ -71,6 +72,7 @@ class Experiment(ABC):
             maps=design.maps,
             map_range=design.map_range,
             test_map_range=design.test_map_range,
+            test_maps=design.test_maps,
         )
         return spec, ()
 
@@ -85,8 +87,13 @@ class Experiment(ABC):
         spec, _ = self.trial(design, cell, 1)
         return spec.settings
 
+    def usual_test_maps(self, design: Design) -> tuple[MapFile, ...]:
+        return split_maps(game_class(design.game), design.maps, design.map_range).testing
+
     def completed(self, design: Design) -> Design:
         check_count(len(design.cells), design.trials)
+        if not design.test_map_range:
+            design = design.model_copy(update={"test_maps": self.usual_test_maps(design)})
         cells = []
         for cell in design.cells:
             with reading(cell.label if len(design.cells) > 1 else ""):
@@ -123,6 +130,10 @@ class Preset(Experiment):
     def caveats(self, design: Design) -> str:
         small = " This is the quick size, far smaller than the paper’s, so it settles little."
         return self.caveat + small * (design.size == "quick")
+
+    def usual_test_maps(self, design: Design) -> tuple[MapFile, ...]:
+        """The paper decides the maps."""
+        return ()
 
     def training_range(self, maps: Sequence[MapFile]) -> str | None:
         return None

@@ -10,7 +10,7 @@ from evolution.rivals import rival
 from evolution.studies.design import Cell, Design, check_count
 from evolution.studies.experiment import Experiment, Order, Trials
 from evolution.studies.figures import box, curves, mean_entry, report_of
-from evolution.studies.measures import Results
+from evolution.studies.measures import Results, are_unseen, games_text
 from evolution.studies.report import Boxes, Curves, Entry, Figure, Report, Table
 from evolution.studies.statistics import Contrast, compare
 from simulation.errors import InputError, known_name, quoted
@@ -62,12 +62,13 @@ class Grid(Experiment):
             for each in results
             if each.scores
         ]
+        measure = "score on unseen games" if are_unseen(results) else "score in the test"
         figures: tuple[Figure, ...] = (
             _table(rows, design),
             *_curves(rows),
-            Boxes(title="Score on unseen games", boxes=boxes),
+            Boxes(title=measure.capitalize(), boxes=boxes),
         )
-        return report_of(results, figures, compare(list(_contrasts(rows))))
+        return report_of(results, figures, compare(list(_contrasts(rows, measure))))
 
 
 def leaves_of(cell: Cell) -> str:
@@ -139,8 +140,8 @@ def _table(rows: Sequence[Sequence[Results]], design: Design) -> Table:
     }
     changes_game = len(baselines) > len(dict(baselines))
     warning = " The rows change the baseline’s score too, so they may not be comparable." * changes_game
-    games = game_class(design.game).held_out_games
-    measure = f"The best tree’s score on {games:,} unseen games: mean ± sd over the trials."
+    games = games_text(each for row in rows for each in row)
+    measure = f"The best tree’s score in {games}: mean ± sd over the trials."
     return Table(
         title="Results",
         note=f"{measure}{warning} {leaves_note(design)}".strip(),
@@ -173,9 +174,9 @@ def _curves(rows: Sequence[Sequence[Results]]) -> Iterator[Curves]:
             yield curves("Learning", {each.cell.label: each for each in cells[start : start + _MOST_CURVES]})
 
 
-def _contrasts(rows: Sequence[Sequence[Results]]) -> Iterator[Contrast]:
+def _contrasts(rows: Sequence[Sequence[Results]], measure: str) -> Iterator[Contrast]:
     """Methods against each other within a row, and each method against itself in the first row."""
     pairs = [pair for row in rows for pair in combinations(row, 2)]
     pairs += [pair for row in rows[1:] for pair in zip(rows[0], row, strict=True)]
     for earlier, later in pairs:
-        yield Contrast("score on unseen games", later.sample(), earlier.sample())
+        yield Contrast(measure, later.sample(), earlier.sample())

@@ -13,7 +13,7 @@ from simulation.match import Seat
 from simulation.planetwars.authors_text import is_authors_text, read_authors_text, write_authors_text
 from simulation.planetwars.bot_export import to_bot
 from simulation.planetwars.footage import FEATURES, TALLIES
-from simulation.planetwars.generator import generated_maps
+from simulation.planetwars.generator import BUILT_IN_MAPS, generated_maps
 from simulation.planetwars.kernels.engine import WHOLE_GAMES
 from simulation.planetwars.maps import read_boards
 from simulation.planetwars.match import PlanetWarsMatch
@@ -133,6 +133,10 @@ class PlanetWars(Game):
     @classmethod
     def built_in_maps(cls) -> tuple[MapFile, ...]:
         return generated_maps()
+
+    @classmethod
+    def further_maps(cls) -> tuple[MapFile, ...]:
+        return generated_maps(first=BUILT_IN_MAPS + 1)
 
     @classmethod
     def built_in_trees(cls) -> dict[str, Tree]:

@@ -16,8 +16,8 @@ _PLANETS_APART, _HOMES_APART = 2.2, 8
 
 
 @cache
-def generated_maps() -> tuple[MapFile, ...]:
-    seeds = range(1, BUILT_IN_MAPS + 1)
+def generated_maps(first: int = 1) -> tuple[MapFile, ...]:
+    seeds = range(first, first + BUILT_IN_MAPS)
     return tuple(MapFile(name=f"galaxy{seed}.txt", text=write_map(generate_map(seed))) for seed in seeds)
 
 

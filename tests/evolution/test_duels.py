@@ -54,7 +54,7 @@ def test_a_mix_is_tested_against_each_opponent_on_the_maps_kept_back():
     runner.step()
     maps, held_out = load_game("planetwars").maps, runner.test()
     assert (runner.spec.maps, runner.spec.test_maps) == ((*maps[:3], maps[4]), maps[8:10])
-    assert [(name, each.games) for name, each in held_out.by_opponent] == [("rage", 500), ("hand", 500)]
+    assert [(name, each.games) for name, each in held_out.by_opponent] == [("rage", 4), ("hand", 4)]
     assert held_out.best.wins == sum(each.wins for _, each in held_out.by_opponent)
     elsewhere = runner.spec.model_copy(update={"test_maps": ()})
     assert Runner(elsewhere, runner.state()).test().best != held_out.best

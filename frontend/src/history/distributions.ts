@@ -15,6 +15,7 @@ interface Distribution {
   run: number;
   summary: Scores;
   scores: number[];
+  games_text: string;
   gap: { mean: number; low: number; high: number } | null;
 }
 
@@ -64,7 +65,8 @@ function row(each: Distribution, comparison: Comparison, share: Scale): HTMLElem
     html("span", { class: "muted small" }, facts),
     verdict(each, comparison),
   );
-  const element = html("div", { class: "distribution" }, head, histogram(each, share));
+  const played = html("p", { class: "muted small" }, `In ${each.games_text}`);
+  const element = html("div", { class: "distribution" }, head, played, histogram(each, share));
   element.style.setProperty("--series", `var(--series-${lineOf(comparison, each.run).colour})`);
   return element;
 }

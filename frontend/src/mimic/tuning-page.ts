@@ -28,7 +28,7 @@ const LINES: Line[] = [
 ];
 
 /** `settled` says that the bot will stay until the user asks for another. */
-type ShowBot = (bot: Bot, settled: boolean) => Promise<void> | void;
+type ShowBot = (bot: Bot, settled: boolean, run: Run) => Promise<void> | void;
 
 export class TuningPage {
   private run: Run;
@@ -122,7 +122,7 @@ export class TuningPage {
     showParameters(bot.parameters);
     this.landscape.offer(bot);
     this.offerBot(bot);
-    await this.showBot(bot, settled);
+    await this.showBot(bot, settled, this.run);
     if (settled) find("#history").dataset.settled = `${bot.generation}`;
     else await sleep(REST_MS);
   }

@@ -15,7 +15,11 @@ function controls(within: ParentNode): Control[] {
 /** A field that a choice takes away keeps its entry, for when another brings it back. */
 function note(form: HTMLFormElement, entered: Entered): void {
   const data = new FormData(form);
-  for (const { name } of controls(form)) entered.set(name, data.getAll(name).map(String));
+  for (const { name, value, dataset } of controls(form)) {
+    // A value that the server filled in is no entry: another choice may have another.
+    if (value === dataset.offered) entered.delete(name);
+    else entered.set(name, data.getAll(name).map(String));
+  }
 }
 
 /** Gives a fresh control what was entered under its name. Returns whether that changed it. */

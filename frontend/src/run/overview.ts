@@ -11,8 +11,6 @@ import {
   type Scores,
 } from "./types";
 
-const Z_95 = 1.96;
-
 /** Unchanged text is left alone, so that it stays selected and is not read out again. */
 export function write(selector: string, text: string): void {
   const element = find(selector);
@@ -58,7 +56,7 @@ function result({ wins, games, mean }: Scores): string {
 
 function comparison({ best, baseline }: HeldOut): { gain: number; text: string } {
   if (best.wins !== null && baseline.wins !== null) {
-    const gain = Math.round((100 * (best.wins - baseline.wins)) / best.games);
+    const gain = Math.round(100 * (best.wins / best.games - baseline.wins / baseline.games));
     return { gain, text: counted(Math.abs(gain), "point") };
   }
   const gain = best.mean - baseline.mean;
@@ -68,14 +66,12 @@ function comparison({ best, baseline }: HeldOut): { gain: number; text: string }
 }
 
 function heldOutNote(run: Run, heldOut: HeldOut, page: RunPageData): string {
-  const { best, baseline } = heldOut;
-  const margin = `± ${number((Z_95 * best.sd) / Math.sqrt(best.games))} (95%)`;
-  const maps = page.takes_maps ? ` on ${heldOut.unseen_maps ? "unseen" : "the training"} maps` : "";
-  const games = `${number(best.games)} unseen games${maps}`;
+  const { best, baseline, interval, games_text: games } = heldOut;
+  const margin = interval ? ` ± ${number((interval[1] - interval[0]) / 2)} (95%)` : "";
   const measured =
     best.wins === null
-      ? `${margin} in ${games}, where the baseline “${page.baseline}” scores ${result(baseline)}.`
-      : `${number(best.wins)} of ${games}, scoring ${number(best.mean)} ${margin}. The baseline “${page.baseline}”: ${result(baseline)}.`;
+      ? `${margin ? `${margin.trim()} in` : "In"} ${games}. The baseline “${page.baseline}” scores ${result(baseline)}.`
+      : `In ${games}. It scores ${number(best.mean)}${margin}. The baseline “${page.baseline}”: ${result(baseline)}.`;
   return [
     run.scored_generation !== run.generations_done && `Of generation ${number(run.scored_generation ?? 0)}.`,
     measured,
@@ -90,13 +86,17 @@ function showHeldOut(run: Run, page: RunPageData): void {
   const versus = find("#versus");
   if (!run.held_out) {
     const when = run.status === "cancelled" ? "“Finish now” scores it" : "Scored at the end";
-    write("#held-out-note", `${when}, on games that selection never saw`);
+    write("#held-out-note", `${when}, on new seeds`);
     return;
   }
   const { gain, text } = comparison(run.held_out);
   versus.hidden = gain === 0;
   versus.className = `badge ${gain > 0 ? "success" : "warning"}`;
   write("#versus", `${text} ${gain > 0 ? "above" : "below"} baseline`);
+  write(
+    "#held-out-title",
+    run.held_out.coverage?.unseen === false ? "Score in training games" : "Held-out score",
+  );
   write("#held-out", result(run.held_out.best));
   write("#held-out-note", heldOutNote(run, run.held_out, page));
 }

@@ -15,6 +15,9 @@ export interface HeldOut {
   by_opponent: [name: string, scores: Scores][];
   unseen_maps: boolean;
   is_fitness: boolean;
+  coverage: { distinct: number; repeats: number; unseen: boolean; maps: string } | null;
+  interval: [low: number, high: number] | null;
+  games_text: string;
 }
 
 export interface StopMark {
@@ -112,7 +115,6 @@ export interface RunPageData {
   run: Run;
   vocabulary: NodeKind[];
   baseline: string;
-  takes_maps: boolean;
   watch_url: string;
 }
 

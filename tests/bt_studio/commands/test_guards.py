@@ -1,12 +1,16 @@
 """What keeps a slip at the command line from costing anything."""
 
+import os
+import resource
 from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, ManagementUtility, call_command
 
+from bt_studio.commands.chosen import write_output
 from bt_studio.runs import slices
 from bt_studio.runs.models import Run
+from simulation.errors import InputError
 from simulation.games import load_game
 from simulation.trees import parse_text, to_text
 
@@ -36,7 +40,10 @@ def test_no_command_overwrites_an_input(studio, line):
     assert {path: path.read_text() for path in files} == files
 
 
-def test_an_interrupted_evolve_writes_its_best_tree_so_far(studio, monkeypatch):
+@pytest.mark.parametrize("is_taken", [False, True])
+def test_an_interrupted_evolve_writes_its_best_tree_so_far_over_no_file(studio, monkeypatch, is_taken):
+    if is_taken:
+        Path("best.bt").write_text("A week's work")
     step = slices._step
 
     def interrupted_after_two(lease, runner):
@@ -48,7 +55,41 @@ def test_an_interrupted_evolve_writes_its_best_tree_so_far(studio, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         studio(f"{EVOLVE} --out best.bt")
     run = Run.objects.get(status="paused")
-    assert parse_text(Path("best.bt").read_text()) == run.generations.get(number=2).unpack().best.tree
+    written = Path(f"best.run-{run.pk}.bt" if is_taken else "best.bt")
+    assert parse_text(written.read_text()) == run.generations.get(number=2).unpack().best.tree
+    assert not is_taken or Path("best.bt").read_text() == "A week's work"
+
+
+def test_evolve_says_which_games_tested_the_tree(studio):
+    line = f"{EVOLVE} --method gp --opponent rage --map-range 1-2 --set vocabulary=extended"
+    told = studio(line)
+    assert told["test_distinct"] + told["test_repeats"] == 1_000
+    assert (told["test_distinct"], told["test_games"], told["test_unseen"]) == (200, 200, True)
+    assert "On 200 distinct unseen games against rage on 100 maps, galaxy101" in call_command(*line.split())
+
+
+def test_a_write_that_fails_leaves_the_old_file_whole(tmp_path):
+    (path := tmp_path / "best.bt").write_text("A week's work")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4, limits[1]))  # As on a full disk.
+    try:
+        with pytest.raises(InputError, match="cannot be written"):
+            write_output(path, b"A new tree")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert {each: each.read_text() for each in tmp_path.iterdir()} == {path: "A week's work"}
+
+
+def test_an_output_keeps_its_rights_and_its_link_and_may_be_a_pipe(tmp_path):
+    path, link, pipe = (tmp_path / name for name in ("best.bt", "link.bt", "pipe"))
+    path.touch(0o640)
+    link.symlink_to(path)
+    write_output(link, b"tree")
+    assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (True, "tree", 0o640)
+    os.mkfifo(pipe)
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_output(pipe, b"tree")
+        assert reader.read() == b"tree"
 
 
 def test_a_setting_given_as_an_option_gets_a_hint(capsys):

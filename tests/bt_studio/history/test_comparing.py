@@ -84,3 +84,12 @@ def test_a_bad_choice_of_runs_is_named(api, client, owner, queued_run):
         ):
             assert (answer.status_code, cause in answer.text) == (status, True)
     assert queued_run.name in client.get("/compare/").text
+
+
+def test_a_few_games_played_again_and_again_give_no_interval(api, project):
+    settings = {"population": 6, "generations": 1, "games": 2, "turn_limit": 40, "vocabulary": "extended"}
+    options = {"game": "planetwars", "opponent": "rage", "settings": settings, "test_map_range": "1-2"}
+    runs = [start_run(project, RunSpec.build(seed=seed, **options), in_terminal=True) for seed in (1, 2)]
+    ids = ",".join(str(run_in_terminal(run, lambda _: None).pk) for run in runs)
+    _, other = api.get(f"/api/comparison/scores/?runs={ids}").json()["runs"]
+    assert (other["summary"]["games"], other["coverage"]["repeats"], other["gap"]) == (4, 96, None)

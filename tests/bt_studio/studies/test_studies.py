@@ -123,3 +123,8 @@ def test_the_mimicry_preset_gives_every_player_the_same_recording(owner):
 def test_the_command_refuses_bad_input(owner, arguments, message):
     with pytest.raises(CommandError, match=message):
         command(*arguments)
+
+
+def test_a_studys_table_says_which_games_scored_its_trials(transactional_db):
+    told = call_command("study", *COMMAND, "--set=vocabulary=extended", "--test-map-range=1-2")
+    assert "4 distinct unseen games on 2 maps, galaxy1.txt to galaxy2.txt" in " ".join(told.split())

@@ -1,6 +1,6 @@
 import pytest
 
-from bt_studio.history.repeating import start_child
+from bt_studio.history.repeating import run_again
 from bt_studio.runs.models import Run
 from bt_studio.trees.seeding import seeds_of
 from bt_studio.trees.services import add_version, create_tree
@@ -35,7 +35,7 @@ def test_the_form_seeds_a_run_or_says_what_to_choose(client, owner, seed):
 def test_a_run_and_its_repeat_know_the_version_that_they_started_from(api, seed, owner):
     run = Run.objects.get(pk=api.post("/api/runs/", {"game": "pacman", "seed_trees": [seed.pk]}).json()["id"])
     add_version(seed, parse_text("wait"), owner)
-    repeat = start_child(run, run.read_spec(), owner, "", None)
+    repeat = run_again(run, owner)
     assert seeds_of(run) == seeds_of(repeat) == [seed.versions.first()]
     assert api.delete(f"/api/trees/{seed.pk}/").status_code == 204
     assert seeds_of(run) == []

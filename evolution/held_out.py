@@ -1,0 +1,75 @@
+"""Testing a run's tree on seeds that no search trains on, with a repeated game counted once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evolution.fixtures import Fixtures
+from evolution.map_split import maps_text
+from evolution.repeats import Count, Played, count_games, seed_matters
+from evolution.results import Coverage
+from simulation.evaluation import Evaluator, Summary, summarise
+from simulation.game import Outcomes, Scenarios
+from simulation.trees import Program, Tree
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One tree's games. `series` and `parts` have an entry for each opponent."""
+
+    fixtures: Fixtures
+    program: Program
+    series: Sequence[Scenarios]
+    parts: Sequence[Outcomes]
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        return np.concatenate(self.parts)
+
+    @cached_property
+    def count(self) -> Count:
+        return count_games(self.fixtures.game, self.series, Played(self.program, self.outcomes))
+
+    def counted(self) -> Outcomes:
+        return self.outcomes.repeat(self.count.weights)
+
+    def summary(self) -> Summary:
+        return summarise(self.fixtures.game, self.counted())
+
+    def by_opponent(self) -> list["Scored"]:
+        pairs = zip(self.series, self.parts, strict=True)
+        return [Scored(self.fixtures, self.program, [games], [part]) for games, part in pairs]
+
+    def coverage(self) -> Coverage:
+        """On the training maps, a game is new only if its seed makes it so."""
+        game, count = self.fixtures.game, self.count
+        unseen = self.fixtures.on_unseen_maps or (
+            not count.repeats and all(seed_matters(game, self.program, each) for each in self.series)
+        )
+        return Coverage(distinct=count.distinct, repeats=count.repeats, unseen=unseen, maps=self._maps())
+
+    def _maps(self) -> str:
+        game = self.fixtures.game
+        if not self.fixtures.on_unseen_maps:
+            return "the training maps" if game.takes_maps else ""
+        starts = np.unique(np.concatenate([each.games["map"] for each in self.series])).tolist()
+        played = [each for start in starts for each in game.maps_played(start)]
+        return f"{maps_text(played)}, kept out of training"
+
+
+def score_trees(
+    fixtures: Fixtures, trees: Sequence[Tree], series: Sequence[Scenarios], evaluator: Evaluator
+) -> list[Scored]:
+    parts = iter(evaluator.run(fixtures.jobs(trees, series)))
+    return [
+        Scored(fixtures, fixtures.game.compiled(tree), series, [next(parts) for _ in series])
+        for tree in trees
+    ]
+
+
+def shared_weights(*scored: Scored) -> NDArray[np.int64]:
+    """For comparing trees on the same games, where one may use chance and another not."""
+    return max((each.count for each in scored), key=lambda count: count.distinct).weights
