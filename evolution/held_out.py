@@ -45,11 +45,16 @@ class Scored:
 
     def coverage(self) -> Coverage:
         """On the training maps, a game is new only if its seed makes it so."""
-        game, count = self.fixtures.game, self.count
+        count = self.count
         unseen = self.fixtures.on_unseen_maps or (
-            not count.repeats and all(seed_matters(game, self.program, each) for each in self.series)
+            not count.repeats and all(map(self._has_chance, self.series))
         )
         return Coverage(distinct=count.distinct, repeats=count.repeats, unseen=unseen, maps=self._maps())
+
+    def _has_chance(self, scenarios: Scenarios) -> bool:
+        """Given no repeats. They would have shown, unless a map and side was played only once."""
+        _, plays = np.unique(scenarios.games[["map", "side"]], return_counts=True)
+        return bool(plays.min() > 1) or seed_matters(self.fixtures.game, self.program, scenarios)
 
     def _maps(self) -> str:
         game = self.fixtures.game

@@ -32,10 +32,10 @@ def test_pages_count_distinct_games_and_call_no_training_game_unseen(page, proje
     expect(page.locator("#held-out-note")).to_contain_text("200 distinct unseen games on 100 maps, galaxy101")
     page.goto(seen.get_absolute_url())
     expect(page.locator("#held-out-note")).to_contain_text("4 distinct games on the training maps")
-    expect(page.locator("#held-out-title")).to_have_text("Score in training games")
+    expect(page.locator("#held-out-title")).to_have_text("Score, not held out")
     page.goto("/runs/")
     expect(page.get_by_text("200 unseen games, new maps")).to_be_visible()
-    expect(page.get_by_text("4 training games")).to_be_visible()
+    expect(page.get_by_text("4 games, not held out")).to_be_visible()
     page.goto(f"/compare/?runs={seen.pk},{fresh.pk}")
     expect(page.locator(".distribution").first).to_contain_text("4 distinct games on the training maps")
 

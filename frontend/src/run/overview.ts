@@ -95,7 +95,7 @@ function showHeldOut(run: Run, page: RunPageData): void {
   write("#versus", `${text} ${gain > 0 ? "above" : "below"} baseline`);
   write(
     "#held-out-title",
-    run.held_out.coverage?.unseen === false ? "Score in training games" : "Held-out score",
+    run.held_out.coverage?.unseen === false ? "Score, not held out" : "Held-out score",
   );
   write("#held-out", result(run.held_out.best));
   write("#held-out-note", heldOutNote(run, run.held_out, page));

@@ -40,6 +40,7 @@ def test_cancelling_an_extension_keeps_the_score(api, finished_run):
     work(one_generation=True)
     cancelled = act(api, finished_run, "cancel").json()
     assert (cancelled["generations_done"], cancelled["scored_generation"]) == (5, 4)
+    assert cancelled["held_out"].pop("games_text") == "1,000 unseen games on the training maps"
     assert cancelled["held_out"] == finished_run.held_out
 
 
