@@ -7,24 +7,42 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import psycopg
+import pytest
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from bt_studio.cluster.throwaway import free_port
+from bt_studio.cluster.throwaway import are_installed, free_port, throwaway_servers
 
 PATIENCE_SECONDS = 300
+WEB_SERVERS = ("web", "other-web")
+WORKERS = ("first", "second")
+
+
+@contextmanager
+def running_team(folder, web_servers=("web",)):
+    if not are_installed():
+        pytest.skip("PostgreSQL or Redis is not installed")
+    with throwaway_servers() as servers, closing(Team(servers, folder)) as team:
+        team.start("web")
+        team.wait_until(lambda: team.ask("/health/ready/")[0] == 200)
+        team.token = team.command("web", "token", stdout=subprocess.PIPE).communicate()[0].strip()
+        (example,) = team.api("runs/")["results"]
+        team.api(f"runs/{example['id']}/cancel/", {})
+        for name in (*web_servers[1:], *WORKERS):
+            team.start(name)
+        yield team
 
 
 class Team:
     def __init__(self, servers, folder):
         self.postgres, self.redis = servers
-        self.folder, self.port = folder, free_port()
+        self.folder, self.ports = folder, {name: free_port() for name in WEB_SERVERS}
         self.environment = os.environ | servers.environment | {"BT_STUDIO_SECRET_KEY": secrets.token_hex(32)}
         self.processes = {}
         self.token = None
@@ -36,10 +54,9 @@ class Team:
         return subprocess.Popen(command, env=self.environment | home, text=True, **options)
 
     def start(self, name):
-        """The web server, as "web", or a worker."""
-        web = ["serve", "--port", str(self.port), "--workers", "0"]
+        web = ["serve", "--port", str(self.ports.get(name)), "--workers", "0"]
         with (self.folder / f"{name}.log").open("a") as log:
-            arguments = web if name == "web" else ["worker", "--threads", "1"]
+            arguments = web if name in WEB_SERVERS else ["worker", "--threads", "1"]
             self.processes[name] = self.command(name, *arguments, stdout=log, stderr=log)
 
     def kill(self, name):
@@ -65,19 +82,24 @@ class Team:
         return result
 
     def wait_until_all_are_up(self):
-        pids = {str(process.pid) for name, process in self.processes.items() if name != "web"}
+        pids = {str(process.pid) for name, process in self.processes.items() if name in WORKERS}
         self.wait_until(
             lambda: pids <= {name.rpartition(":")[2] for name in self.column("name", "runs_worker")}
         )
-        self.wait_until(lambda: self.ask("/health/ready/")[0] == 200)
+        started = [name for name in WEB_SERVERS if name in self.processes]
+        self.wait_until(lambda: all(self.ask("/health/ready/", via=name)[0] == 200 for name in started))
 
-    def ask(self, path, data=None):
+    def socket(self, path, via="web"):
+        headers = {"Authorization": f"Bearer {self.token}"}
+        return connect(f"ws://127.0.0.1:{self.ports[via]}/ws/{path}", additional_headers=headers, proxy=None)
+
+    def ask(self, path, data=None, via="web"):
         """The status and the body, or no status if there is no server."""
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
         body = None if data is None else json.dumps(data).encode()
         try:
             response = build_opener(ProxyHandler({})).open(
-                Request(f"http://127.0.0.1:{self.port}{path}", body, headers), timeout=PATIENCE_SECONDS
+                Request(f"http://127.0.0.1:{self.ports[via]}{path}", body, headers), timeout=PATIENCE_SECONDS
             )
         except HTTPError as error:
             response = error
@@ -86,8 +108,8 @@ class Team:
         with response:
             return response.status, json.load(response)
 
-    def api(self, path, data=None):
-        status, body = self.ask(f"/api/{path}", data)
+    def api(self, path, data=None, via="web"):
+        status, body = self.ask(f"/api/{path}", data, via)
         assert status in (200, 201), (body, self.logs())
         return body
 
@@ -104,10 +126,9 @@ class Team:
 class Watcher(threading.Thread):
     """Follows a run as its page does: after a lost connection it asks for what came after its last row."""
 
-    def __init__(self, team, run_id):
+    def __init__(self, team, run_id, via="web"):
         super().__init__(daemon=True)
-        self.url = f"ws://127.0.0.1:{team.port}/ws/runs/{run_id}/"
-        self.headers = {"Authorization": f"Bearer {team.token}"}
+        self.team, self.run_id, self.via = team, run_id, via
         self.generations, self.state, self.is_wanted = [], {}, True
         self.start()
 
@@ -118,8 +139,7 @@ class Watcher(threading.Thread):
             time.sleep(0.2)
 
     def _follow(self):
-        url = f"{self.url}?after={len(self.generations)}"
-        with connect(url, additional_headers=self.headers, proxy=None) as socket:
+        with self.team.socket(f"runs/{self.run_id}/?after={len(self.generations)}", self.via) as socket:
             for message in map(json.loads, socket):
                 self.generations += message["generations"]
                 self.state = message["run"]

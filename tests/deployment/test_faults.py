@@ -5,7 +5,6 @@ The long version: BT_STUDIO_TEST_FAULTS=50 BT_STUDIO_TEST_SEED=123 pytest -s tes
 
 import os
 import random
-import subprocess
 import time
 from itertools import cycle, islice
 from math import ceil
@@ -14,10 +13,8 @@ import pytest
 from kombu import Connection
 
 from bt_studio.celery import REDIS_OPTIONS, WAKE_TASK, app
-from bt_studio.cluster.throwaway import are_installed, throwaway_servers
-from tests.deployment.team import Team, Watcher
+from tests.deployment.team import WORKERS, Watcher, running_team
 
-WORKERS = ("first", "second")
 STEP = 12
 """The generations that the study may store for each fault."""
 TRIAL_GENERATIONS = 18
@@ -83,21 +80,8 @@ FAULTS = [
 
 @pytest.fixture
 def team(tmp_path):
-    if not are_installed():
-        pytest.skip("PostgreSQL or Redis is not installed")
-    with throwaway_servers() as servers:
-        team = Team(servers, tmp_path)
-        try:
-            team.start("web")
-            team.wait_until(lambda: team.ask("/health/ready/")[0] == 200)
-            team.token = team.command("web", "token", stdout=subprocess.PIPE).communicate()[0].strip()
-            (example,) = team.api("runs/")["results"]
-            team.api(f"runs/{example['id']}/cancel/", {})
-            for name in WORKERS:
-                team.start(name)
-            yield team
-        finally:
-            team.close()
+    with running_team(tmp_path) as team:
+        yield team
 
 
 def start_study(team, faults, seed):
