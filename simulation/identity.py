@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 from typing import Literal
 
-from simulation.games import game_class
+from simulation.games import game_class, game_names
 from simulation.recording import Recording
 from simulation.replay import Replay
 
@@ -19,20 +19,12 @@ def game_key(game: Recording | Replay) -> str:
     Names, seeds, settings and maps count only through what they changed. So do actions, since a file
     of states leaves some of them open.
     """
-    replay = _without_trees(game)
+    # Trees only watch, and large ones would change where footage is cut.
+    replay = Replay((game.recording if isinstance(game, Replay) else game).without_trees())
     digest = hashlib.blake2b(replay.game.name.encode(), digest_size=KEY_LENGTH // 2)
     for footage, _ in replay.footage(0, replay.ticks):
         digest.update(json.dumps(footage.states(), sort_keys=True).encode())
     return digest.hexdigest()
-
-
-def _without_trees(game: Recording | Replay) -> Replay:
-    """They only watch, and large ones change where footage is cut."""
-    if isinstance(game, Replay) and not game.trees:
-        return game
-    recording = game.recording if isinstance(game, Replay) else game
-    players = [each.model_copy(update={"tree": None}) for each in recording.players]
-    return Replay(recording.model_copy(update={"players": players}))
 
 
 def person_side(recording: Recording) -> Side:
@@ -44,7 +36,8 @@ def person_side(recording: Recording) -> Side:
 def likeliest_side(game: str, players: Sequence[tuple[str, int]]) -> Side:
     """From each player's kind and number of actions: a person's, else one that acted, else the first."""
     first, second = ((kind == "human", actions > 0) for kind, actions in players)
-    return 2 if second > first and game_class(game).has_winner else 1
+    # A stored game may outlive the installation of its rules.
+    return 2 if second > first and game in game_names() and game_class(game).has_winner else 1
 
 
 def is_empty(recording: Recording, side: int) -> bool:

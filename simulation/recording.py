@@ -1,7 +1,7 @@
 """The recording format: all that is needed to replay one game, and nothing derived."""
 
 import gzip
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, StrictInt, StrictStr
 
@@ -54,6 +54,17 @@ class Recording(Schema):
     """The world's chance events."""
     checkpoints: list[Checkpoint] = []
     result: Result
+
+    def with_player(self, side: int, **changes: str) -> Self:
+        """A copy in which one side has another `name` or `kind`."""
+        players = list(self.players)
+        players[side - 1] = players[side - 1].model_copy(update=changes)
+        return self.model_copy(update={"players": players})
+
+    def without_trees(self) -> Self:
+        """The actions alone replay a game."""
+        players = [each.model_copy(update={"tree": None}) for each in self.players]
+        return self.model_copy(update={"players": players})
 
     def to_bytes(self, *, gzipped: bool = False) -> bytes:
         data = self.model_dump_json(exclude_none=True).encode()

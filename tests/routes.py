@@ -143,6 +143,7 @@ ENDPOINTS = [
     get("/api/maps/{maps}/scene/"),
     listing("/api/recordings/"),
     create("/api/recordings/"),
+    create("/api/recordings/maps/"),
     get("/api/recordings/examples/", SIGNED_IN),
     create("/api/recordings/examples/"),
     post("/api/recordings/play/", run="{run}"),

@@ -14,6 +14,7 @@ from bt_studio.maps.models import MapSet
 from bt_studio.maps.services import game_on
 from bt_studio.mimicry.models import SourceGame
 from bt_studio.recordings.models import Recording, Timeline
+from bt_studio.recordings.summary import summary
 from bt_studio.runs.models import Generation, Report, Run
 from bt_studio.studies.models import Study, Trial
 from bt_studio.trees.models import TreeVersion
@@ -75,7 +76,10 @@ class Inspection:
 
     def _check_recording(self, recording: Recording) -> None:
         replay = _replay(recording.packed)
-        _check_copies(recording, game=replay.game.name, **replay.recording.result.model_dump())
+        columns = summary(replay.recording)
+        if not recording.action_counts:  # The archive is older than these, and saving fills them in.
+            del columns["action_counts"], columns["map_name"]
+        _check_copies(recording, game=replay.game.name, **columns)
         self._features[recording.pk] = list(replay.game.features)
 
     def _check_timeline(self, timeline: Timeline) -> None:

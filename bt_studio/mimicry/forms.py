@@ -8,6 +8,7 @@ from django import forms
 from bt_studio.maps.models import MapSet
 from bt_studio.mimicry.tunable import find_tree, tunable_trees
 from bt_studio.projects.models import Project
+from bt_studio.recordings.choices import offered_recordings
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.watch_form import opponent_options
 from bt_studio.runs.forms import idle_fields, setting_field
@@ -23,7 +24,6 @@ from simulation.schema import Json
 from simulation.trees.parameters import Parameter, parameters_of
 from simulation.trees.text import value_text
 
-_RECORDINGS_OFFERED = 200
 _TEMPOS = [("false", "The tree’s own"), ("true", "The player’s")]
 
 
@@ -178,27 +178,15 @@ class MimicForm(TuningForm):
 
     def offered(self) -> Json:
         """The gameplays to choose from, and the one to start with."""
-        rows = self.project.recordings.filter(game=self.game.name).defer("packed")
-        recordings = list(rows[:_RECORDINGS_OFFERED])
-        wanted = self._recording if self._recording and self._recording.game == self.game.name else None
-        if wanted:
-            recordings = [wanted, *(each for each in recordings if each != wanted)]
         return {
             "game": self.game.name,
             "is_duel": self.game.has_winner,
+            "takes_maps": self.game.takes_maps,
+            "learns": self.objective is Agreement,
             "ticks_per_second": self.game.ticks_per_second,
-            "recordings": [
-                {
-                    "id": each.pk,
-                    "name": each.name,
-                    "game": each.game,
-                    "players": each.players,
-                    "ticks": each.ticks,
-                }
-                for each in recordings
-            ],
+            "recordings": offered_recordings(self.project, self.game.name, self._recording),
             "examples": [{"name": each.name, "about": each.description} for each in self.game.examples()],
-            "side": 2 if self.game.has_winner and self._asked.get("side") == "2" else 1,
+            "side": {"1": 1, "2": 2}.get(self._asked.get("side", "")) if self.game.has_winner else None,
         }
 
     def _default_game(self) -> str:
@@ -208,6 +196,8 @@ class MimicForm(TuningForm):
         if self.game.has_winner:
             self._offer("opponent", {"": "The recorded opponent’s actions"} | self._opponents(), "")
             self.fields["opponent"].help_text = "A timeline holds no opponent, so it needs another."
+        elif self.objective is Agreement:
+            self._offer("opponent", {"": "The likeliest recorded one"} | self._opponents(), "")
         else:
             recorded = self._recording.players[1]["name"] if self._recording else ""
             default = recorded if recorded in self.game.opponents else self.game.default_opponent

@@ -9,6 +9,7 @@ from django.utils import timezone
 from bt_studio.play.models import LiveGame
 from bt_studio.projects.access import Visitor, can_write
 from bt_studio.recordings.models import Recording, Timeline
+from bt_studio.recordings.summary import summary
 from simulation.errors import InputError
 from simulation.game import Timeline as Snapshots
 from simulation.live.director import Director
@@ -70,16 +71,17 @@ def let_go(pk: int, holder: UUID) -> None:
 
 def save_progress(user: Visitor, pk: int, holder: UUID, progress: Progress) -> None:
     """The document needs no verifying: it was made by following its lists from the start."""
-    document = progress.document
-    script, packed = LiveGame.pack(progress.script), document.to_bytes(gzipped=True)
+    script = LiveGame.pack(progress.script)
     timelines = {player: Timeline.pack(rows) for player, rows in progress.timelines.items()}
-    players = [{"name": each.name, "kind": each.kind} for each in document.players]
-    summary = {"packed": packed, "players": players, "fingerprint": ""}
+    side, recording = progress.script.side, Recording.with_binned.filter(pk=pk)
     with transaction.atomic():
         check_player(user, pk)
         held = LiveGame.objects.filter(pk=pk, holder=holder)
         if not held.update(packed=script, tick=progress.tick, over=progress.over, played_at=timezone.now()):
             raise InputError(OPEN_ELSEWHERE)
-        Recording.with_binned.filter(pk=pk).update(**summary, **document.result.model_dump())
+        # The player may have been renamed since the game began.
+        players = recording.select_for_update().values_list("players", flat=True).get()
+        document = progress.document.with_player(side, name=players[side - 1]["name"])
+        recording.update(packed=document.to_bytes(gzipped=True), fingerprint="", **summary(document))
         for player, rows in timelines.items():
             Timeline.objects.filter(recording=pk, player=player).update(packed=rows)

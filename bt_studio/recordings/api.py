@@ -14,14 +14,22 @@ from bt_studio.projects.access import require_write
 from bt_studio.projects.models import Project
 from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
 from bt_studio.recordings.examples import add_example, listed_examples
-from bt_studio.recordings.files import actions_response, download_response, store_upload, timeline_response
+from bt_studio.recordings.files import (
+    Given,
+    actions_response,
+    download_response,
+    store_upload,
+    timeline_response,
+)
 from bt_studio.recordings.heat_api import HeatViewSet
 from bt_studio.recordings.models import Recording
-from bt_studio.recordings.played_on import given_maps
+from bt_studio.recordings.played_on import given_maps, keep_maps
 from bt_studio.recordings.serializers import (
     AddExampleSerializer,
     DownloadSerializer,
     ExampleSerializer,
+    FilesSerializer,
+    KeptMapsSerializer,
     PlaySerializer,
     RecordingSerializer,
     RecordingUploadSerializer,
@@ -61,16 +69,25 @@ class RecordingViewSet(
         asked = self.read(RecordingUploadSerializer)
         project = asked["project"]
         maps = given_maps(project, asked["map_set"], asked["game"], asked["map"])
+        given = Given(maps, asked["seed"], asked["player"], asked["side"])
         stored, refused = [], []
         for file in asked["files"]:
             try:
-                stored.append(store_upload(project, file, maps, asked["seed"], self.user))
+                stored.append(store_upload(project, file, given, self.user))
             except InputError as error:
                 refused.append({"file": file.name, "message": str(error)})
         if not stored:
             raise ValidationError({"files": [each["message"] for each in refused]})
         report = UploadReportSerializer({"stored": stored, "refused": refused})
         return Response(report.data, status.HTTP_207_MULTI_STATUS if refused else status.HTTP_201_CREATED)
+
+    @extend_schema(request={"multipart/form-data": FilesSerializer}, responses=KeptMapsSerializer)
+    @action(detail=False, methods=["post"])
+    def maps(self, request: Request) -> Response:
+        """Keep the maps among some files as a map set, unless the project has it. The rest are ignored."""
+        asked = self.read(FilesSerializer)
+        offer, files = keep_maps(asked["project"], asked["files"], self.user)
+        return Response(KeptMapsSerializer({"offer": offer and offer._asdict(), "files": files}).data)
 
     @extend_schema(request=PlaySerializer, responses={201: RecordingSerializer})
     @action(detail=False, methods=["post"])

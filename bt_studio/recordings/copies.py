@@ -3,7 +3,9 @@
 A key costs a replay, so it is worked out only for games whose timelines are equal, and then kept.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from zlib import crc32
 
 from django.db.models import QuerySet
 
@@ -22,6 +24,20 @@ def earlier_copy(recording: Recording) -> Recording | None:
     )
     alike = _with_timeline(earlier, recording.timelines.get(player=1))
     return next((each for each in alike if _key(each) == _key(recording)), None)
+
+
+def first_copies(recordings: Sequence[Recording]) -> dict[int, int]:
+    """For each one's id, that of the first among them that is the same game."""
+    by_id = {each.pk: each for each in recordings}
+    alike: dict[tuple[int, int], list[Recording]] = defaultdict(list)
+    firsts = {}
+    for timeline in Timeline.objects.filter(recording__in=by_id, player=1).order_by("recording_id"):
+        recording = by_id[timeline.recording_id]
+        earlier = alike[recording.ticks, crc32(timeline.snapshots)]
+        first = next((each for each in earlier if _key(each) == _key(recording)), recording)
+        earlier.append(recording)
+        firsts[recording.pk] = first.pk
+    return firsts
 
 
 def find_game(project: Project, document: Document) -> Recording | None:

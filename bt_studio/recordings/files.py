@@ -2,36 +2,50 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 
 from bt_studio.kernels import warm_up_all
+from bt_studio.maps.models import MapSet
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
+from bt_studio.recordings.players import played_by
 from bt_studio.recordings.storage import store_recording
 from bt_studio.transfers import attachment, upload_text
 from evolution.similarity.timeline_csv import is_timeline, write_timeline
 from simulation.errors import InputError
 from simulation.files import MapFile
-from simulation.games import game_class
+from simulation.games import game_class, game_names
 from simulation.recording import Recording as Document
 from simulation.replay import parse_recording
 
 MAX_FILES_AN_UPLOAD = 50
+_SETS_TRIED = 10
 _EXTENSIONS = re.compile(r"(\.(json|txt|csv))?(\.gz)?$", re.IGNORECASE)
 
 
-def store_upload(
-    project: Project, upload: UploadedFile[bytes], maps: Sequence[MapFile], seed: int, user: User
-) -> Recording:
+class Given(NamedTuple):
+    """What an upload says of all its files."""
+
+    maps: Sequence[MapFile]
+    seed: int
+    player: str
+    side: int | None
+
+
+def store_upload(project: Project, upload: UploadedFile[bytes], given: Given, user: User) -> Recording:
     """Store a file in any recording format. Raises InputError, naming the file, unless it replays exactly."""
     source = str(upload.name)
     text = upload_text(upload)
     warm_up_all()
     try:
-        document = _read(text, maps, seed)
+        document = _read(project, text, given)
+        if given.player:
+            document = played_by(document, given.player, given.side)
         return store_recording(project, document, _EXTENSIONS.sub("", source) or source, user)
     except InputError as error:
         # A fault in a map or tree inside the file has a source already.
@@ -39,13 +53,30 @@ def store_upload(
         raise
 
 
-def _read(text: str, maps: Sequence[MapFile], seed: int) -> Document:
+def _read(project: Project, text: str, given: Given) -> Document:
     try:
-        return parse_recording(text, maps, seed)
+        return parse_recording(text, given.maps, given.seed)
     except InputError as error:
-        if error.line or error.field or error.source or not is_timeline(text):
+        if error.line or error.field or error.source:
             raise
-        raise InputError("this is a timeline: it can be mimicked, but has no actions to replay") from None
+        if is_timeline(text):
+            raise InputError("this is a timeline: it can be mimicked, but has no actions to replay") from None
+        if not given.maps and (document := _on_own_maps(project, text, given.seed)):
+            return document
+        raise
+
+
+def _on_own_maps(project: Project, text: str, seed: int) -> Document | None:
+    """A file of states proves which maps it was played on. A list of actions would play on others too."""
+    for map_set in MapSet.objects.filter(project=project, game__in=game_names()).order_by("-pk")[
+        :_SETS_TRIED
+    ]:
+        game = game_class(map_set.game)
+        with suppress(InputError):
+            document = game.import_recording(text, map_set.maps, seed)
+            if document and game.export_actions(document) is None:
+                return document
+    return None
 
 
 def download_response(document: Document, name: str) -> HttpResponse:

@@ -1,12 +1,14 @@
 import gzip
 import zlib
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from django.conf import settings
 from django.db import models
+from django.dispatch import receiver
 from django.urls import reverse
 
 from bt_studio.history.binning import Binnable
+from bt_studio.recordings.summary import LONGEST_MAP_NAME, summary
 
 # The library takes a while to import, so methods import it, sparing commands that never need it.
 if TYPE_CHECKING:
@@ -26,6 +28,10 @@ class Recording(Binnable):
     name = models.CharField(max_length=255)
     game = models.CharField(max_length=100)
     players = models.JSONField(help_text="The name and kind of each player.")
+    action_counts = models.JSONField(default=list, help_text="How many actions each player gave.")
+    map_name = models.CharField(
+        max_length=LONGEST_MAP_NAME, default="", help_text="Of its map, or its first and last."
+    )
     ticks = models.PositiveIntegerField()
     score = models.FloatField(null=True)
     winner = models.PositiveSmallIntegerField(null=True, help_text="1, 2, or 0 for a draw.")
@@ -45,10 +51,34 @@ class Recording(Binnable):
     def get_absolute_url(self) -> str:
         return reverse("recordings:detail", args=[self.pk])
 
+    @property
+    def side(self) -> int:
+        """The person's, or else the one to mimic by default."""
+        from simulation.identity import likeliest_side
+
+        kinds = [each["kind"] for each in self.players]
+        return likeliest_side(self.game, list(zip(kinds, self.action_counts, strict=True)))
+
+    @property
+    def player(self) -> str:
+        return str(self.players[self.side - 1]["name"])
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.action_counts[self.side - 1]
+
     def document(self) -> "Document":
         from simulation.recording import Recording as Document
 
         return Document.model_validate_json(gzip.decompress(self.packed))
+
+
+@receiver(models.signals.pre_save, sender=Recording)
+def _summarise(instance: Recording, **_: Any) -> None:
+    """For a row from an archive or a backup that is older than some of the columns."""
+    if not instance.action_counts:
+        for name, value in summary(instance.document()).items():
+            setattr(instance, name, value)
 
 
 class Timeline(models.Model):

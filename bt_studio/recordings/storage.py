@@ -5,6 +5,7 @@ from django.db import transaction
 
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording, Timeline
+from bt_studio.recordings.summary import summary
 from simulation.recording import Recording as Document
 from simulation.replay import Replay
 
@@ -17,10 +18,9 @@ def store_recording(project: Project, document: Document, name: str, user: User 
         project=project,
         name=name[:255],
         game=replay.game.name,
-        players=[{"name": player.name, "kind": player.kind} for player in document.players],
         packed=document.to_bytes(gzipped=True),
         created_by=user,
-        **document.result.model_dump(),
+        **summary(document),
     )
     with transaction.atomic():
         recording.save()

@@ -135,6 +135,7 @@ def _uploads(ids):
         "/api/maps/": [{"game": "pacman", "name": "Named", "files": [maze]}],
         "/api/mimic/read-timeline/": [{"game": "rts", "file": _timeline(ids)}],
         "/api/recordings/": [{"files": [download_response(document, "game").content]}],
+        "/api/recordings/maps/": [{"files": [maze]}],
         "/api/trees/import/": [{"file": to_text(_tree()).encode()}],
     }
 

@@ -1,149 +1,182 @@
-/** The list of gameplays to mimic, and the menu of those that can join it. */
+/** The list of gameplays to mimic, with the side of each and those that are held out. */
 
-import type { Stored } from "../library/uploading";
+import { acted, type Stored } from "../library/recording";
 import { find, html, iconButton } from "../shared/dom";
-import { clockTime } from "../shared/format";
 import { queryInteger } from "../shared/url";
+import { type Choice, fillMenu, fromRecording, type Gameplay, type Offered } from "./gameplay-menu";
 
-export type StoredRecording = Omit<Stored, "page">;
+const FEWEST_TO_HOLD_OUT = 3;
+const HELD_OUT_SHARE = 0.25;
+const listed = new Intl.ListFormat("en-GB");
 
-export interface Offered {
-  game: string;
-  is_duel: boolean;
-  ticks_per_second: number;
-  recordings: StoredRecording[];
-  examples: { name: string; about: string }[];
-  side: number;
-}
-
-export interface Gameplay {
-  name: string;
-  about: string;
-  players?: string[];
-  /** How the API names it. */
-  origin: { recording: number } | { example: string } | { timeline: string; name: string };
-}
-
-/** An entry in the menu. */
-interface Choice {
-  name: string;
-  choose: () => void;
-}
-
-const MOST_OF_A_PLAYER = 10;
+const box = (row: HTMLElement) => find<HTMLInputElement>("input", row);
+const sideOf = (row: HTMLElement) => Number(find<HTMLSelectElement>("select", row).value);
 
 export class Gameplays {
   private readonly list = find("#chosen");
   private readonly menu = find<HTMLSelectElement>("#add");
-  private readonly rows = new Map<HTMLElement, Gameplay>();
+  private readonly gameplays = new WeakMap<Element, Gameplay>();
   private choices: Choice[] = [];
   /** A row that the user did not ask for, which their first own choice replaces. */
   private suggestion?: HTMLElement;
+  /** Until then, the ticks follow the list. */
+  private userTicked = false;
 
-  constructor(public offered: Offered) {
+  constructor(
+    public offered: Offered,
+    private readonly onChange: () => void,
+  ) {
     this.menu.addEventListener("change", () => {
-      this.choices[this.menu.selectedIndex - 1]?.choose();
+      const choice = this.choices[this.menu.selectedIndex - 1];
+      if (choice?.isPlayer) this.clear();
+      for (const gameplay of choice?.gameplays ?? []) this.add(gameplay);
       this.menu.selectedIndex = 0;
     });
-    this.reset(offered);
   }
 
-  reset(offered: Offered): void {
+  /** Takes what the server offers now. For another game, it starts afresh. */
+  follow(offered: Offered, afresh = offered.game !== this.offered.game): void {
     this.offered = offered;
-    for (const row of this.rows.keys()) this.remove(row);
-    const recordings = offered.recordings.map((each) => this.fromRecording(each));
-    const examples = offered.examples.map(({ name, about }) => ({ name, about, origin: { example: name } }));
-    const group = (label: string, members: { name: string }[]) =>
-      members.length
-        ? html("optgroup", { label }, ...members.map(({ name }) => html("option", {}, name)))
-        : "";
-    const [players, single] = [this.players(), [...recordings, ...examples]];
-    this.choices = [...players, ...single.map((each) => ({ name: each.name, choose: () => this.add(each) }))];
-    this.menu.replaceChildren(
-      html("option", {}, this.choices.length ? "Choose…" : "None yet for this game"),
-      group("Players", players),
-      group("Your recordings", recordings),
-      group("Examples", examples),
-    );
-    const [first] = single;
-    const row = first && this.add(first, offered.side);
-    this.suggestion = offered.recordings[0]?.id === queryInteger("recording") ? undefined : row;
+    this.choices = fillMenu(this.menu, offered);
+    if (afresh) this.suggest();
+    this.changed();
   }
 
-  fromRecording({ id, name, players, ticks }: StoredRecording): Gameplay {
-    const names = players.map((player) => player.name);
-    const who = this.offered.is_duel ? names.join(" against ") : names[0];
-    const about = `${who} · ${clockTime(ticks / this.offered.ticks_per_second)}`;
-    return { name, about, players: names, origin: { recording: id } };
+  /** A recording that has just been uploaded. */
+  take(stored: Stored): void {
+    if (!acted(stored, stored.side)) return;
+    const { recordings } = this.offered;
+    const copy = stored.earlier_copy?.id ?? stored.id;
+    const first_copy = recordings.find(({ id }) => id === copy)?.first_copy ?? copy;
+    const recording = { ...stored, first_copy };
+    this.follow({
+      ...this.offered,
+      recordings: [recording, ...recordings.filter(({ id }) => id !== stored.id)],
+    });
+    this.add(fromRecording(this.offered, recording));
   }
 
-  add(gameplay: Gameplay, side = 1): HTMLElement {
-    if (this.suggestion) this.remove(this.suggestion);
+  /** A recording whose player has been named. */
+  update(stored: Stored): void {
+    const recording = this.offered.recordings.find(({ id }) => id === stored.id);
+    if (!recording) return;
+    Object.assign(recording, stored);
+    if (this.rows().some((row) => this.of(row).recording?.id === stored.id))
+      this.add(fromRecording(this.offered, recording));
+    this.follow(this.offered);
+  }
+
+  /** A game that is in the list already keeps its place. */
+  add(gameplay: Gameplay): HTMLElement {
+    this.suggestion?.remove();
+    const row = this.row(gameplay);
+    const twin = this.rows().find((each) => this.of(each).key === gameplay.key);
+    box(row).checked = Boolean(twin && box(twin).checked);
+    if (twin) twin.replaceWith(row);
+    else this.list.append(row);
+    this.changed();
+    return row;
+  }
+
+  /** The one person who plays every chosen side, if there is one. */
+  person(): string | undefined {
+    const [first, ...rest] = this.rows().map((row) => this.of(row).recording?.players[sideOf(row) - 1]);
+    return first?.kind === "human" && rest.every((each) => each?.name === first.name)
+      ? first.name
+      : undefined;
+  }
+
+  sources(): object[] {
+    if (!this.rows().length) throw new Error("Add a gameplay to mimic.");
+    const held = this.heldOut();
+    return this.rows().map((row) => ({
+      ...this.of(row).origin,
+      side: sideOf(row),
+      held_out: held.includes(row),
+    }));
+  }
+
+  private rows(): HTMLElement[] {
+    return [...this.list.querySelectorAll("li")];
+  }
+
+  private of(row: HTMLElement): Gameplay {
+    return this.gameplays.get(row) as Gameplay;
+  }
+
+  private clear(): void {
+    this.list.replaceChildren();
+    this.userTicked = false;
+  }
+
+  private suggest(): void {
+    this.clear();
+    const singles = this.choices.filter((each) => !each.isPlayer).flatMap((each) => each.gameplays);
+    const asked = singles.find((each) => each.recording?.id === queryInteger("recording"));
+    const first = asked ?? singles[0];
+    const row = first && this.add({ ...first, side: (asked && this.offered.side) || first.side });
+    this.suggestion = asked ? undefined : row;
+  }
+
+  /** Until the user ticks, it is what the library holds out: the last quarter of three or more. */
+  private heldOut(): HTMLElement[] {
+    const rows = this.rows();
+    if (this.userTicked) return rows.filter((row) => box(row).checked);
+    return rows.length < FEWEST_TO_HOLD_OUT ? [] : rows.slice(-Math.ceil(rows.length * HELD_OUT_SHARE));
+  }
+
+  private changed(): void {
+    const held = this.heldOut();
+    if (!this.userTicked) for (const row of this.rows()) box(row).checked = held.includes(row);
+    find("#held-out").textContent = this.rows().length ? this.heldOutText(held) : "";
+    this.onChange();
+  }
+
+  private heldOutText(held: HTMLElement[]): string {
+    const names = listed.format(held.map((row) => this.of(row).name));
+    if (held.length === this.rows().length) return "Every game is held out, which leaves none to learn from.";
+    if (held.length) return `Held out, to test the bot on: ${names}.`;
+    return this.offered.learns
+      ? "The last quarter of the play is held out, to test the bot on."
+      : "Nothing is held out, so the bot is not tested on a game that it has not seen.";
+  }
+
+  private row(gameplay: Gameplay): HTMLElement {
     const row: HTMLElement = html(
       "li",
       {},
       html("div", {}, html("b", {}, gameplay.name), html("div", { class: "help" }, gameplay.about)),
-      this.sideMenu(gameplay, side),
+      this.sideMenu(gameplay),
       html(
         "label",
         { title: "Keep it from the search, to test the bot on" },
         html("input", { type: "checkbox" }),
         " Hold out",
       ),
-      iconButton("delete", `Remove ${gameplay.name}`, () => this.remove(row)),
+      iconButton("delete", `Remove ${gameplay.name}`, () => {
+        row.remove();
+        this.changed();
+      }),
     );
-    row.addEventListener("change", () => this.keep(row));
-    this.rows.set(row, gameplay);
-    this.list.append(row);
+    row.addEventListener("change", ({ target }) => {
+      if (row === this.suggestion) this.suggestion = undefined;
+      this.userTicked ||= target === box(row);
+      this.changed();
+    });
+    this.gameplays.set(row, gameplay);
     return row;
   }
 
-  sources(): object[] {
-    if (!this.rows.size) throw new Error("Add a gameplay to mimic.");
-    return [...this.rows].map(([row, { origin }]) => ({
-      ...origin,
-      side: Number(find<HTMLSelectElement>("select", row).value),
-      held_out: find<HTMLInputElement>("input", row).checked,
-    }));
-  }
-
-  /** Each player who has several recordings. Choosing one puts their latest in place of the list. */
-  private players(): Choice[] {
-    const seats = this.offered.recordings.flatMap((recording) =>
-      recording.players
-        .slice(0, this.offered.is_duel ? 2 : 1)
-        .map(({ name }, index) => ({ name, recording, side: index + 1 })),
-    );
-    const names = [...new Set(seats.map((seat) => seat.name))].sort();
-    return names.flatMap((name) => {
-      const games = seats.filter((seat) => seat.name === name).slice(0, MOST_OF_A_PLAYER);
-      const choose = () => {
-        for (const row of this.rows.keys()) this.remove(row);
-        for (const { recording, side } of games) this.add(this.fromRecording(recording), side);
-      };
-      return games.length > 1 ? [{ name: `${name}: the latest ${games.length} games`, choose }] : [];
-    });
-  }
-
-  private sideMenu({ name, players }: Gameplay, side: number): HTMLElement {
+  private sideMenu({ name, recording, side }: Gameplay): HTMLElement {
     const options = [1, 2].map((value) => {
-      const who = players ? `: ${players[value - 1]}` : "";
-      return html("option", { value, selected: value === side }, `Player ${value}${who}`);
+      const who = recording ? `: ${recording.players[value - 1]?.name}` : "";
+      const disabled = Boolean(recording && !acted(recording, value));
+      return html("option", { value, selected: value === side, disabled }, `Player ${value}${who}`);
     });
     return html(
       "select",
       { "aria-label": `Player to mimic in ${name}`, hidden: !this.offered.is_duel },
       ...options,
     );
-  }
-
-  private keep(row: HTMLElement): void {
-    if (row === this.suggestion) this.suggestion = undefined;
-  }
-
-  private remove(row: HTMLElement): void {
-    this.keep(row);
-    this.rows.delete(row);
-    row.remove();
   }
 }

@@ -43,7 +43,7 @@ function request(form: HTMLFormElement): object {
 
 interface Extras {
   /** More of the request. It may throw an error for the user. */
-  more?: () => object;
+  more?: () => Promise<object>;
   onFresh?: (page: Document) => void;
 }
 
@@ -54,7 +54,8 @@ export function bindSetup(form: HTMLFormElement, url: string, { more, onFresh }:
     event.preventDefault();
     start.disabled = refusal.hidden = true;
     try {
-      location.assign((await send<{ page: string }>("POST", url, { ...request(form), ...more?.() })).page);
+      const body = { ...request(form), ...(await more?.()) };
+      location.assign((await send<{ page: string }>("POST", url, body)).page);
     } catch (error) {
       refusal.textContent = `The run was not started. ${(error as Error).message}`;
       start.disabled = refusal.hidden = false;

@@ -1,6 +1,8 @@
 import "../library/library.css";
-import { bindUpload } from "../library/uploading";
-import { Gameplays, type Offered, type StoredRecording } from "../mimic/gameplays";
+import type { Stored } from "../library/recording";
+import { Uploads } from "../library/uploading";
+import type { Offered } from "../mimic/gameplay-menu";
+import { Gameplays } from "../mimic/gameplays";
 import { bindSetup } from "../mimic/setup";
 import { send } from "../shared/api";
 import { find, pageData } from "../shared/dom";
@@ -10,13 +12,14 @@ const NEVER_A_TIMELINE = /\.json(\.gz)?$/i;
 
 const form = find<HTMLFormElement>("#setup");
 const menu = (name: string) => find<HTMLSelectElement>(`[name=${name}]`, form);
-const gameplays = new Gameplays(pageData<Offered>("offered"));
+const [player, ghost] = [find<HTMLInputElement>("#player"), find<HTMLInputElement>("#ghost")];
+const gameplays = new Gameplays(pageData<Offered>("offered"), suggestGhostName);
 /** Uploads that wait for the form to turn to their game. */
-const waiting: StoredRecording[] = [];
+const waiting: Stored[] = [];
 
-function addRecording(recording: StoredRecording): void {
+function addRecording(recording: Stored): void {
   if (recording.game === gameplays.offered.game) {
-    gameplays.add(gameplays.fromRecording(recording));
+    gameplays.take(recording);
     return;
   }
   waiting.push(recording);
@@ -39,6 +42,8 @@ async function addIfTimeline(file: File): Promise<boolean> {
   gameplays.add({
     name,
     about: `A timeline of ${counted(snapshots, "snapshot")}`,
+    key: timeline,
+    side: 1,
     origin: { timeline, name },
   });
   // It holds no opponent to replay, so the first real one stands in.
@@ -47,21 +52,37 @@ async function addIfTimeline(file: File): Promise<boolean> {
   return true;
 }
 
+function followPlayer(recording: Stored): void {
+  Object.assign(waiting.find(({ id }) => id === recording.id) ?? {}, recording);
+  gameplays.update(recording);
+}
+
 function followGame(page: Document): void {
   const offered: Offered = JSON.parse(find("#offered", page).textContent ?? "");
-  if (offered.game === gameplays.offered.game) return;
-  gameplays.reset(offered);
-  for (const recording of waiting.splice(0)) if (recording.game === offered.game) addRecording(recording);
+  gameplays.follow(offered);
+  for (const recording of waiting.splice(0)) if (recording.game === offered.game) gameplays.take(recording);
 }
 
-function ghostName(): string | undefined {
-  const name = form.querySelector<HTMLInputElement>("#ghost")?.value.trim();
-  if (name === "") throw new Error("Give the ghost a name.");
-  return name;
+/** Until the user types one, it is the name of the person whose games are chosen. */
+function suggestGhostName(): void {
+  if (ghost.value !== (ghost.dataset.suggested ?? "")) return;
+  const person = gameplays.person() ?? "";
+  const name = ghost.required || person === player.value.trim() ? person : "";
+  ghost.value = ghost.dataset.suggested = name.slice(0, ghost.maxLength);
 }
 
-bindUpload(find("#upload"), addRecording, addIfTimeline);
-bindSetup(form, "/api/mimic/", {
-  more: () => ({ sources: gameplays.sources(), ghost: ghostName() }),
-  onFresh: followGame,
+async function request(): Promise<object> {
+  if (uploads.isChecking || waiting.length) throw new Error("Wait until every file has been checked.");
+  await uploads.settled();
+  const name = ghost.value.trim();
+  if (ghost.required && !name) throw new Error("Give the ghost a name.");
+  return { sources: gameplays.sources(), ghost: name || undefined };
+}
+
+const uploads = new Uploads(find("#upload"), {
+  stored: addRecording,
+  named: followPlayer,
+  divert: addIfTimeline,
 });
+gameplays.follow(gameplays.offered, true);
+bindSetup(form, "/api/mimic/", { more: request, onFresh: followGame });

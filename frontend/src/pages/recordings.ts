@@ -1,14 +1,26 @@
 import "../library/library.css";
 import { bindDeleteButtons } from "../library/deleting";
-import { bindUpload, type Stored } from "../library/uploading";
+import { bindNaming } from "../library/naming";
+import type { Stored } from "../library/recording";
+import { Uploads } from "../library/uploading";
 import { getPage, send } from "../shared/api";
 import { coalesced } from "../shared/coalesced";
 import { find, html } from "../shared/dom";
 import { toastError } from "../shared/toast";
 
+const boxes = () => [...document.querySelectorAll<HTMLInputElement>("#recordings tbody [type=checkbox]")];
+const ticked = () => boxes().flatMap((box) => (box.checked ? [Number(box.value)] : []));
+
+function tick(ids: number[]): void {
+  for (const box of boxes()) box.checked = ids.includes(Number(box.value));
+  document.querySelector("[data-name-player]")?.toggleAttribute("disabled", !ticked().length);
+}
+
 const refreshList = coalesced(async () => {
   const fresh = find("#recordings", await getPage(location.href));
+  const ids = ticked();
   find("#recordings").replaceWith(fresh);
+  tick(ids);
 });
 
 function bindExample(button: HTMLButtonElement): void {
@@ -34,6 +46,15 @@ function bindExample(button: HTMLButtonElement): void {
   });
 }
 
-for (const form of document.querySelectorAll<HTMLFormElement>("#upload")) bindUpload(form, refreshList);
+for (const form of document.querySelectorAll<HTMLFormElement>("#upload"))
+  new Uploads(form, { stored: refreshList, named: refreshList });
 document.querySelectorAll<HTMLButtonElement>("#examples button").forEach(bindExample);
 bindDeleteButtons(refreshList);
+addEventListener("change", ({ target }) => {
+  const { id, checked } = target as HTMLInputElement;
+  tick(id === "tick-all" ? boxes().flatMap((box) => (checked ? [Number(box.value)] : [])) : ticked());
+});
+bindNaming(ticked, () => {
+  tick([]);
+  refreshList();
+});
