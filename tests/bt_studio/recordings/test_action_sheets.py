@@ -50,7 +50,7 @@ def test_the_map_can_be_one_of_a_set(api, project, owner):
     [
         ({"map": "frods"}, "did you mean 'fords'"),
         ({"game": "rst"}, "unknown game"),
-        ({"seed": -1}, "greater than or equal to 0"),
+        ({"seed": -1}, "at least 0"),
         ({"sead": 1}, "did you mean 'seed'"),
     ],
 )

@@ -1,6 +1,12 @@
 """Whose games they are, and the maps that come with them."""
 
 import gzip
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
 from pathlib import Path
 from uuid import uuid4
 
@@ -17,6 +23,7 @@ from bt_studio.recordings.summary import summary
 from simulation.games import load_game
 from simulation.live.director import Director
 
+FIRST_VERSION = Path(__file__).parents[2] / "formats/0.1.0"
 BOTH = b"""round,player,action,arguments
 ,,map,fords
 ,,set,starting_gold 5000
@@ -118,7 +125,17 @@ def test_a_list_of_actions_is_never_put_on_a_map_unasked(api):
 
 
 def test_rows_of_the_first_version_get_their_summary(db):
-    call_command("restore", Path(__file__).parents[2] / "formats/0.1.0/installation.btbackup")
+    call_command("restore", FIRST_VERSION / "installation.btbackup")
     assert Recording.with_binned.exists()
     for each in Recording.with_binned.all():
         assert summary(each.document()).items() <= vars(each).items()
+
+
+def test_a_database_of_the_first_version_gets_its_summaries(tmp_path):
+    database = tmp_path / "studio.sqlite3"
+    database.write_bytes(gzip.decompress((FIRST_VERSION / "studio.sqlite3.gz").read_bytes()))
+    migrating = [sys.executable, "-m", "bt_studio", "backup", tmp_path / "unused"]
+    subprocess.run(migrating, env=os.environ | {"BT_STUDIO_HOME": str(tmp_path)}, check=True)
+    with closing(sqlite3.connect(database)) as connection:
+        rows = connection.execute("SELECT map_name, action_counts FROM recordings_recording").fetchall()
+    assert {(bool(name), len(json.loads(counts))) for name, counts in rows} == {(True, 2)}

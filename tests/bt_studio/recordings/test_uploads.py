@@ -64,7 +64,7 @@ def test_a_bad_file_is_named_with_its_cause(api, document, spoil, said):
 
 def test_too_many_files_are_refused_together(api, document):
     response = upload(api, *[("a.json", document.to_bytes())] * (MAX_FILES_AN_UPLOAD + 1))
-    assert f"no more than {MAX_FILES_AN_UPLOAD}" in response.json()["files"][0]
+    assert f"at most {MAX_FILES_AN_UPLOAD}" in response.json()["files"][0]
     assert not Recording.objects.exists()
 
 

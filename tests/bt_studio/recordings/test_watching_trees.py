@@ -61,7 +61,7 @@ def test_a_wrong_choice_is_explained(client, owner, project, version):
         "map_set": (99, "no map set 99"),
         "map": ("atlantis", "atlantis"),
         "side": (2, "only be player 1"),
-        "tree_version": ("9" * 30, "less than"),
+        "tree_version": ("9" * 30, "should be at most"),
     }
     for field, (value, said) in wrong.items():
         for path in ("/watch/", "/watch/download/"):
