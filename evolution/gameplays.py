@@ -66,13 +66,7 @@ def usable(given: Sequence[Gameplay]) -> Usable:
     return Usable(marked, left_out)
 
 
-def without_trees(recording: Recording) -> Recording:
-    """The actions alone replay a game, and nobody is mimicked by reading their tree."""
-    players = [each.model_copy(update={"tree": None}) for each in recording.players]
-    return recording.model_copy(update={"players": players})
-
-
 def _key(content: Recording | NamedTimeline) -> object:
     if isinstance(content, Recording):
-        return game_key(without_trees(content))
+        return game_key(content)
     return frozenset(zip(map(str.casefold, content.features), map(tuple, content.snapshots.T), strict=True))

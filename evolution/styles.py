@@ -6,7 +6,6 @@ from typing import Annotated, Self, get_args
 import numpy as np
 from pydantic import Field, model_validator
 
-from evolution.gameplays import without_trees
 from simulation.errors import InputError
 from simulation.game import Game
 from simulation.games import load_game
@@ -83,7 +82,7 @@ def habits_of(played: Iterable[Played], on_map: Visits | None = None) -> Habits:
     by_map: dict[tuple[str, int], Places] = {}
     game = None
     for with_trees, side in played:
-        recording = without_trees(with_trees)
+        recording = with_trees.without_trees()
         if not (
             game
             and (game.maps, game.settings.model_dump(mode="json")) == (recording.maps, recording.settings)

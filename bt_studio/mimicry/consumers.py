@@ -8,7 +8,6 @@ from bt_studio.mimicry.bots import Bot, MomentChoice, mimic_runs, source_game, s
 from bt_studio.projects.access import Visitor, visible
 from bt_studio.recordings.consumers import ReplayConsumer
 from bt_studio.runs.models import Run
-from evolution.gameplays import without_trees
 from simulation.recording import Recording as Document
 from simulation.trees import to_text
 
@@ -21,13 +20,13 @@ class _MimicConsumer(ReplayConsumer):
 class SourceConsumer(_MimicConsumer):
     def prepare(self, row: Run) -> tuple[str, Callable[[], Document]]:
         kept = source_game(row, self._query())
-        return row.game, lambda: without_trees(kept.document())
+        return row.game, lambda: kept.document().without_trees()
 
 
 class BotConsumer(_MimicConsumer):
     def prepare(self, row: Run) -> tuple[str, Callable[[], Document]]:
         bot, source = Bot.chosen(row, self._query()), source_number(row, self._query())
-        return row.game, lambda: without_trees(bot.rematch(source).recording)
+        return row.game, lambda: bot.rematch(source).recording.without_trees()
 
 
 class MomentConsumer(_MimicConsumer):
@@ -36,11 +35,4 @@ class MomentConsumer(_MimicConsumer):
     def prepare(self, row: Run) -> tuple[str, Callable[[], Document]]:
         kept, side = source_game(row, self._query()), MomentChoice.from_query(self._query()).side
         text = to_text(Bot.chosen(row, self._query()).tree)
-
-        def with_the_tree() -> Document:
-            document = without_trees(kept.document())
-            players = list(document.players)
-            players[side - 1] = players[side - 1].model_copy(update={"tree": text})
-            return document.model_copy(update={"players": players})
-
-        return row.game, with_the_tree
+        return row.game, lambda: kept.document().without_trees().with_player(side, tree=text)
