@@ -7,8 +7,8 @@ from django.conf import settings
 from filelock import FileLock
 
 from bt_studio.garbage import settle
-from simulation.blame import blamed
 from simulation.games import built_in_games, load_game
+from simulation.hosting.blame import blamed
 
 _warm: set[str] = set()
 

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from simulation.errors import InputError
-from simulation.numerals import read_number, read_whole
+from simulation.files.numerals import read_number, read_whole
 
 
 class WholeField(forms.IntegerField):

@@ -24,7 +24,7 @@ class Fixtures:
 
     def training(self, draws: Draws, games: int, sides: int = 2) -> list[Scenarios]:
         """Each generation takes up the maps and sides where the last left off, so that all get played."""
-        sides = sides if self.game.has_winner else 1
+        sides = sides if 2 in self.game.sides else 1
         shared = self._shared(draws.training_seeds(games))
         for scenarios in shared:
             turns = draws.generation * len(scenarios) + np.arange(len(scenarios))

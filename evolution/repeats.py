@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simulation.blame import blamed
 from simulation.game import OUTCOME, Game, Outcomes, Scenarios
+from simulation.hosting.blame import blamed
 from simulation.trees import Program
 
 _STARTS_CHECKED = 3

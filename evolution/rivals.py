@@ -27,6 +27,11 @@ def rival(game: Game, name: str | None, tree: Tree | None = None) -> Rival:
     return Rival(name=shown, tree=to_text(checked) if isinstance(checked, Tree) else None)
 
 
+def against(game: Game | type[Game], opponent: str) -> str:
+    """The words that follow a player's name, if there is anyone to play against."""
+    return f" against {opponent}" if game.has_opponent else ""
+
+
 def split_names(names: str | None) -> list[str | None]:
     """The names between commas. With none, None stands for the game's own choice."""
     return [name.strip() for name in (names or "").split(",") if name.strip()] or [None]

@@ -9,8 +9,8 @@ from evolution.objectives.registry import OBJECTIVES
 from evolution.stopping.referee import check_rules
 from evolution.stopping.settings import StopSettings
 from simulation.errors import InputError, known_name
+from simulation.files.numerals import ungrouped
 from simulation.game import Game
-from simulation.numerals import ungrouped
 from simulation.schema import Json, Schema
 
 

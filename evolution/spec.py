@@ -13,7 +13,7 @@ from evolution.methods import DEFAULT_METHOD, SEARCHES
 from evolution.objective import Objective, Task
 from evolution.objectives.registry import OBJECTIVES
 from evolution.objectives.score import Scoring
-from evolution.rivals import Rival, check_mix, rival, split_names
+from evolution.rivals import Rival, against, check_mix, rival, split_names
 from evolution.search import Search, SearchSettings, Start
 from evolution.settings import Settings
 from evolution.stopping.settings import StopSettings
@@ -146,7 +146,7 @@ class RunSpec(Schema):
     def title(self) -> str:
         """Words for what the run does."""
         tuned = self.tree_name if self.search.tunes else ""
-        playing = self.method + game_class(self.game).against(self.opponent)
+        playing = self.method + against(game_class(self.game), self.opponent)
         return self.task.title(tuned or self.method) or (f"{tuned} tuned by {playing}" if tuned else playing)
 
     def search_settings(self) -> SearchSettings:

@@ -35,7 +35,7 @@ class Guesses(NamedTuple):
     """By how many ticks the tree would have acted later. Below 0 if sooner."""
 
 
-class MatchableStyle(Style, ABC):
+class MatchableStyle(Style["Game"], ABC):
     """For a game that can tell a tree's conduct about as fast as it plays."""
 
     actions: Sequence[str]

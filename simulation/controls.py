@@ -2,17 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar, Generic, TypeVar
 
 from simulation.match import Footage, Match
 from simulation.recording import Action
 from simulation.schema import Json
 
-if TYPE_CHECKING:
-    from simulation.game import Game
+G = TypeVar("G")
+"""The type of the game, which declares this and so cannot be imported here."""
 
 
-class Controls(ABC):
+class Controls(ABC, Generic[G]):
     goal: ClassVar[str]
     """What the player is after, in a sentence or two."""
     side_names: ClassVar[tuple[str, str]]
@@ -20,7 +20,7 @@ class Controls(ABC):
     wishes: ClassVar[tuple[str, ...]] = ()
     """In a game that is steered: what a person may ask for at any time, and gets once it is possible."""
 
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: G) -> None:
         self.game = game
 
     @abstractmethod

@@ -1,6 +1,5 @@
 """Playing many games on every core."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -12,8 +11,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from simulation.blame import blamed
 from simulation.game import OUTCOME, Game, Outcomes, Scenarios
+from simulation.hosting.blame import blamed
+from simulation.hosting.pool import available_cores
 from simulation.schema import Schema
 from simulation.trees import Program, Tree
 
@@ -77,10 +77,6 @@ def with_details(outcomes: Outcomes, details: Details) -> Outcomes:
 
 def blank_outcomes(work: Work) -> list[Outcomes]:
     return [np.zeros(len(games), JUDGED_OUTCOME if judge else OUTCOME) for _, games, judge in work]
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Evaluator:

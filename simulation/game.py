@@ -3,10 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache, partial
-from importlib.resources import files
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
@@ -14,15 +13,17 @@ from numpy.typing import NDArray
 
 from simulation.chance import MAX_SEED
 from simulation.controls import Controls as GameControls
-from simulation.errors import InputError, known_name, reading, unknown
-from simulation.files import MapFile, read_text
+from simulation.errors import InputError, known_name
+from simulation.files import MapFile
+from simulation.files.shipped import Example, find_tree, shipped_maps, shipped_trees
 from simulation.match import Match, Seat
 from simulation.observing import Observer as GameObserver
+from simulation.presets import PRESETS, Preset
 from simulation.recording import Action, Player, Recording
 from simulation.schema import Json, Schema
 from simulation.style import Style
 from simulation.tempo import Pacer
-from simulation.trees import Program, Tree, Vocabulary, compile_tree, parse_text, read_tree
+from simulation.trees import Program, Tree, Vocabulary, compile_tree, read_tree
 from simulation.trees.interop import Form
 
 SCENARIO = np.dtype([("seed", np.int64), ("map", np.int64), ("side", np.int64)])
@@ -70,22 +71,14 @@ class Scenarios:
         return replace(self, games=self.games[part])
 
 
-class Example(NamedTuple):
-    """A recording that ships with a game. `text` is in a format that `read_recording` takes."""
+class RecordingFormat(NamedTuple):
+    """One of a game's own. Each function is first given the game's class."""
 
-    name: str
-    description: str
-    text: str
-
-
-class Preset(NamedTuple):
-    """A size of run to offer: settings of the search, the game or the budget."""
-
-    title: str
-    help: str
-    settings: Mapping[str, Json]
-    method: str | None = None
-    """Without one, it is for the default method."""
+    read: Callable[[Any, str, Sequence[MapFile], int], Recording | None]
+    """Converts and verifies a text, or gives None if it is not in this format. The maps and the seed are
+    for a file without its own."""
+    write: Callable[[Any, Recording], str] | None = None
+    """For a CSV of actions."""
 
 
 class Game(ABC):
@@ -100,15 +93,14 @@ class Game(ABC):
     baseline: ClassVar[str]
     """The built-in tree that results are shown beside."""
     has_winner: ClassVar[bool]
-    """Whether this is a duel, in which a tree can take either side."""
+    """Whether a game ends in a win, a draw or a loss. The next two follow from it, unless declared."""
+    is_duel: ClassVar[bool]
+    """Whether the opponent can be a tree or a list of actions."""
+    sides: ClassVar[tuple[int, ...]]
+    """The players whose part a tree or a person can take."""
     studio_defaults: ClassVar[Mapping[str, Json]] = {}
     """What suits the default method in this game, such as a vocabulary, `games` or `generations`."""
-    presets: ClassVar[Mapping[str, Preset]] = {
-        "quick": Preset("Quick try", "See how it works.", {"generations": 20}),
-        "standard": Preset("Standard", "A good bot while you watch.", {"minutes": 1}),
-        "thorough": Preset("Thorough", "A strong bot.", {"minutes": 5}),
-    }
-    """The first is the default."""
+    presets: ClassVar[Mapping[str, Preset]] = PRESETS
     has_opponent: ClassVar[bool] = True
     """If not, its one opponent is a name and no more."""
     takes_maps: ClassVar[bool] = True
@@ -119,19 +111,26 @@ class Game(ABC):
     features: ClassVar[tuple[str, ...]]
     """The names of the columns of a snapshot."""
     ticks_per_snapshot: ClassVar[int]
-    Controls: ClassVar[type[GameControls] | None] = None
+    Controls: ClassVar[type[GameControls[Any]] | None] = None
     """For a game that a person can play."""
     Observer: ClassVar[type[GameObserver] | None] = None
     """For a game whose trees can be learnt from a player's decisions."""
-    pacer: ClassVar[Pacer | None] = None
+    pacer: ClassVar[Pacer[Any] | None] = None
     """For a game whose trees can take on a player's tempo."""
-    style: ClassVar[Style] = Style()
+    style: ClassVar[Style[Any]] = Style()
     agent_noun: ClassVar[str] = ""
     """What a side's tree is ticked for, such as "planet", if it is ticked for several agents."""
     tree_forms: ClassVar[tuple[Form, ...]] = ()
     """The forms that only this game's trees can be written in."""
+    recording_formats: ClassVar[tuple[RecordingFormat, ...]] = ()
 
     vocabulary: Vocabulary
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "has_winner" in vars(cls) or (hasattr(cls, "has_winner") and not hasattr(cls, "sides")):
+            cls.is_duel = vars(cls).get("is_duel", cls.has_winner)
+            cls.sides = vars(cls).get("sides", (1, 2) if cls.is_duel else (1,))
 
     def __init__(self, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> None:
         self.settings = self.Settings.checked(settings or {})
@@ -230,19 +229,9 @@ class Game(ABC):
         return
 
     @classmethod
-    def import_recording(cls, text: str, maps: Sequence[MapFile], seed: int) -> Recording | None:
-        """Convert and verify a recording in a format of this game's own, or None if `text` is in none."""
-        return None
-
-    @classmethod
     def import_tree(cls, text: str) -> Tree | None:
         """Read a tree in a form of this game's own, or None if `text` is in none."""
-        return None
-
-    @classmethod
-    def export_actions(cls, recording: Recording) -> str | None:
-        """A recording as a CSV of actions that `import_recording` reads, if the game has that format."""
-        return None
+        return next(filter(None, (form.read(text) for form in cls.tree_forms if form.read)), None)
 
     @classmethod
     def describe_action(cls, action: Action) -> str:
@@ -262,7 +251,7 @@ class Game(ABC):
 
     @classmethod
     def built_in_maps(cls) -> tuple[MapFile, ...]:
-        return tuple(MapFile(name=name, text=text) for name, text in _shipped(cls.__module__, "maps"))
+        return shipped_maps(cls.__module__)
 
     @classmethod
     def further_maps(cls) -> tuple[MapFile, ...]:
@@ -271,7 +260,7 @@ class Game(ABC):
 
     @classmethod
     def built_in_trees(cls) -> dict[str, Tree]:
-        return {Path(name).stem: parse_text(text) for name, text in _shipped(cls.__module__, "trees")}
+        return dict(shipped_trees(cls.__module__))
 
     def read_tree(self, text: str) -> Tree:
         """A tree in any form, checked for this game."""
@@ -279,38 +268,24 @@ class Game(ABC):
 
     def load_tree(self, name_or_path: str) -> Tree:
         """The tree in a file, or else a built-in one. Not for names from the web: it reads any path."""
-        built_in = self.built_in_trees()
-        if name_or_path.casefold() in built_in and not Path(name_or_path).is_file():
-            return built_in[name_or_path.casefold()]
-        if Path(name_or_path).stem == name_or_path and not Path(name_or_path).exists():
-            raise InputError(unknown("file or built-in tree", name_or_path, built_in))
-        with reading(name_or_path):
-            return self.read_tree(read_text(name_or_path))
+        return find_tree(name_or_path, self.built_in_trees(), self.read_tree)
 
     def check_opponent(self, opponent: Opponent | None) -> Opponent:
         """A name is that of a bot or, in a duel, of a built-in tree."""
         if opponent is None or isinstance(opponent, str):
             name = self.opponent_name(opponent)
             return name if name in self.opponents else self.vocabulary.check(self.built_in_trees()[name])
-        if not self.has_winner:
+        if not self.is_duel:
             what = "a tree" if isinstance(opponent, Tree) else "a list of actions"
             raise InputError(f"{what} cannot be the opponent in {self.title}", field="opponent")
         return self.vocabulary.check(opponent) if isinstance(opponent, Tree) else opponent
-
-    @classmethod
-    def against(cls, opponent: str) -> str:
-        """The words that follow a player's name, if there is anyone to play against."""
-        return f" against {opponent}" if cls.has_opponent else ""
 
     def opponent_name(self, name: str | None) -> str:
         """The name of a bot or, in a duel, of a built-in tree, as the game spells it."""
         if not self.has_opponent and name and name not in self.opponents:
             raise InputError(f"{self.title} has one player, so it takes no opponent", field="opponent")
-        known = dict.fromkeys([*self.opponents, *(self._tree_names() if self.has_winner else ())])
+        known = dict.fromkeys([*self.opponents, *(self.built_in_trees() if self.is_duel else ())])
         return known_name("opponent", name or self.default_opponent, known, field="opponent")
-
-    def _tree_names(self) -> list[str]:
-        return [Path(file).stem for file, _ in _shipped(type(self).__module__, "trees")]
 
     def scenarios(
         self, seeds: Sequence[int] | NDArray[np.int64], opponent: Opponent | None = None
@@ -318,17 +293,10 @@ class Game(ABC):
         """One game a seed. In a duel the sides alternate; the maps take turns."""
         if len(seeds) and not 0 <= np.min(seeds) <= np.max(seeds) <= MAX_SEED:
             raise InputError(f"should be between 0 and {MAX_SEED}", field="seed")
-        sides = 2 if self.has_winner else 1
+        sides = len(self.sides)
         turns = np.arange(len(seeds))
         games = np.zeros(len(seeds), SCENARIO)
         games["seed"] = seeds
         games["side"] = 1 + turns % sides
         games["map"] = turns // sides % self.map_choices()
         return Scenarios(self.check_opponent(opponent), games)
-
-
-@cache
-def _shipped(module: str, folder: str) -> list[tuple[str, str]]:
-    """The name and text of each file in a folder beside a game's module."""
-    entries = files(module.rpartition(".")[0] or module) / folder
-    return sorted((entry.name, entry.read_text("utf-8")) for entry in entries.iterdir())

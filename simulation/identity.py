@@ -37,7 +37,7 @@ def likeliest_side(game: str, players: Sequence[tuple[str, int]]) -> Side:
     """From each player's kind and number of actions: a person's, else one that acted, else the first."""
     first, second = ((kind == "human", actions > 0) for kind, actions in players)
     # A stored game may outlive the installation of its rules.
-    return 2 if second > first and game in game_names() and game_class(game).has_winner else 1
+    return 2 if second > first and game in game_names() and 2 in game_class(game).sides else 1
 
 
 def is_empty(recording: Recording, side: int) -> bool:

@@ -6,18 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulation.errors import InputError, reading
-from simulation.files import MapFile
 from simulation.game import Game, Opponent, Scenarios
-from simulation.games import game_class, game_names, load_game
-from simulation.match import WORLD, Event, Footage, Match, Seat
-from simulation.recording import Checkpoint, Player, Recording
+from simulation.games import load_game
+from simulation.match import Event, Footage, Seat
+from simulation.recorder import CHUNK_TICKS, chunks, record_match
+from simulation.recording import Player, Recording
 from simulation.schema import Json
 from simulation.trees import Program, Tree, to_text
 from simulation.trees.compiler import compile_checked
 from simulation.trees.program import Visit
 
-CHUNK_TICKS = 250
-"""Games are filmed in chunks. Each ends on a checkpoint, and starts from a state that can be sought."""
 _TRACE_BYTES = 8 * 2**20
 
 
@@ -37,55 +35,6 @@ def record(game: Game, player: Opponent, scenarios: Scenarios, name: str = "tree
     seats, players = zip(*(sides if side == 1 else reversed(sides)), strict=True)
     match = game.start(seed, map_index, seats)
     return record_match(game, match, players, seed=seed, map_index=map_index, ticks=scenarios.stop_tick)
-
-
-def record_match(
-    game: Game,
-    match: Match,
-    players: Sequence[Player],
-    *,
-    seed: int,
-    map_index: int,
-    ticks: int | None = None,
-) -> Recording:
-    """Play a new match to its end, or for `ticks` ticks, and write down all that happens."""
-    actions: list[list[Json]] = [[], [], []]
-    checkpoints = []
-    for footage in _chunks(match, ticks):
-        for author, listed in enumerate(actions):
-            listed += footage.actions(author)
-        checkpoints.append(Checkpoint(match.result().ticks, tuple(match.checks().values())))
-    return Recording(
-        game=game.name,
-        settings=game.settings.model_dump(mode="json"),
-        maps=game.maps_played(map_index),
-        seed=seed,
-        players=[each.model_copy(update={"actions": actions[n]}) for n, each in enumerate(players, start=1)],
-        chance=actions[WORLD],
-        checkpoints=checkpoints,
-        result=match.result(),
-    )
-
-
-def read_recording(text: str, source: str = "", maps: Sequence[MapFile] = (), seed: int = 0) -> Recording:
-    """Read and verify a recording in any format. `maps` and `seed` are for files without their own."""
-    with reading(source):
-        recording = parse_recording(text, maps, seed)
-        return Replay(recording).recording if _is_json(text) else recording
-
-
-def parse_recording(text: str, maps: Sequence[MapFile], seed: int) -> Recording:
-    """`read_recording` for a caller that goes on to make a Replay. Until then, ours is not verified."""
-    if _is_json(text):
-        return Recording.checked_json(text)
-    for name in game_names():
-        if recording := game_class(name).import_recording(text, maps, seed):
-            return recording
-    raise InputError("this is not a recording in any known format" if text.strip() else "the file is empty")
-
-
-def _is_json(text: str) -> bool:
-    return text.lstrip().startswith("{")
 
 
 class Replay:
@@ -161,7 +110,7 @@ class Replay:
     def _verify(self) -> None:
         self._check_times()
         expected = dict(self.recording.checkpoints)
-        for footage in _chunks(self._match, self.ticks, self._stride):
+        for footage in chunks(self._match, self.ticks, self._stride):
             self.events += footage.events()
             for player, known in self.agents.items():
                 known += [agent for agent in footage.agents(player) if agent not in known]
@@ -205,10 +154,3 @@ def _side(game: Game, who: Opponent, name: str) -> tuple[Seat, Player]:
     if isinstance(who, Tree):
         return game.seat(who), Player(name=name[:255], kind="tree", tree=to_text(who))
     return game.seat(who), Player(name=name[:255], kind="imported")
-
-
-def _chunks(match: Match, ticks: int | None, stride: int = CHUNK_TICKS) -> Iterator[Footage]:
-    """With a shorter `stride`, each chunk comes in pieces."""
-    while not match.over and (played := match.result().ticks) != ticks:
-        step = min(stride, CHUNK_TICKS - played % CHUNK_TICKS)
-        yield match.advance(step if ticks is None else min(step, ticks - played))

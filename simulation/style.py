@@ -2,15 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulation.recording import Recording
-
-if TYPE_CHECKING:
-    from simulation.game import Game
 
 Group = Literal["Pace", "Survival", "Habits"]
 Tallies = Mapping[str, float]
@@ -46,13 +43,21 @@ TICKS_A_GAME = Figure("ticks_a_game", "Ticks a game", "Survival", "ticks", "game
 POINTS_A_TICK = Figure("points_a_tick", "Points a tick", "Pace", "points", "ticks")
 
 
-class Style:
+class _Game(Protocol):
+    has_winner: ClassVar[bool]
+    ticks_per_second: ClassVar[int]
+
+
+G = TypeVar("G", bound=_Game)
+
+
+class Style(Generic[G]):
     """What any game can tell. A game that knows its players' habits extends it."""
 
-    def figures(self, game: "Game") -> Sequence[Figure]:
+    def figures(self, game: G) -> Sequence[Figure]:
         return [*([] if game.has_winner else [POINTS_A_TICK]), ACTIONS_A_MINUTE, TICKS_A_GAME]
 
-    def tallies(self, game: "Game", recording: Recording, side: int) -> Tallies:
+    def tallies(self, game: G, recording: Recording, side: int) -> Tallies:
         """`game` has the recording's rules and maps."""
         ticks = recording.result.ticks
         return {
@@ -63,7 +68,7 @@ class Style:
             "actions": len(recording.players[side - 1].actions),
         }
 
-    def places(self, game: "Game", recording: Recording, side: int) -> list[Places]:
+    def places(self, game: G, recording: Recording, side: int) -> list[Places]:
         """For each map of the recording on which there was play."""
         return []
 

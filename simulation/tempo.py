@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from simulation.recording import Recording
 from simulation.schema import Schema
 from simulation.trees import Tree
 
-if TYPE_CHECKING:
-    from simulation.game import Game
+G = TypeVar("G")
+"""The type of the game, which declares this and so cannot be imported here."""
 
 
 class Gap(NamedTuple):
@@ -47,12 +47,12 @@ class Tempo(Schema):
     """The actions a tick in each stretch of a game."""
 
 
-class Pacer(ABC):
+class Pacer(ABC, Generic[G]):
     actions: Sequence[str]
     """The types of action."""
 
     @abstractmethod
-    def gaps(self, game: "Game", recording: Recording, side: int) -> list[Gap]:
+    def gaps(self, game: G, recording: Recording, side: int) -> list[Gap]:
         """`game` has the recording's rules and maps."""
 
     @abstractmethod

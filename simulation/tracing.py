@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simulation.replay import CHUNK_TICKS, Replay
+from simulation.recorder import CHUNK_TICKS
+from simulation.replay import Replay
 from simulation.trees.kernel import LOG_LENGTH, STATUS_NAMES, Memory
 from simulation.trees.model import Scalar
 from simulation.trees.program import LOG_ENTRY

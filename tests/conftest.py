@@ -25,7 +25,7 @@ def shared():
 @pytest.fixture(scope="module")
 def sample_games():
     """Installs the games of tests/plugins for one module's tests."""
-    from simulation.plugins import installed
+    from simulation.games.plugins import installed
 
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(Path(__file__).parent / "plugins")

@@ -33,7 +33,7 @@ def arena_list(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def new_arena(request: HttpRequest) -> HttpResponse:
-    duels = [game for game in map(game_class, game_names()) if game.has_winner]
+    duels = [game for game in map(game_class, game_names()) if game.is_duel]
     game = next((each for each in duels if each.name == request.GET.get("game")), duels[0])
     project = default_project(request.user)
     context = {

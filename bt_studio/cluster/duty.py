@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from bt_studio.cluster import rules
 from bt_studio.runs.models import Run, Task, Worker
-from simulation.evaluation import available_cores
+from simulation.hosting.pool import available_cores
 
 _RATE_SECONDS = 5
 logger = logging.getLogger(__name__)

@@ -13,8 +13,8 @@ from bt_studio.cluster.models import Rules
 from bt_studio.database import one_at_a_time
 from simulation.errors import InputError
 from simulation.games import game_class, game_names
+from simulation.games.plugins import installed, is_ours
 from simulation.gym.policy import PREFIX
-from simulation.plugins import installed, is_ours
 
 MISSING = "is missing or broken"
 DIFFERENT = "has other rules"

@@ -16,8 +16,8 @@ from bt_studio.commands import benchmarks, chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.terminal import progress
 from simulation.errors import known_name
-from simulation.evaluation import available_cores
 from simulation.games import game_names, load_game
+from simulation.hosting.pool import available_cores
 from simulation.schema import Json
 
 _ON_TEAM_SERVERS = {"scaling", "sockets"}

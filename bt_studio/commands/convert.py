@@ -7,9 +7,9 @@ from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from simulation.errors import InputError, reading
 from simulation.files import read_text
+from simulation.formats.trees import form_named, forms_for, read_any_tree
 from simulation.game import Game
 from simulation.games import built_in_games, load_game
-from simulation.tree_forms import form_named, forms_for, read_any_tree
 from simulation.trees import Tree
 from simulation.trees.interop import export
 

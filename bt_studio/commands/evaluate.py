@@ -10,6 +10,7 @@ from bt_studio.commands.terminal import progress, warm_up
 from bt_studio.commands.wording import counted, summary_text
 from evolution.draws import unseen_seeds
 from evolution.repeats import Played, count_games, repeats_text
+from evolution.rivals import against
 from simulation.evaluation import Evaluator, Job, summarise
 
 _GAMES_PER_THREAD_AND_UPDATE = 2_500
@@ -34,7 +35,7 @@ def evaluate(options: chosen.Options) -> Report:
     count = count_games(game, [scenarios], played)
     summary = summarise(game, played.outcomes.repeat(count.weights))
     text = (
-        f"{counted(summary.games, 'game')}{game.against(opponent)}: {summary_text(summary)}"
+        f"{counted(summary.games, 'game')}{against(game, opponent)}: {summary_text(summary)}"
         f" ({summary.ticks:,} ticks in {seconds:.2f} s)"
     )
     if count.repeats:

@@ -9,10 +9,12 @@ from bt_studio.commands.wording import counted, gain_text, stopping_lines, summa
 from evolution.methods import DEFAULT_TUNER
 from evolution.repeats import repeats_text
 from evolution.results import HeldOut, TuningReport
+from evolution.rivals import against
 from evolution.spec import RunSpec
 from simulation.errors import InputError, known_name
-from simulation.game import Game, Preset
+from simulation.game import Game
 from simulation.games import game_class, load_game
+from simulation.presets import Preset
 from simulation.trees import to_text
 
 
@@ -43,7 +45,7 @@ def evolve(options: chosen.Options) -> Report:
         f"Run {run.pk}: {counted(run.generations_done, 'generation')} and {run.games:,} games"
         f" in {seconds:.1f} s.",
         *stopping_lines(run.stopping),
-        f"On {coverage.text(game_class(run.game).against(run.opponent))}:",
+        f"On {coverage.text(against(game_class(run.game), run.opponent))}:",
         f"  this tree ({counted(best.size, 'node')}): {summary_text(held_out.best)}",
         *(f"    against {name}: {summary_text(games)}" for name, games in held_out.by_opponent),
         f"  the baseline: {summary_text(held_out.baseline)}",

@@ -5,9 +5,9 @@ from bt_studio.commands.terminal import warm_up
 from evolution.similarity.timeline_csv import NamedTimeline, is_timeline, read_timeline
 from simulation.errors import known_name
 from simulation.files import read_text
+from simulation.formats.recordings import read_recording
 from simulation.games import built_in_games, game_class
 from simulation.recording import Recording
-from simulation.replay import read_recording
 
 
 def read_gameplay(path: str, options: chosen.Options) -> Recording | NamedTimeline:

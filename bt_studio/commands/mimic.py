@@ -18,6 +18,7 @@ from evolution.mimicking import mimicked_game, mimicking_spec
 from evolution.objectives.likeness import Timelines
 from evolution.objectives.mimicking import MimicReport
 from evolution.results import TuningReport
+from evolution.rivals import against
 from evolution.spec import RunSpec
 from simulation.errors import InputError
 from simulation.games import game_class, load_game
@@ -105,7 +106,7 @@ def _agreement(run: Run, spec: RunSpec, task: Learning, best: Tree) -> _Findings
     }
     standings = {each["name"]: each["value"] for each in run.report.data["standings"]}
     keys["junction_agreement"] = standings.get("junction_agreement")
-    return keys, agreement_lines(report, mean, game_class(run.game).against(spec.opponent))
+    return keys, agreement_lines(report, mean, against(game_class(run.game), spec.opponent))
 
 
 def _spec(gameplays: list[Gameplay], options: chosen.Options) -> RunSpec:

@@ -10,7 +10,9 @@ from bt_studio.commands.wording import result_text
 from bt_studio.database import ensure_database
 from bt_studio.projects.services import local_project, local_user
 from bt_studio.recordings.storage import store_recording
+from evolution.rivals import against
 from simulation.errors import InputError
+from simulation.formats.recordings import export_actions
 from simulation.game import Game, Opponent
 from simulation.recording import Recording
 from simulation.replay import record
@@ -28,7 +30,7 @@ def play(options: chosen.Options) -> Report:
     document = record(game, player, scenarios, tree_name)
     if out:
         chosen.write_output(out, _file_of(game, document, out.suffix.casefold()))
-    name = f"{tree_name}{game.against(opponent)}, seed {seed}"
+    name = f"{tree_name}{against(game, opponent)}, seed {seed}"
     stored = store_recording(project, document, name, local_user())
     seconds = time.perf_counter() - started
     return Report(
@@ -40,12 +42,12 @@ def play(options: chosen.Options) -> Report:
 def _file_of(game: Game, document: Recording, suffix: str) -> bytes:
     if suffix != ".csv":
         return document.to_bytes(gzipped=suffix == ".gz")
-    if (sheet := game.export_actions(document)) is None:
+    if (sheet := export_actions(document)) is None:
         raise InputError(f"{game.title} has no CSV of actions; end the name in .json or .gz", field="--out")
     return sheet.encode()
 
 
 def _player(game: Game, given: str) -> Opponent:
     """In a duel, a bot can play either side."""
-    is_bot = game.has_winner and given.casefold() in game.opponents and not Path(given).is_file()
+    is_bot = game.is_duel and given.casefold() in game.opponents and not Path(given).is_file()
     return given.casefold() if is_bot else game.load_tree(given)

@@ -7,8 +7,8 @@ from bt_studio.commands.base import Report
 from bt_studio.commands.terminal import warm_up
 from bt_studio.commands.wording import result_text
 from simulation.files import read_text
+from simulation.formats.recordings import read_recording
 from simulation.games import built_in_games, game_class
-from simulation.replay import read_recording
 
 
 def verify(options: chosen.Options) -> Report:

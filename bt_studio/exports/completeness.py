@@ -38,7 +38,7 @@ def _trials(study: Study) -> Places:
 _PARTS: dict[Table, _Parts] = {
     Run: _Parts("generations", ("number",), lambda run: _numbered(run.generations_done)),
     NamedTree: _Parts("versions", ("number",), lambda tree: _numbered(tree.versions.count() or 1)),
-    Recording: _Parts("timelines", ("player",), lambda each: _numbered(1 + game_class(each.game).has_winner)),
+    Recording: _Parts("timelines", ("player",), lambda each: _numbered(len(game_class(each.game).sides))),
     Study: _Parts("trials", ("cell", "number"), _trials),
 }
 

@@ -11,7 +11,7 @@ from django.db.models.fields.json import KeyTransform
 
 from bt_studio.runs.models import Run
 from simulation.errors import quoted, unknown
-from simulation.numerals import ungrouped
+from simulation.files.numerals import ungrouped
 
 _CONDITION = re.compile(
     r"([a-z][a-z0-9_]*)\s*(<=|>=|!=|==?|<|>)\s*([^\s<>=!][^<>=]*)", re.IGNORECASE | re.ASCII

@@ -180,20 +180,20 @@ class MimicForm(TuningForm):
         """The gameplays to choose from, and the one to start with."""
         return {
             "game": self.game.name,
-            "is_duel": self.game.has_winner,
+            "is_duel": self.game.is_duel,
             "takes_maps": self.game.takes_maps,
             "learns": self.objective is Agreement,
             "ticks_per_second": self.game.ticks_per_second,
             "recordings": offered_recordings(self.project, self.game.name, self._recording),
             "examples": [{"name": each.name, "about": each.description} for each in self.game.examples()],
-            "side": {"1": 1, "2": 2}.get(self._asked.get("side", "")) if self.game.has_winner else None,
+            "side": {"1": 1, "2": 2}.get(self._asked.get("side", "")) if 2 in self.game.sides else None,
         }
 
     def _default_game(self) -> str:
         return self._recording.game if self._recording else super()._default_game()
 
     def _offer_opponents(self) -> None:
-        if self.game.has_winner:
+        if self.game.is_duel:
             self._offer("opponent", {"": "The recorded opponent’s actions"} | self._opponents(), "")
             self.fields["opponent"].help_text = "A timeline holds no opponent, so it needs another."
         elif self.objective is Agreement:

@@ -43,7 +43,7 @@ class DelayRow(NamedTuple):
 
 def is_playable(game: Game | type[Game]) -> bool:
     """Whether a person can take on a tree."""
-    return game.has_winner and game.Controls is not None
+    return game.is_duel and game.Controls is not None
 
 
 def ghost_cards(ghosts: QuerySet[Ghost]) -> list[GhostCard]:

@@ -11,10 +11,10 @@ from evolution.similarity.timeline_csv import NamedTimeline, read_timeline
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay
 from simulation.errors import InputError, known_name
+from simulation.formats.recordings import read_recording
 from simulation.games import game_class, game_names
 from simulation.identity import person_side
 from simulation.recording import Recording as Document
-from simulation.replay import read_recording
 from simulation.schema import Json
 
 

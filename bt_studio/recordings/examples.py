@@ -8,8 +8,8 @@ from bt_studio.recordings.copies import find_game
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.storage import store_recording
 from simulation.errors import known_name
+from simulation.formats.recordings import read_recording
 from simulation.games import game_class, game_names
-from simulation.replay import read_recording
 
 
 def listed_examples() -> list[dict[str, str]]:

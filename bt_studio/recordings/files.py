@@ -19,9 +19,9 @@ from bt_studio.transfers import attachment, upload_text
 from evolution.similarity.timeline_csv import is_timeline, write_timeline
 from simulation.errors import InputError
 from simulation.files import MapFile
+from simulation.formats.recordings import export_actions, import_recording, parse_recording
 from simulation.games import game_class, game_names
 from simulation.recording import Recording as Document
-from simulation.replay import parse_recording
 
 MAX_FILES_AN_UPLOAD = 50
 _SETS_TRIED = 10
@@ -71,10 +71,9 @@ def _on_own_maps(project: Project, text: str, seed: int) -> Document | None:
     for map_set in MapSet.objects.filter(project=project, game__in=game_names()).order_by("-pk")[
         :_SETS_TRIED
     ]:
-        game = game_class(map_set.game)
         with suppress(InputError):
-            document = game.import_recording(text, map_set.maps, seed)
-            if document and game.export_actions(document) is None:
+            document = import_recording(map_set.game, text, map_set.maps, seed)
+            if document and export_actions(document) is None:
                 return document
     return None
 
@@ -85,7 +84,7 @@ def download_response(document: Document, name: str) -> HttpResponse:
 
 def actions_csv(recording: Recording) -> str | None:
     """None if its game has no such format."""
-    return game_class(recording.game).export_actions(recording.document())
+    return export_actions(recording.document())
 
 
 def actions_response(recording: Recording) -> HttpResponse:

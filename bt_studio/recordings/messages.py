@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, StrictBool, StrictInt
 
 from simulation.errors import InputError
-from simulation.replay import CHUNK_TICKS, Replay
+from simulation.recorder import CHUNK_TICKS
+from simulation.replay import Replay
 from simulation.schema import Json, Schema
 from simulation.tracing import Sought, Trace
 from simulation.trees import to_json
@@ -44,7 +45,7 @@ def opening(replay: Replay) -> Json:
         "result": replay.recording.result.model_dump(),
         "ticks_per_second": game.ticks_per_second,
         "agent_noun": game.agent_noun,
-        "is_duel": game.has_winner,
+        "is_duel": game.is_duel,
         "players": [player.name for player in replay.recording.players],
         "chunk_ticks": CHUNK_TICKS,
         "scene": game.scene(),
@@ -96,7 +97,7 @@ def _chunk(replay: Replay, chunk: int) -> Json:
 def _story(replay: Replay) -> Json:
     """The whole game at a glance. Only a duel's actions are listed: the others are a move every tick."""
     game = replay.game
-    duellists = list(enumerate(replay.recording.players, start=1)) if game.has_winner else []
+    duellists = list(enumerate(replay.recording.players, start=1)) if game.is_duel else []
     actions = [
         (each.tick, n, game.describe_action(each)) for n, player in duellists for each in player.actions
     ]
@@ -105,7 +106,7 @@ def _story(replay: Replay) -> Json:
         "actions": sorted(actions, key=lambda action: action[0]),
         "features": list(game.features),
         "ticks_per_snapshot": game.ticks_per_snapshot,
-        "timelines": [replay.timeline(n).T.tolist() for n in ((1, 2) if game.has_winner else (1,))],
+        "timelines": [replay.timeline(n).T.tolist() for n in game.sides],
     }
 
 

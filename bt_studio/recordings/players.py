@@ -13,7 +13,7 @@ from simulation.recording import Recording as Document
 def played_by(document: Document, name: str, side: int | None = None) -> Document:
     """A side that a file left unnamed becomes the person's. A tree or a bot stays what it is."""
     side = side or person_side(document)
-    if side != 1 and not (game := game_class(document.game)).has_winner:
+    if side != 1 and 2 not in (game := game_class(document.game)).sides:
         raise InputError(f"a person can only be player 1 in {game.title}", field="side")
     if document.players[side - 1].kind not in ("imported", "human"):
         return document.with_player(side, name=name)

@@ -37,7 +37,7 @@ class Start(Asked):
     @classmethod
     def within(cls, game: Game, given: Query) -> Self:
         start = cls.from_query(given)
-        if start.side != 1 and not game.has_winner:
+        if start.side != 1 and 2 not in game.sides:
             raise InputError(f"a tree can only be player 1 in {game.title}", field="side")
         name = start.map and known_name("starting map", start.map, starting_maps(game), field="map")
         return start.model_copy(update={"map": name})
@@ -62,7 +62,7 @@ class Showing:
     @property
     def name(self) -> str:
         place = f", on {self.start.map}" if self.start.map and len(self.map_options) > 1 else ""
-        side = f", as player {self.start.side}" if self.game.has_winner else ""
+        side = f", as player {self.start.side}" if 2 in self.game.sides else ""
         return f"{self.title}, seed {self.start.seed}{place}{side}"
 
     @property

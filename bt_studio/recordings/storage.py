@@ -13,7 +13,7 @@ from simulation.replay import Replay
 def store_recording(project: Project, document: Document, name: str, user: User | None = None) -> Recording:
     """Verify `document`, and store it with its snapshot timelines. Raises InputError on a difference."""
     replay = Replay(document)
-    timelines = [Timeline.of(replay, player) for player in ((1, 2) if replay.game.has_winner else (1,))]
+    timelines = [Timeline.of(replay, player) for player in replay.game.sides]
     recording = Recording(
         project=project,
         name=name[:255],

@@ -43,7 +43,7 @@ def _opponents(showing: TreeShowing) -> Options:
 
 def opponent_options(project: int, game: Game) -> Options:
     options: Options = [(name, name) for name in game.opponents]
-    if game.has_winner:
+    if game.is_duel:
         options += [
             (name, f"Built-in tree {name}") for name in game.built_in_trees() if name not in game.opponents
         ]

@@ -16,7 +16,7 @@ from evolution.generation import Individual, Packed
 from evolution.mining.forest import pattern_of
 from evolution.results import HeldOut
 from simulation.chance import MAX_SEED
-from simulation.numerals import ungrouped
+from simulation.files.numerals import ungrouped
 from simulation.schema import Json
 
 

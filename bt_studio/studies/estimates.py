@@ -10,7 +10,7 @@ from bt_studio.runs.models import Run, Status, Worker
 from bt_studio.studies.models import Study, Trial
 from evolution.studies.catalogue import PRESETS
 from evolution.studies.design import Cell, Design, planned_games
-from simulation.evaluation import available_cores
+from simulation.hosting.pool import available_cores
 
 _RUNS_CONSULTED = 200
 

@@ -11,6 +11,7 @@ from bt_studio.runs import services as runs
 from bt_studio.runs.leases import FREE
 from bt_studio.runs.models import ACTIVE, Run, Status
 from bt_studio.studies.models import Study, Trial
+from evolution.rivals import against
 from evolution.studies.catalogue import experiment
 from evolution.studies.design import Design
 from simulation.errors import InputError
@@ -100,4 +101,4 @@ def _default_name(design: Design) -> str:
         return f"{experiment(design.kind).title}, {design.size} size, against {design.opponent}"
     methods = ", ".join(dict.fromkeys(cell.method for cell in design.cells))
     game = game_class(design.game)
-    return f"{game.title}, {methods}{game.against(design.opponent)}"
+    return f"{game.title}, {methods}{against(game, design.opponent)}"

@@ -9,8 +9,8 @@ from rest_framework.routers import SimpleRouter
 
 from bt_studio.projects.rest import StrictViewSet
 from simulation.errors import InputError
+from simulation.formats.trees import form_named, forms_for, read_any_tree
 from simulation.games import load_game
-from simulation.tree_forms import form_named, forms_for, read_any_tree
 from simulation.trees import Tree, Vocabulary
 from simulation.trees.interop import FORMS, export
 

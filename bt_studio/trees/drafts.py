@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from simulation.errors import InputError
+from simulation.formats.trees import read_any_tree
 from simulation.games import game_names, load_game
 from simulation.schema import Json
-from simulation.tree_forms import read_any_tree
 from simulation.trees import Tree, Vocabulary, parse_text, to_text
 from simulation.trees.foreign import PREFIX
 from simulation.trees.interop import kinds_of

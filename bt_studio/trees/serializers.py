@@ -9,9 +9,9 @@ from bt_studio.projects.rest import ProjectField
 from bt_studio.trees.drafts import problem_of
 from bt_studio.trees.models import NamedTree, TreeVersion
 from simulation.errors import InputError
+from simulation.formats.trees import read_any_tree
 from simulation.games import game_class
 from simulation.schema import Json
-from simulation.tree_forms import read_any_tree
 from simulation.trees import Tree, from_json, parse_text, to_json, to_text
 
 

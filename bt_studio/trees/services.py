@@ -16,10 +16,10 @@ from bt_studio.transfers import upload_text
 from bt_studio.trees.drafts import likely_game, vocabulary_of
 from bt_studio.trees.models import NamedTree, TreeVersion
 from simulation.errors import InputError, quoted, reading
+from simulation.formats.trees import read_any_tree
 from simulation.game import Game
 from simulation.games import game_class
 from simulation.schema import Json
-from simulation.tree_forms import read_any_tree
 from simulation.trees import Tree, parse_text, to_text
 
 _LONGEST_IMPORTED_NAME = 90  # Leaves room for a number after it.
@@ -42,7 +42,7 @@ class Source(NamedTuple):
 
 def usual_opponent(game: Game | type[Game], source: Run | None) -> str:
     """For a tree from a run, that run's, if it was one of the game's own."""
-    if source and source.opponent in [*game.opponents, *(game.built_in_trees() if game.has_winner else ())]:
+    if source and source.opponent in [*game.opponents, *(game.built_in_trees() if game.is_duel else ())]:
         return source.opponent
     return game.default_opponent
 

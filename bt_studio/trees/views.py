@@ -18,10 +18,10 @@ from bt_studio.trees.drafts_api import DraftSerializer
 from bt_studio.trees.models import NamedTree, TreeVersion
 from bt_studio.trees.serializers import VersionSerializer
 from bt_studio.trees.services import usual_opponent
+from simulation.formats.trees import forms_for
 from simulation.game import Game
 from simulation.games import game_class, game_names
 from simulation.schema import Json
-from simulation.tree_forms import forms_for
 from simulation.trees import Node, Tree, to_text
 
 TREES_PER_PAGE = 50
@@ -117,7 +117,7 @@ def _facts(game: type[Game], source: Run | None) -> Json:
         "title": game.title,
         "opponents": game.opponents,
         "opponent": usual_opponent(game, source),
-        "is_duel": game.has_winner,
+        "is_duel": game.is_duel,
     }
 
 

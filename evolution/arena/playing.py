@@ -10,11 +10,12 @@ import numpy as np
 
 from evolution.arena.spec import RESULT, SIDES, ArenaSpec, Results
 from evolution.arena.standings import Standings, standings
-from simulation.evaluation import available_cores
 from simulation.game import Game, Scenarios
+from simulation.hosting.pool import available_cores
 from simulation.match import Seat
+from simulation.recorder import CHUNK_TICKS
 from simulation.recording import Recording
-from simulation.replay import CHUNK_TICKS, record
+from simulation.replay import record
 
 _BATCH_SECONDS = 0.25
 

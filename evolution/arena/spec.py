@@ -42,7 +42,7 @@ def entrant(game: Game, name: str, tree: Tree | None = None) -> Rival:
 
 
 def check_duel(game: Game | type[Game]) -> None:
-    if not game.has_winner:
+    if not game.is_duel:
         raise InputError(f"{game.title} is not a duel, so its trees cannot play each other", field="game")
 
 

@@ -20,7 +20,7 @@ Played = tuple[Recording, int]
 """A recording, and the player's side in it."""
 
 
-def pacer_of(game: Game | type[Game]) -> Pacer:
+def pacer_of(game: Game | type[Game]) -> Pacer[Game]:
     if game.pacer is None:
         raise InputError(f"trees have no delays in {game.title}", field="tempo")
     return game.pacer

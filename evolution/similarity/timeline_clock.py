@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from evolution.similarity.metric import MAX_SNAPSHOTS
 from simulation.errors import InputError, quoted
+from simulation.files.numerals import is_number, read_number
 from simulation.game import Game
-from simulation.numerals import is_number, read_number
 
 _TICKS, _TIME, _ROWS = "ticks", "time", "rows"
 _SECONDS_IN = {"ms": 0.001, "seconds": 1.0, "minutes": 60.0, _TIME: 1.0}

@@ -21,9 +21,9 @@ from evolution.similarity.timeline_clock import (
     read_clock,
 )
 from simulation.errors import InputError, quoted, reading, unknown
+from simulation.files.numerals import COMMA, EITHER, POINT, decimal_mark, is_number, read_number
+from simulation.files.tabular import Row, Table, find_tables
 from simulation.game import Game, Timeline
-from simulation.numerals import COMMA, EITHER, POINT, decimal_mark, is_number, read_number
-from simulation.tabular import Row, Table, find_tables
 
 MAX_FEATURES = 100
 _LARGEST_VALUE = 1e15

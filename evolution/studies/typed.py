@@ -9,8 +9,8 @@ from pydantic.fields import FieldInfo
 
 from evolution.methods import METHODS
 from evolution.stopping.settings import StopSettings
+from simulation.files.numerals import is_number, read_number, ungrouped
 from simulation.game import Game
-from simulation.numerals import is_number, read_number, ungrouped
 from simulation.schema import Schema
 
 

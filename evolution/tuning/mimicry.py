@@ -94,13 +94,13 @@ def mimic_spec(
     With `tempo`, the tree first takes on the player's, and meets their opponent live if it can.
     """
     for each in gameplays:
-        if each.side not in ((1, 2) if game.has_winner else (1,)):
+        if each.side not in game.sides:
             cause = f"a tree cannot play as player {each.side} in {game.title}"
             raise InputError(cause, source=each.name, field="side")
     gameplays, left_out = usable(gameplays)
     if tempo and not (opponent or opponent_tree):
         opponent, opponent_tree = _live_opponent(game, gameplays)
-    has_no_choice = not game.has_winner and len(game.opponents) == 1
+    has_no_choice = not game.is_duel and len(game.opponents) == 1
     replays_opponent = not (opponent or opponent_tree or has_no_choice)
     sources = tuple(_source(game, each, seed, replays_opponent) for each in gameplays)
     method = known_name("method", method or DEFAULT_TUNER, SEARCHES, field="method")
@@ -176,7 +176,7 @@ def _tempo(gameplays: Sequence[Gameplay]) -> Tempo:
 def _source(game: Game, gameplay: Gameplay, seed: int, replays_opponent: bool) -> Source:
     with reading(gameplay.name):
         content, side = gameplay.content, gameplay.side
-        if replays_opponent and not (isinstance(content, Recording) and game.has_winner):
+        if replays_opponent and not (isinstance(content, Recording) and game.is_duel):
             raise InputError("holds no opponent that can be replayed, so name one to play against")
         if isinstance(content, Recording):
             replay = Replay(content)

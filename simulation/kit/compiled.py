@@ -25,7 +25,7 @@ import simulation
 from simulation.errors import InputError
 from simulation.kit import loop
 from simulation.kit.loop import Engine, State, narrowed
-from simulation.kit.rules import Rules
+from simulation.kit.world_rules import WorldRules
 from simulation.schema import Json
 from simulation.trees import Argument
 
@@ -82,8 +82,8 @@ def choose(state, player, code, memory, now, chosen):
     return loop_choose(leaf, state, player, code, memory, now, chosen)
 
 @entry
-def run(state, brains, moves, now, watched, figures, chosen):
-    return loop_run(choose, step, read, state, brains, moves, now, watched, figures, chosen)
+def run(state, controllers, moves, now, watched, figures, chosen):
+    return loop_run(choose, step, read, state, controllers, moves, now, watched, figures, chosen)
 
 @entry
 def survey(states, player, code, memory, answers, chosen):
@@ -91,7 +91,7 @@ def survey(states, player, code, memory, answers, chosen):
 """
 
 
-def compiled_engine(rules: Rules) -> Engine:
+def compiled_engine(rules: WorldRules) -> Engine:
     record = _record(rules)
     _check_fields(rules, record)
     module = _module(rules)
@@ -110,7 +110,7 @@ def compiled_engine(rules: Rules) -> Engine:
     return Engine(new_state, lambda code: code, *kernels, lambda state: state.copy(), gather)
 
 
-def _record(rules: Rules) -> np.dtype[np.void]:
+def _record(rules: WorldRules) -> np.dtype[np.void]:
     scores = ("scores", float, 2) if rules.players == 2 else ("score", float)
     settings = [(name, field.annotation) for name, field in rules.Settings.model_fields.items()]
     if any(kind not in (int, float, bool) for _, kind in settings):
@@ -119,7 +119,7 @@ def _record(rules: Rules) -> np.dtype[np.void]:
     return np.dtype(fields, align=True)
 
 
-def _check_fields(rules: Rules, record: np.dtype[np.void]) -> None:
+def _check_fields(rules: WorldRules, record: np.dtype[np.void]) -> None:
     """Numba would give only the missing name, with no word of where or why."""
     world: Any = rules.world
     leaves = (each.function for each in (rules.leaves | rules.features).values())
@@ -134,7 +134,7 @@ def _check_fields(rules: Rules, record: np.dtype[np.void]) -> None:
                 raise InputError(f"{function.__name__} uses '{use.argval}', which is not among its fields")
 
 
-def _module(rules: Rules) -> ModuleType:
+def _module(rules: WorldRules) -> ModuleType:
     source = _source(rules)
     name = f"bt_studio_kit_{_digest(rules, source)}"
     path = Path(numba.config.CACHE_DIR or user_cache_path("bt-studio") / "kernels") / "kit" / f"{name}.py"
@@ -158,7 +158,7 @@ def _module(rules: Rules) -> ModuleType:
     return module
 
 
-def _source(rules: Rules) -> str:
+def _source(rules: WorldRules) -> str:
     who = "state, player" if rules.players == 2 else "state"
     features = (
         f"    if figure == {n}:\n        return float(feature_{n}({who}))"
@@ -175,7 +175,7 @@ def _source(rules: Rules) -> str:
     )
 
 
-def _branches(rules: Rules, who: str) -> Iterator[str]:
+def _branches(rules: WorldRules, who: str) -> Iterator[str]:
     for opcode, (leaf, kind) in enumerate(zip(rules.leaves.values(), rules.vocabulary.leaves, strict=False)):
         values = (_value(n, each, leaf.domains[each.name]) for n, each in enumerate(kind.arguments))
         call = f"leaf_{opcode}({', '.join([who, *values])})"
@@ -190,7 +190,7 @@ def _value(position: int, argument: Argument, domain: Any) -> str:
     return {"int": f"int({given})", "real": given, "bool": f"{given} != 0"}[argument.type]
 
 
-def _digest(rules: Rules, source: str) -> str:
+def _digest(rules: WorldRules, source: str) -> str:
     """Of our kernels, and of every Python file in the packages of the world's own classes."""
     paths = [Path(simulation.__file__).parent / name for name in _OWN_SOURCES]
     for package in sorted({each.__module__.partition(".")[0] for each in rules.world.__mro__[:-1]}):

@@ -8,12 +8,12 @@ from typing import ClassVar
 from simulation.errors import GameError, InputError
 from simulation.files import MapFile
 from simulation.game import Game, Opponent, Outcomes, Scenarios, Timeline
-from simulation.hosting import hosted
+from simulation.hosting.pool import hosted
 from simulation.kit import work
-from simulation.kit.match import KitMatch, cues_of
+from simulation.kit.match import KitMatch, known_moves
 from simulation.kit.observer import observer_for
-from simulation.kit.rules import Rules
 from simulation.kit.world import World
+from simulation.kit.world_rules import WorldRules
 from simulation.match import Match, Seat
 from simulation.recording import Action
 from simulation.schema import Json
@@ -25,7 +25,7 @@ _MOST_SNAPSHOTS = 500
 
 
 class KitGame(Game):
-    rules: ClassVar[Rules]
+    rules: ClassVar[WorldRules]
     takes_maps = False
 
     def __init__(self, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> None:
@@ -45,9 +45,11 @@ class KitGame(Game):
         self, program: Program, scenarios: Scenarios, stop: int | None, every: int | None
     ) -> tuple[Outcomes, list[Timeline]]:
         seats = [Seat(program=program), self.seat(scenarios.opponent)]
-        cues = cues_of(self.rules, seats, self._values["tick_limit"])[:stop]
-        brains = [work.brain_of(seat.program) for seat in seats]
-        outcomes, timelines = hosted(self.name, work.play, self._values, brains, cues, scenarios.games, every)
+        schedule = known_moves(self.rules, seats, self._values["tick_limit"])[:stop]
+        controllers = [work.controller_of(seat.program) for seat in seats]
+        outcomes, timelines = hosted(
+            self.name, work.play, self._values, controllers, schedule, scenarios.games, every
+        )
         return outcomes, timelines
 
     def start(
@@ -57,7 +59,7 @@ class KitGame(Game):
             raise InputError(
                 f"chance in {self.title} follows from the seed, so none is listed", field="chance"
             )
-        if not self.has_winner and seats[1].program:
+        if not self.is_duel and seats[1].program:
             raise InputError(f"{self.title} has one player, so player 2 cannot have a tree")
         seats = [self.seat(each.bot) if each.bot and each.actions is None else each for each in seats]
         return KitMatch(self.name, self.rules, self._values, seed, seats)
@@ -65,7 +67,7 @@ class KitGame(Game):
     def seat(self, who: Opponent) -> Seat:
         """The bots of a duel are its built-in trees."""
         if isinstance(who, str):
-            return self.seat(self.rules.trees[self.opponent_name(who)]) if self.has_winner else Seat()
+            return self.seat(self.rules.trees[self.opponent_name(who)]) if self.is_duel else Seat()
         return Seat(program=self.compiled(who)) if isinstance(who, Tree) else super().seat(who)
 
     def scene(self) -> Json:
@@ -89,13 +91,10 @@ class KitGame(Game):
     def built_in_trees(cls) -> dict[str, Tree]:
         return dict(cls.rules.trees)
 
-    def _tree_names(self) -> list[str]:
-        return list(self.rules.trees)
-
 
 def game_of(name: str, world: type[World]) -> type[Game]:
     """Raises InputError for a fault in the world's declarations."""
-    rules = Rules(world)
+    rules = work.WORLDS[name] = WorldRules(world)
     is_duel = rules.players == 2
     opponents = {each: _purpose(tree) for each, tree in rules.trees.items()} if is_duel else _NOBODY
     declarations = {

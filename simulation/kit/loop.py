@@ -14,7 +14,7 @@ NO_MOVE, TREE_MOVES, FAILED = -1, -2, -3
 Moves = NDArray[np.int16]
 """A row a tick and a column a player: the index of a move, NO_MOVE, or TREE_MOVES until the tree has."""
 Figures = NDArray[np.float64]
-Brain = tuple[Code, Memory]
+Controller = tuple[Code, Memory]
 State = Any
 
 
@@ -28,7 +28,7 @@ class Engine(NamedTuple):
     choose: Callable[[State, int, Code, Memory, int, Moves], int]
     read: Callable[[State, int, int], float]
     """One of a player's figures."""
-    run: Callable[[State, tuple[Brain, Brain], Moves, int, int, Figures, Moves], int]
+    run: Callable[[State, tuple[Controller, Controller], Moves, int, int, Figures, Moves], int]
     survey: Callable[[Sequence[State], int, Code, Memory, Moves, Moves], None]
     copy: Callable[[State], State]
     gather: Callable[[list[State]], Sequence[State]]
@@ -57,7 +57,7 @@ def run(
     step: Callable[[State, int, int], None],
     read: Callable[[State, int, int], float],
     state: State,
-    brains: tuple[Brain, Brain],
+    controllers: tuple[Controller, Controller],
     moves: Moves,
     now: int,
     watched: int,
@@ -72,7 +72,7 @@ def run(
         if state.over:
             return index
         for player in range(2):
-            code, memory = brains[player]
+            code, memory = controllers[player]
             if len(code):
                 move = ask(state, player, code, memory, now + index, chosen)
                 if moves[index, player] == TREE_MOVES:

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulation.errors import GameError, InputError, known_name
-from simulation.hosting import hosted
+from simulation.hosting.pool import hosted
 from simulation.kit import work
 from simulation.kit.loop import NO_MOVE, TREE_MOVES, Moves
-from simulation.kit.rules import Rules
-from simulation.kit.work import Film, Position
+from simulation.kit.work import Position, Progress
+from simulation.kit.world_rules import WorldRules
 from simulation.match import WORLD, Event, Footage, Match, Seat
 from simulation.recording import Action, Result
 from simulation.schema import Json
@@ -23,40 +23,40 @@ _CHECK_SCALE = 1_000
 """Checkpoints are whole numbers, so they hold thousandths."""
 
 
-def cues_of(rules: Rules, seats: Sequence[Seat], ticks: int) -> Moves:
+def known_moves(rules: WorldRules, seats: Sequence[Seat], ticks: int) -> Moves:
     """What is known of a game's moves before it is played."""
-    cues = np.full((ticks, 2), NO_MOVE, np.int16)
+    schedule = np.full((ticks, 2), NO_MOVE, np.int16)
     for player, seat in enumerate(seats):
         if seat.actions is None and seat.program:
-            cues[:, player] = TREE_MOVES
+            schedule[:, player] = TREE_MOVES
         for action in seat.actions or ():
-            _cue(rules, cues, player, action)
-    return cues
+            _add_move(rules, schedule, player, action)
+    return schedule
 
 
-def _cue(rules: Rules, cues: Moves, player: int, action: Action) -> None:
+def _add_move(rules: WorldRules, schedule: Moves, player: int, action: Action) -> None:
     place, names = f"tick {action.tick}", [each.name.lower() for each in rules.moves]
     if player >= rules.players:
         raise InputError("this game has one player, so player 2 cannot act", field=place)
-    if not 0 <= action.tick < len(cues):
-        raise InputError(f"the game has only {len(cues):,} ticks", field=place)
+    if not 0 <= action.tick < len(schedule):
+        raise InputError(f"the game has only {len(schedule):,} ticks", field=place)
     move = names.index(known_name("move", action.name, names, field=place))
     if action.args:
         raise InputError(f"{names[move]} takes no arguments", field=place)
-    if cues[action.tick, player] not in (NO_MOVE, move):
+    if schedule[action.tick, player] not in (NO_MOVE, move):
         raise InputError(f"player {player + 1} has two moves", field=place)
-    cues[action.tick, player] = move
+    schedule[action.tick, player] = move
 
 
 class KitMatch(Match):
     def __init__(
-        self, game: str, rules: Rules, settings: Mapping[str, Json], seed: int, seats: Sequence[Seat]
+        self, game: str, rules: WorldRules, settings: Mapping[str, Json], seed: int, seats: Sequence[Seat]
     ) -> None:
         self._game, self._rules = game, rules
-        self._codes, blanks = zip(*(work.brain_of(seat.program) for seat in seats), strict=True)
+        self._codes, blanks = zip(*(work.controller_of(seat.program) for seat in seats), strict=True)
         self._memories = [work.started(each, seed, player) for player, each in enumerate(blanks)]
-        self._cues = cues_of(rules, seats, settings["tick_limit"])
-        self._position = Position(settings, seed, self._cues[:0].copy())
+        self._schedule = known_moves(rules, seats, settings["tick_limit"])
+        self._position = Position(settings, seed, self._schedule[:0].copy())
         self.advance(0)
 
     @property
@@ -89,17 +89,17 @@ class KitMatch(Match):
         return [Action(self._now, each.name.lower()) for each in self._rules.moves if playing]
 
     def post(self, player: int, action: Action) -> None:
-        _cue(self._rules, self._cues, player - 1, action)
+        _add_move(self._rules, self._schedule, player - 1, action)
 
     def advance(self, ticks: int) -> Footage:
-        cues = self._cues[self._now : self._now + ticks].copy()
-        brains = list(zip(self._codes, self._memories, strict=True))
-        end, figures, memories = hosted(self._game, work.film, self._position, brains, cues)
-        film = Film(Position(*end), figures, memories)
-        self._position = film.end
-        if len(film.figures):
-            self._memories = [each[-1].copy() for each in film.memories]
-        return KitFootage(self._game, self._rules, film)
+        schedule = self._schedule[self._now : self._now + ticks].copy()
+        controllers = list(zip(self._codes, self._memories, strict=True))
+        end, figures, memories = hosted(self._game, work.advance, self._position, controllers, schedule)
+        progress = Progress(Position(*end), figures, memories)
+        self._position = progress.end
+        if len(progress.figures):
+            self._memories = [each[-1].copy() for each in progress.memories]
+        return KitFootage(self._game, self._rules, progress)
 
     def consult(self, player: int, program: Program, memory: Memory) -> list[Action]:
         move, memory[:] = hosted(self._game, work.consult, self._position, player - 1, (program.code, memory))
@@ -132,30 +132,34 @@ class KitMatch(Match):
 @dataclass
 class KitFootage(Footage):
     game: str
-    rules: Rules
-    film: Film
+    rules: WorldRules
+    progress: Progress
 
     def frames(self) -> list[Json]:
         """Drawn only when asked for, so that a fault in drawing fails nothing but the picture."""
-        return _drawn(self.game, self.film.end, len(self.film.figures)) if len(self.film.figures) else []
+        return (
+            _drawn(self.game, self.progress.end, len(self.progress.figures))
+            if len(self.progress.figures)
+            else []
+        )
 
     def states(self) -> Json:
         """The world is its own affair, so the last picture stands for what the seed changed in it."""
-        end, count = self.film.end, len(self.film.figures)
-        states = [self.film.figures.tolist(), end.moves[len(end.moves) - count :].tolist()]
+        end, count = self.progress.end, len(self.progress.figures)
+        states = [self.progress.figures.tolist(), end.moves[len(end.moves) - count :].tolist()]
         with suppress(GameError):
             states += _drawn(self.game, end, 1)
         return states
 
     def features(self, player: int) -> NDArray[np.float64]:
-        return self.film.figures[:, min(player, self.rules.players) - 1]
+        return self.progress.figures[:, min(player, self.rules.players) - 1]
 
     def memories(self, player: int, agent: int = 0) -> Memory:
-        return self.film.memories[player - 1]
+        return self.progress.memories[player - 1]
 
     def actions(self, player: int) -> list[Action]:
-        moves = self.film.end.moves
-        first = len(moves) - len(self.film.figures)
+        moves = self.progress.end.moves
+        first = len(moves) - len(self.progress.figures)
         made = [] if player == WORLD else enumerate(moves[first:, player - 1].tolist(), start=first)
         return [Action(tick, self.rules.moves[move].name.lower()) for tick, move in made if move != NO_MOVE]
 

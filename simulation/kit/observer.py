@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from simulation.errors import InputError
-from simulation.hosting import hosted, renew_patience
+from simulation.hosting.pool import hosted, renew_patience
 from simulation.kit import work
 from simulation.kit.loop import FAILED, NO_MOVE, State
-from simulation.kit.match import cues_of
-from simulation.kit.rules import Rules
+from simulation.kit.match import known_moves
+from simulation.kit.world_rules import WorldRules
 from simulation.match import Seat
 from simulation.observing import Choices, Intents, Observer
 from simulation.recording import Recording, Seed
@@ -46,7 +46,7 @@ class KitObserver(Observer):
     """An intent is the index of a move."""
 
     game: ClassVar[str]
-    world_rules: ClassVar[Rules]
+    world_rules: ClassVar[WorldRules]
     real_choices = "on every tick, or on an even sample of them in long games"
     rules: ClassVar = {}
 
@@ -94,7 +94,7 @@ class KitObserver(Observer):
         return Played(
             settings=self.world_rules.Settings.checked(recording.settings).model_dump(mode="json"),
             seed=recording.seed,
-            moves=cues_of(self.world_rules, seats, recording.result.ticks).tolist(),
+            moves=known_moves(self.world_rules, seats, recording.result.ticks).tolist(),
             player=side - 1,
             stride=stride,
         )
@@ -107,7 +107,7 @@ class KitObserver(Observer):
         return Choices(first + samples, agrees | ~counts, counts)
 
 
-def observer_for(game: str, rules: Rules) -> type[Observer]:
+def observer_for(game: str, rules: WorldRules) -> type[Observer]:
     moves = enumerate(rules.moves[:_MOST_BASELINES])
     baselines = {f"Always {move.name.lower().replace('_', ' ')}": number for number, move in moves}
     declarations = {"game": game, "world_rules": rules, "idle": len(rules.moves), "baselines": baselines}

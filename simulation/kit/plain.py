@@ -14,7 +14,7 @@ from simulation.errors import InputError, quoted
 from simulation.kit import loop
 from simulation.kit.leaves import Domain
 from simulation.kit.loop import Engine, Moves, State
-from simulation.kit.rules import Rules
+from simulation.kit.world_rules import WorldRules
 from simulation.schema import Json
 from simulation.trees.kernel import FAILURE, SUCCESS, Code, Memory
 
@@ -28,7 +28,7 @@ def uncompiled(kernel: Any) -> Any:
     return FunctionType(source.__code__, source.__globals__ | callees)
 
 
-def plain_engine(rules: Rules) -> Engine:
+def plain_engine(rules: WorldRules) -> Engine:
     game = _PlainGame(rules)
     choose = partial(uncompiled(loop.choose), game.leaf)
     run = partial(uncompiled(loop.run), choose, game.step, game.read)
@@ -37,7 +37,7 @@ def plain_engine(rules: Rules) -> Engine:
 
 
 class _PlainGame:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: WorldRules) -> None:
         self._rules, self._is_duel = rules, rules.players == 2
         self._leaves = list(rules.leaves.values())
         self._features = [each.function for each in rules.features.values()]

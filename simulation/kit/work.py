@@ -6,25 +6,24 @@ A Position arrives as a list.
 import math
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulation.errors import InputError
 from simulation.game import OUTCOME, Outcomes, Timeline
-from simulation.hosting import renew_patience
+from simulation.hosting.pool import renew_patience
 from simulation.kit.compiled import compiled_engine
-from simulation.kit.loop import Brain, Engine, Figures, Moves, State
+from simulation.kit.loop import Controller, Engine, Figures, Moves, State
 from simulation.kit.plain import plain_engine, uncompiled
-from simulation.kit.rules import SCORE, Rules
 from simulation.kit.shapes import picture_data, png_data
-from simulation.plugins import imported_game
+from simulation.kit.world_rules import SCORE, WorldRules
 from simulation.schema import Json
 from simulation.trees import Program
 from simulation.trees.kernel import ROW, Memory, start_agent
 
-NO_BRAIN: Brain = np.zeros(0, ROW), np.zeros(0)
+NO_CONTROLLER: Controller = np.zeros(0, ROW), np.zeros(0)
 _MOST_STATS = 3
 """More do not fit above the picture on a phone, and then only the score stands there."""
 _NO_FIGURES = np.zeros((0, 0))
@@ -42,7 +41,7 @@ class Position(NamedTuple):
     over: bool = False
 
 
-class Film(NamedTuple):
+class Progress(NamedTuple):
     end: Position
     figures: Figures
     """By tick, player and figure."""
@@ -50,19 +49,21 @@ class Film(NamedTuple):
     """By player and tick."""
 
 
+WORLDS: dict[str, WorldRules] = {}
+"""By game, of those that this process has imported. A host imports a game before any call for it."""
 _latest: list[tuple[Position, State]] = []
-"""The game last filmed, to go on from. Any other game draws from the same generators, and so ends it."""
+"""The game last advanced, to go on from. Any other game draws from the same generators, and so ends it."""
 
 
 @cache
-def engine_of(game: str) -> tuple[Rules, Engine]:
-    kind: Any = imported_game(game)
+def engine_of(game: str) -> tuple[WorldRules, Engine]:
+    rules = WORLDS[game]
     np.seterr(over="ignore")  # The tick's random numbers rely on integers wrapping round.
-    return kind.rules, (plain_engine if kind.rules.world.fields is None else compiled_engine)(kind.rules)
+    return rules, (plain_engine if rules.world.fields is None else compiled_engine)(rules)
 
 
-def brain_of(program: Program | None) -> Brain:
-    return (program.code, program.new_memory()) if program else NO_BRAIN
+def controller_of(program: Program | None) -> Controller:
+    return (program.code, program.new_memory()) if program else NO_CONTROLLER
 
 
 def started(blank: Memory, seed: int, player: int) -> Memory:
@@ -75,23 +76,23 @@ def started(blank: Memory, seed: int, player: int) -> Memory:
 def play(
     game: str,
     settings: Mapping[str, Json],
-    brains: Sequence[Brain],
-    cues: Moves,
+    controllers: Sequence[Controller],
+    schedule: Moves,
     starts: NDArray[np.void],
     every: int | None,
 ) -> tuple[Outcomes, list[Timeline]]:
-    """`brains` and `cues` have the tree first, then its opponent. With `every`, timelines are kept."""
+    """`controllers` and `schedule` have the tree, then its opponent. With `every`, timelines are kept."""
     rules, engine = engine_of(game)
-    codes, values = [engine.load(code) for code, _ in brains], dict(rules.Settings.checked(settings))
-    figures = np.zeros((len(cues), len(rules.figures))) if every else _NO_FIGURES
+    codes, values = [engine.load(code) for code, _ in controllers], dict(rules.Settings.checked(settings))
+    figures = np.zeros((len(schedule), len(rules.figures))) if every else _NO_FIGURES
     outcomes, timelines = np.zeros(len(starts), OUTCOME), []
     _latest.clear()
     for index, (seed, _, side) in enumerate(starts.tolist()):
         renew_patience()
         me, seats = side - 1, (0, 1) if side == 1 else (1, 0)
-        first, second = ((codes[n], started(brains[n][1], seed, at)) for at, n in enumerate(seats))
+        first, second = ((codes[n], started(controllers[n][1], seed, at)) for at, n in enumerate(seats))
         state = engine.new_state(values, seed)
-        ticks = engine.run(state, (first, second), cues[:, seats].copy(), 0, me, figures, _CHOSEN)
+        ticks = engine.run(state, (first, second), schedule[:, seats].copy(), 0, me, figures, _CHOSEN)
         score = engine.read(state, me, 0) - (engine.read(state, 1 - me, 0) if rules.players == 2 else 0)
         _finite(rules, np.array([score]))
         decided = rules.players == 2 and (state.over or ticks == settings["tick_limit"])
@@ -101,23 +102,25 @@ def play(
     return outcomes, timelines
 
 
-def film(game: str, position: Position, brains: Sequence[Brain], cues: Moves) -> Film:
+def advance(game: str, position: Position, controllers: Sequence[Controller], schedule: Moves) -> Progress:
     rules, engine = engine_of(game)
     start = Position(*position)
     state = state_at(game, start)
-    first, second = ((engine.load(code), memory) for code, memory in brains)
-    figures = np.zeros((len(cues) + 1, rules.players, len(rules.figures)))
-    memories = [np.zeros((len(cues), len(memory))) for _, memory in brains]
+    first, second = ((engine.load(code), memory) for code, memory in controllers)
+    figures = np.zeros((len(schedule) + 1, rules.players, len(rules.figures)))
+    memories = [np.zeros((len(schedule), len(memory))) for _, memory in controllers]
     figures[0], now, ticks = _figures(game, state), len(start.moves), 0
-    while engine.run(state, (first, second), cues[ticks : ticks + 1], now + ticks, 0, _NO_FIGURES, _CHOSEN):
+    while engine.run(
+        state, (first, second), schedule[ticks : ticks + 1], now + ticks, 0, _NO_FIGURES, _CHOSEN
+    ):
         memories[0][ticks], memories[1][ticks] = first[1], second[1]
         ticks += 1
         figures[ticks] = _figures(game, state)
-    moves = np.concatenate([start.moves, cues[:ticks]])
+    moves = np.concatenate([start.moves, schedule[:ticks]])
     over = bool(state.over) or len(moves) == start.settings["tick_limit"]
     end = start._replace(moves=moves, figures=figures[ticks].copy(), over=over)
     _latest.append((end, state))
-    return Film(end, figures[1 : ticks + 1], [each[:ticks] for each in memories])
+    return Progress(end, figures[1 : ticks + 1], [each[:ticks] for each in memories])
 
 
 def draw(game: str, position: Position, count: int) -> list[Json]:
@@ -135,9 +138,9 @@ def draw(game: str, position: Position, count: int) -> list[Json]:
     return frames
 
 
-def consult(game: str, position: Position, player: int, brain: Brain) -> tuple[int, Memory]:
+def consult(game: str, position: Position, player: int, controller: Controller) -> tuple[int, Memory]:
     _, engine = engine_of(game)
-    here, (code, memory) = Position(*position), brain
+    here, (code, memory) = Position(*position), controller
     state = state_at(game, here)
     move = engine.choose(state, player, engine.load(code), memory, len(here.moves), _CHOSEN)
     _latest.append((here, state))
@@ -164,7 +167,7 @@ def state_at(game: str, position: Position) -> State:
 def follow(game: str, state: State, moves: Moves) -> None:
     """Play moves that are known, with no tree looking on."""
     _, engine = engine_of(game)
-    nobody: Brain = engine.load(NO_BRAIN[0]), NO_BRAIN[1]
+    nobody: Controller = engine.load(NO_CONTROLLER[0]), NO_CONTROLLER[1]
     engine.run(state, (nobody, nobody), moves.copy(), 0, 0, _NO_FIGURES, _CHOSEN)
 
 
@@ -189,7 +192,7 @@ def _figures(game: str, state: State) -> Figures:
     )
 
 
-def _finite(rules: Rules, figures: Figures) -> Figures:
+def _finite(rules: WorldRules, figures: Figures) -> Figures:
     if not math.isfinite(figures.sum()):
         place = np.argwhere(~np.isfinite(figures))[0]
         raise InputError(f"its {rules.figures[place[-1]]} is {figures[tuple(place)]}, which is not a number")
@@ -215,5 +218,5 @@ def engine_ready(game: str, settings: Mapping[str, Json]) -> None:
     """Compile all of a world, or load it from the cache."""
     _, engine = engine_of(game)
     state = state_at(game, Position(settings, 0, np.zeros((0, 2), np.int16)))
-    engine.choose(state, 0, engine.load(NO_BRAIN[0]), NO_BRAIN[1], 0, _CHOSEN)
+    engine.choose(state, 0, engine.load(NO_CONTROLLER[0]), NO_CONTROLLER[1], 0, _CHOSEN)
     _figures(game, state)

@@ -6,8 +6,8 @@ from simulation.errors import InputError, known_name
 from simulation.live.history import History
 from simulation.live.script import Script
 from simulation.match import Match
+from simulation.recorder import CHUNK_TICKS
 from simulation.recording import Action
-from simulation.replay import CHUNK_TICKS
 
 MAX_ACTIONS = 50_000
 

@@ -13,8 +13,8 @@ from simulation.game import Timeline
 from simulation.games import load_game
 from simulation.live.script import Script
 from simulation.match import WORLD, Event, Match, Seat
+from simulation.recorder import CHUNK_TICKS
 from simulation.recording import Action, Checkpoint, Recording, Result
-from simulation.replay import CHUNK_TICKS
 from simulation.trees import compile_tree
 
 PLAYERS = (1, 2)

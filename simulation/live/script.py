@@ -70,7 +70,7 @@ def branch_script(replay: Replay, person: str, side: int, tick: int, *, keep_lat
 def _check_playable(game: Game, side: int) -> None:
     if game.Controls is None:
         raise InputError(f"{game.title} cannot be played by hand", field="game")
-    if side != 1 and not game.has_winner:
+    if side != 1 and 2 not in game.sides:
         raise InputError(f"a person can only be player 1 in {game.title}", field="side")
 
 
@@ -80,7 +80,7 @@ def _stand_in(game: Game, opponent: Player) -> str | None:
         return None
     if opponent.kind in ("bot", "scripted") and opponent.name in game.opponents:
         return opponent.name
-    return None if game.has_winner else game.default_opponent
+    return None if game.is_duel else game.default_opponent
 
 
 def _played(replay: Replay) -> list[list[Action]]:

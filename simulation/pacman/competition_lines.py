@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulation.errors import InputError, quoted
+from simulation.files.tabular import Row
 from simulation.pacman.engine import Records
 from simulation.pacman.footage import ghost_values
 from simulation.pacman.maze import MOVE_NAMES
 from simulation.pacman.rules import PILL_POINTS, POWER_PILL_POINTS
 from simulation.pacman.state import GHOST_NAMES, GHOSTS, LIFE_LOST
-from simulation.tabular import Row
 
 MAX_LINES = 24_000
 FIELDS = (

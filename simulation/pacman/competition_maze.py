@@ -1,9 +1,9 @@
 """The competition's maze format: a header, then one row a node."""
 
 from simulation.errors import InputError
-from simulation.numerals import is_whole
+from simulation.files.numerals import is_whole
+from simulation.files.tabular import Row, below_titles, word_rows
 from simulation.pacman.maze import CLOSED, MAX_COORDINATE, MOVE_NAMES, Maze, MazeNode, check_size
-from simulation.tabular import Row, below_titles, word_rows
 
 _HEADER_NUMBERS = 7
 _NODE_CELLS = 9

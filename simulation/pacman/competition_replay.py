@@ -5,9 +5,10 @@ from itertools import product
 import numpy as np
 
 from simulation.errors import InputError
+from simulation.files.numerals import is_whole
+from simulation.files.tabular import Row, below_titles, word_rows
 from simulation.game import Game
 from simulation.match import Seat
-from simulation.numerals import is_whole
 from simulation.pacman.camera import Camera, blank_cues, new_state
 from simulation.pacman.competition_lines import FIELDS, MAX_LINES, Lines
 from simulation.pacman.engine import Records
@@ -15,9 +16,8 @@ from simulation.pacman.footage import PacManFootage
 from simulation.pacman.ghosts import SCRIPTED
 from simulation.pacman.maze import LEFT, NEUTRAL
 from simulation.pacman.state import GHOST_NAMES, NEVER
+from simulation.recorder import record_match
 from simulation.recording import Player, Recording
-from simulation.replay import record_match
-from simulation.tabular import Row, below_titles, word_rows
 
 _TICKS_AT_ONCE = 100
 

@@ -5,6 +5,7 @@ from typing import cast
 
 from simulation.controls import Controls
 from simulation.errors import InputError, quoted
+from simulation.game import Game
 from simulation.match import Footage, Match
 from simulation.pacman.footage import PACMAN_PLAYER, TURN, PacManFootage
 from simulation.pacman.maze import MOVE_NAMES, NEUTRAL
@@ -13,7 +14,7 @@ from simulation.recording import Action
 from simulation.schema import Json
 
 
-class PacManControls(Controls):
+class PacManControls(Controls[Game]):
     goal = "Eat every pill and keep away from the ghosts. After a power pill you can eat them for a while."
     side_names = ("Pac-Man", "Ghosts")
     wishes = tuple(MOVE_NAMES[:NEUTRAL])

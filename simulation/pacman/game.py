@@ -6,7 +6,7 @@ import numpy as np
 
 from simulation.errors import InputError
 from simulation.files import MapFile
-from simulation.game import OUTCOME, Game, Outcomes, Preset, Scenarios
+from simulation.game import OUTCOME, Game, Outcomes, RecordingFormat, Scenarios
 from simulation.match import Match, Seat
 from simulation.pacman.board import read_board
 from simulation.pacman.camera import new_state
@@ -21,9 +21,22 @@ from simulation.pacman.observer import PacManObserver
 from simulation.pacman.policy import Policies
 from simulation.pacman.settings import PacManSettings
 from simulation.pacman.style import PacManStyle
+from simulation.presets import PRESETS, Preset
 from simulation.recording import Action, Recording
 from simulation.schema import Json
 from simulation.trees import Program, compile_tree
+
+
+def _read_replay(kind: type["PacMan"], text: str, maps: Sequence[MapFile], seed: int) -> Recording | None:
+    if not is_competition_replay(text):
+        return None
+    if not maps:
+        raise InputError(
+            "a replay from the competition does not hold its mazes: give them with --maps, "
+            "or upload them as a map set and choose that"
+        )
+    game = kind(maps=maps)
+    return read_competition_replay(text, game, game.board.tables)
 
 
 class PacMan(Game):
@@ -38,7 +51,7 @@ class PacMan(Game):
     baseline = "hand"
     studio_defaults = {"vocabulary": "extended", "games": 32}
     presets = {
-        **Game.presets,
+        **PRESETS,
         "paper": Preset(
             "The paper’s run",
             "The method and leaves of Zhang et al. (2018).",
@@ -50,6 +63,7 @@ class PacMan(Game):
     ticks_per_second = 25
     features = FEATURES
     ticks_per_snapshot = 12
+    recording_formats = (RecordingFormat(_read_replay),)
 
     settings: PacManSettings
 
@@ -89,15 +103,3 @@ class PacMan(Game):
     def map_choices(self) -> int:
         """Every game starts on the first maze, and goes through the others level by level."""
         return 1
-
-    @classmethod
-    def import_recording(cls, text: str, maps: Sequence[MapFile], seed: int) -> Recording | None:
-        if not is_competition_replay(text):
-            return None
-        if not maps:
-            raise InputError(
-                "a replay from the competition does not hold its mazes: give them with --maps, "
-                "or upload them as a map set and choose that"
-            )
-        game = cls(maps=maps)
-        return read_competition_replay(text, game, game.board.tables)

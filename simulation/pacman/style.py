@@ -43,7 +43,7 @@ FIGURES = (
 )
 
 
-class PacManStyle(Style):
+class PacManStyle(Style["Game"]):
     def figures(self, game: "Game") -> Sequence[Figure]:
         return FIGURES
 

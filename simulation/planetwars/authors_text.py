@@ -23,12 +23,10 @@ class _Token(NamedTuple):
     column: int
 
 
-def is_authors_text(text: str) -> bool:
-    """Our own text has no node `if`, and names every argument."""
-    return _OPENING.match(re.sub(r"#.*", "", text)) is not None
-
-
-def read_authors_text(text: str) -> Tree:
+def read_authors_text(text: str) -> Tree | None:
+    """None for a text in another form. Our own has no node `if`, and names every argument."""
+    if not _OPENING.match(re.sub(r"#.*", "", text)):
+        return None
     reader = _Reader(text)
     root = reader.tree(level=1)
     reader.expect("")

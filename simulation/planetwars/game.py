@@ -8,10 +8,11 @@ import numpy as np
 
 from simulation.errors import InputError
 from simulation.files import MapFile
-from simulation.game import OUTCOME, Game, ListedPlayer, Outcomes, Preset, Scenarios
+from simulation.game import OUTCOME, Game, ListedPlayer, Outcomes, RecordingFormat, Scenarios
 from simulation.match import Seat
-from simulation.planetwars.authors_text import is_authors_text, read_authors_text, write_authors_text
+from simulation.planetwars.authors_text import read_authors_text, write_authors_text
 from simulation.planetwars.bot_export import to_bot
+from simulation.planetwars.engine_state import EngineState
 from simulation.planetwars.footage import FEATURES, TALLIES
 from simulation.planetwars.generator import BUILT_IN_MAPS, generated_maps
 from simulation.planetwars.kernels.engine import WHOLE_GAMES
@@ -20,9 +21,9 @@ from simulation.planetwars.match import PlanetWarsMatch
 from simulation.planetwars.orders import describe
 from simulation.planetwars.playback import read_playback
 from simulation.planetwars.settings import PlanetWarsSettings
-from simulation.planetwars.table import Table
 from simulation.planetwars.vocabulary import BOTS, PLAY_LIKE, vocabulary_of
-from simulation.recording import Action, Recording
+from simulation.presets import PRESETS, Preset
+from simulation.recording import Action
 from simulation.schema import Json
 from simulation.trees import Node, Program, Tree
 from simulation.trees.interop import Form
@@ -39,7 +40,7 @@ class PlanetWars(Game):
     baseline = "hand"
     studio_defaults = {"vocabulary": "extended"}
     presets = {
-        **Game.presets,
+        **PRESETS,
         "paper": Preset(
             "The paper’s run",
             "The method, leaves, score and turn limit of Fernández-Ares et al. (2015).",
@@ -60,9 +61,17 @@ class PlanetWars(Game):
     ticks_per_snapshot = 1
     agent_noun = "planet"
     tree_forms = (
-        Form("authors", "The paper’s one-line text", ".txt", "text/plain", write_authors_text),
+        Form(
+            "authors",
+            "The paper’s one-line text",
+            ".txt",
+            "text/plain",
+            write_authors_text,
+            read_authors_text,
+        ),
         Form("bot", "Bot for the contest’s engine", ".py", "text/x-python", to_bot),
     )
+    recording_formats = (RecordingFormat(lambda game, text, maps, seed: read_playback(text, game)),)
 
     settings: PlanetWarsSettings
 
@@ -76,23 +85,23 @@ class PlanetWars(Game):
         seats = [Seat(program=program), self._opposing(scenarios.opponent)]
         if isinstance(scenarios.opponent, ListedPlayer):
             return np.array([self._play_listed(seats, *each) for each in scenarios.games.tolist()], OUTCOME)
-        table = Table.laid(self._boards, self.settings.turn_limit, seats)
-        return table.run(np.ascontiguousarray(scenarios.games), WHOLE_GAMES)
+        engine = EngineState.of(self._boards, self.settings.turn_limit, seats)
+        return engine.run(np.ascontiguousarray(scenarios.games), WHOLE_GAMES)
 
     def play_with_digests(self, program: Program, scenarios: Scenarios) -> tuple[Outcomes, list[int]]:
         """Of both sides' final tallies, since a timeline costs many times as much as its game."""
         if isinstance(scenarios.opponent, ListedPlayer):
             return super().play_with_digests(program, scenarios)
         seats = [Seat(program=program), self._opposing(scenarios.opponent)]
-        table = Table.laid(self._boards, self.settings.turn_limit, seats)
+        engine = EngineState.of(self._boards, self.settings.turn_limit, seats)
         games, outcomes, digests = (
             np.ascontiguousarray(scenarios.games),
             np.zeros(len(scenarios), OUTCOME),
             [],
         )
-        tallies = [table.state[name][0] for name in TALLIES]  # Views, which each game fills anew.
+        tallies = [engine.state[name][0] for name in TALLIES]  # Views, which each game fills anew.
         for index, side in enumerate(games["side"].tolist()):
-            outcomes[index] = table.run(games[index : index + 1], WHOLE_GAMES)[0]
+            outcomes[index] = engine.run(games[index : index + 1], WHOLE_GAMES)[0]
             digests.append(crc32(b"".join(each[n].tobytes() for each in tallies for n in (side, 3 - side))))
         return outcomes, digests
 
@@ -127,10 +136,6 @@ class PlanetWars(Game):
         self.start(0, 0, [Seat(actions=())] * 2)
 
     @classmethod
-    def import_tree(cls, text: str) -> Tree | None:
-        return read_authors_text(text) if is_authors_text(text) else None
-
-    @classmethod
     def built_in_maps(cls) -> tuple[MapFile, ...]:
         return generated_maps()
 
@@ -146,10 +151,6 @@ class PlanetWars(Game):
     @classmethod
     def describe_action(cls, action: Action) -> str:
         return describe(action)
-
-    @classmethod
-    def import_recording(cls, text: str, maps: Sequence[MapFile], seed: int) -> Recording | None:
-        return read_playback(text, cls)
 
     def _play_listed(
         self, seats: list[Seat], seed: int, map_index: int, side: int

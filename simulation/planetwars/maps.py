@@ -9,11 +9,11 @@ import numpy as np
 
 from simulation.errors import InputError, quoted, reading
 from simulation.files import MapFile
-from simulation.numerals import COMMA, POINT, decimal_mark, is_number, read_number, read_whole
+from simulation.files.numerals import COMMA, POINT, decimal_mark, is_number, read_number, read_whole
+from simulation.files.tabular import word_rows
 from simulation.planetwars.board import Planet, board_of, trips_between
 from simulation.planetwars.kernels.engine import Records
 from simulation.planetwars.kernels.state import MAX_PLANETS, MAX_TRIP
-from simulation.tabular import word_rows
 
 MAX_SHIPS, MAX_GROWTH, MAX_COORDINATE = 1_000_000, 1_000, 1_000_000
 _RANGES = {

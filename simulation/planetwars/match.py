@@ -9,6 +9,7 @@ import numpy as np
 from simulation.errors import InputError
 from simulation.game import SCENARIO
 from simulation.match import Match, Seat
+from simulation.planetwars.engine_state import EngineState
 from simulation.planetwars.footage import (
     FORFEIT,
     SEND,
@@ -22,7 +23,6 @@ from simulation.planetwars.footage import (
 from simulation.planetwars.kernels.engine import CHOOSE, RESOLVE, START, Records
 from simulation.planetwars.kernels.state import NEVER, NO_BOT
 from simulation.planetwars.orders import feasible
-from simulation.planetwars.table import Table
 from simulation.recording import Action, Result
 from simulation.schema import Json
 from simulation.trees import Program
@@ -41,9 +41,9 @@ class PlanetWarsMatch(Match):
     ) -> None:
         self._seats, self._map_index = seats, map_index
         self._scenario = np.array([(seed, 0, 1)], SCENARIO)
-        self._table = Table.laid(boards[[map_index]], turn_limit, seats)
-        self._table.run(self._scenario, START)
-        self._game = self._table.state[0]
+        self._engine = EngineState.of(boards[[map_index]], turn_limit, seats)
+        self._engine.run(self._scenario, START)
+        self._game = self._engine.state[0]
         self._planets = int(self._game["board"]["planets"])
         self.trips: list[list[int]] = self._game["board"]["trip"].tolist()
         self.position = self._position([])
@@ -61,7 +61,7 @@ class PlanetWarsMatch(Match):
         return Result(ticks=self.position.turn, winner=winner)
 
     def score(self, player: int) -> float:
-        return float(self._table.sides["score"][player - 1])
+        return float(self._engine.sides["score"][player - 1])
 
     def checks(self) -> Mapping[str, int]:
         names = {"planet count": "count", "ships on planets": "landed", "ships in flight": "flying"}
@@ -89,40 +89,43 @@ class PlanetWarsMatch(Match):
 
     def set_dice(self, player: int, value: int) -> None:
         """Start a player's generator from `value`, as the reference games do."""
-        side = self._table.sides[player - 1]
+        side = self._engine.sides[player - 1]
         side["dice"]["value"] = side["bot_dice"]["value"] = value
 
     def advance(self, ticks: int) -> PlanetWarsFootage:
         turns: list[Turn] = []
         while len(turns) < ticks and not self.over:
             turns.append(self.play_turn([self._listed.get((n, self.position.turn), []) for n in _PLAYERS]))
-        return PlanetWarsFootage(self._map_index, [each.memory_size for each in self._table.programs], turns)
+        return PlanetWarsFootage(self._map_index, [each.memory_size for each in self._engine.programs], turns)
 
     def play_turn(self, listed: Sequence[Sequence[Action]]) -> Turn:
         """`listed` has each player's actions, which count only for a seat that follows a list."""
-        before, table = self.position, self._table
+        before, engine = self.position, self._engine
         given = [
             None if seat.actions is None else feasible(actions, player, before, strict=seat.strict)
             for player, seat, actions in zip(_PLAYERS, self._seats, listed, strict=True)
         ]
-        table.run(self._scenario, CHOOSE)
+        engine.run(self._scenario, CHOOSE)
         actions = [
-            self._orders(table, n) if each is None else self._give(n, each) for n, each in enumerate(given, 1)
+            self._orders(engine, n) if each is None else self._give(n, each)
+            for n, each in enumerate(given, 1)
         ]
         fleets = self._fleets_after(actions)
-        table.run(self._scenario, RESOLVE)
+        engine.run(self._scenario, RESOLVE)
         self.position = self._position(fleets)
         tallies = [[int(self._game[name][player]) for name in TALLIES] for player in _PLAYERS]
-        return Turn(before, self.position, actions, tallies, list(map(_cut, table.programs, table.memories)))
+        return Turn(
+            before, self.position, actions, tallies, list(map(_cut, engine.programs, engine.memories))
+        )
 
     def consult(self, player: int, program: Program, memory: Memory) -> list[Action]:
         """Each planet starts from a fresh memory, since one `memory` cannot stand for them all."""
         memories = [np.zeros((self._planets, program.memory_size)) for _ in _PLAYERS]
-        sides = self._table.sides.copy()
+        sides = self._engine.sides.copy()
         sides["bot"], sides["last_ticked"], sides["forecast_turn"] = NO_BOT, NEVER, NEVER
         trial = replace(
-            self._table,
-            state=self._table.state.copy(),
+            self._engine,
+            state=self._engine.state.copy(),
             sides=sides,
             programs=[program] * 2,
             memories=memories,
@@ -132,12 +135,12 @@ class PlanetWarsMatch(Match):
 
     def save(self) -> bytes:
         fleets = np.array([len(self.position.fleets), *np.ravel(self.position.fleets)], np.int64)
-        return fleets.tobytes() + self._table.save()
+        return fleets.tobytes() + self._engine.save()
 
     def restore(self, saved: bytes) -> None:
         count = int(np.frombuffer(saved, np.int64, 1)[0])
         numbers = np.frombuffer(saved, np.int64, 1 + count * len(Fleet._fields))
-        self._table.restore(saved[numbers.nbytes :])
+        self._engine.restore(saved[numbers.nbytes :])
         self.position = self._position(
             [Fleet(*row) for row in numbers[1:].reshape(-1, len(Fleet._fields)).tolist()]
         )
@@ -146,13 +149,14 @@ class PlanetWarsMatch(Match):
         owners, ships = (self._game[name][: self._planets].tolist() for name in ("owner", "ships"))
         return Position(int(self._game["turn"]), owners, ships, fleets)
 
-    def _orders(self, table: Table, player: int) -> list[Action]:
-        orders = table.sides[player - 1]["orders"]
+    def _orders(self, engine: EngineState, player: int) -> list[Action]:
+        orders = engine.sides[player - 1]["orders"]
         columns = (orders[name][: orders["count"]].tolist() for name in _ORDER_FIELDS)
         return [Action(self.position.turn, SEND, order) for order in zip(*columns, strict=True)]
 
     def _give(self, player: int, actions: list[Action]) -> list[Action]:
-        side, sent = self._table.sides[player - 1], [action.args for action in actions if action.name == SEND]
+        side = self._engine.sides[player - 1]
+        sent = [action.args for action in actions if action.name == SEND]
         side["forfeits"], side["orders"]["count"] = len(sent) < len(actions), len(sent)
         for name, column in zip(_ORDER_FIELDS, zip(*sent, strict=True), strict=False):
             side["orders"][name][: len(sent)] = column

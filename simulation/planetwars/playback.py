@@ -16,8 +16,8 @@ from simulation.planetwars.kernels.state import MAX_PLANETS
 from simulation.planetwars.maps import check_planets, read_boards, read_planet, write_map
 from simulation.planetwars.match import MAX_FLEETS, PlanetWarsMatch
 from simulation.planetwars.settings import CONTEST_TURN_LIMIT, MAX_TURN_LIMIT
+from simulation.recorder import record_match
 from simulation.recording import Action, Player, Recording
-from simulation.replay import record_match
 from simulation.schema import Json
 
 _START = re.compile(r"^[ \t\"]*(?:playback_string=)?((?:[-+.\w]+,){4}[-+.\w]+:[^|\n]*\|)", re.MULTILINE)

@@ -5,6 +5,7 @@ from typing import cast
 
 from simulation.controls import Controls
 from simulation.errors import InputError
+from simulation.game import Game
 from simulation.match import Footage, Match
 from simulation.recording import Action
 from simulation.rts.actions import PERCENTS, describe, pack, unpack
@@ -27,7 +28,7 @@ Entity = dict[str, int]
 _FIRST_CASTLE = 1
 
 
-class RtsControls(Controls):
+class RtsControls(Controls[Game]):
     goal = (
         "Destroy every enemy castle, or be the richer side when time runs out, "
         "counting gold, soldiers and buildings."

@@ -5,8 +5,8 @@ from itertools import dropwhile, islice
 from zlib import crc32
 
 from simulation.errors import InputError, quoted
+from simulation.files.tabular import SEPARATORS
 from simulation.rts.kernels.state import STRIDE
-from simulation.tabular import SEPARATORS
 
 OPEN, WATER, MOUNTAIN = ".~^"
 CASTLES = {"R": "red", "G": "green"}

@@ -7,9 +7,10 @@ import numpy as np
 
 from simulation.errors import InputError, known_name
 from simulation.files import MapFile
-from simulation.game import Example, Game, Opponent, Outcomes, Scenarios, Timeline
+from simulation.files.shipped import Example
+from simulation.game import Game, Opponent, Outcomes, RecordingFormat, Scenarios, Timeline
 from simulation.match import Seat
-from simulation.recording import Action, Player, Recording
+from simulation.recording import Action, Player
 from simulation.rts.actions import describe, pack, time_list
 from simulation.rts.board import read_boards
 from simulation.rts.controls import RtsControls
@@ -30,8 +31,8 @@ from simulation.rts.match import RtsMatch
 from simulation.rts.pacer import RtsPacer
 from simulation.rts.scripted import SCRIPTS
 from simulation.rts.settings import RtsSettings
-from simulation.rts.sheet import read_sheet, write_sheet
-from simulation.rts.sheet_game import record_sheet
+from simulation.rts.sheet import write_sheet
+from simulation.rts.sheet_game import import_sheet
 from simulation.rts.shipped_games import example_games
 from simulation.rts.style import RtsStyle
 from simulation.rts.table import Reel, Sitter, Table
@@ -63,6 +64,9 @@ class Rts(Game):
     ticks_per_second = ROUNDS_PER_SECOND
     features = FEATURES
     ticks_per_snapshot = ROUNDS_PER_SNAPSHOT
+    recording_formats = (
+        RecordingFormat(import_sheet, lambda game, each: write_sheet(each, game.built_in_maps())),
+    )
 
     settings: RtsSettings
 
@@ -123,15 +127,6 @@ class Rts(Game):
     @classmethod
     def check_new_map(cls, text: str) -> None:
         check_comments(text)
-
-    @classmethod
-    def import_recording(cls, text: str, maps: Sequence[MapFile], seed: int) -> Recording | None:
-        sheet = read_sheet(text)
-        return None if sheet is None else record_sheet(cls, sheet, maps, seed)
-
-    @classmethod
-    def export_actions(cls, recording: Recording) -> str:
-        return write_sheet(recording, cls.built_in_maps())
 
     @classmethod
     def examples(cls) -> Sequence[Example]:

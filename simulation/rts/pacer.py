@@ -8,8 +8,8 @@ from typing import cast
 
 from simulation.game import Game
 from simulation.match import Seat
+from simulation.recorder import CHUNK_TICKS
 from simulation.recording import Action, Recording
-from simulation.replay import CHUNK_TICKS
 from simulation.rts.actions import ARGUMENTS, pack, time_list, unpack
 from simulation.rts.kernels.state import ACTIONS, ROUNDS_PER_SECOND, SPAWN
 from simulation.rts.match import RtsMatch
@@ -46,7 +46,7 @@ sequence
 """
 
 
-class RtsPacer(Pacer):
+class RtsPacer(Pacer[Game]):
     actions = ACTIONS
 
     def gaps(self, game: Game, recording: Recording, side: int) -> list[Gap]:

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from simulation.errors import InputError, known_name, quoted
 from simulation.files import MapFile
-from simulation.numerals import EITHER, decimal_mark, is_number, read_number, read_whole
+from simulation.files.numerals import EITHER, decimal_mark, is_number, read_number, read_whole
+from simulation.files.tabular import Row, find_tables
 from simulation.recording import Action, Recording
 from simulation.rts.actions import ARGUMENTS, numbers_of
 from simulation.rts.drawing import checksum
 from simulation.rts.kernels.state import ACTIONS, WHOLE
 from simulation.rts.refusals import COLOURS
 from simulation.rts.settings import RtsSettings
-from simulation.tabular import Row, find_tables
 
 MAX_ROWS = 100_000
 HEADER = ("round", "player", "action", "arguments")

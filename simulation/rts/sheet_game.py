@@ -7,16 +7,18 @@ from simulation.errors import InputError, quoted, unknown
 from simulation.files import MapFile
 from simulation.game import Game
 from simulation.match import Seat
+from simulation.recorder import record_match
 from simulation.recording import Player, Recording
-from simulation.replay import record_match
 from simulation.rts.actions import describe
 from simulation.rts.drawing import checksum
 from simulation.rts.refusals import COLOURS, InfeasibleActionError
-from simulation.rts.sheet import Sheet, map_word
+from simulation.rts.sheet import Sheet, map_word, read_sheet
 
 
-def record_sheet(kind: type[Game], sheet: Sheet, maps: Sequence[MapFile], seed: int) -> Recording:
+def import_sheet(kind: type[Game], text: str, maps: Sequence[MapFile], seed: int) -> Recording | None:
     """`maps` and `seed` stand in for what the sheet does not say itself."""
+    if (sheet := read_sheet(text)) is None:
+        return None
     if not any(sheet.lists):
         raise InputError("the file lists no actions")
     seed = seed if sheet.seed is None else sheet.seed

@@ -4,7 +4,7 @@ from functools import cache
 from importlib.resources import files
 
 from simulation.files import decode
-from simulation.game import Example
+from simulation.files.shipped import Example
 
 _EXAMPLES = (
     (

@@ -2,8 +2,9 @@ from playwright.sync_api import expect
 
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.storage import store_recording
+from simulation.formats.recordings import read_recording
 from simulation.games import game_class, load_game
-from simulation.replay import read_recording, record
+from simulation.replay import record
 
 SHEET = "round,player,action,arguments\n0,red,settle,1 farm 3 4\n100,,stop,\n"
 

@@ -18,9 +18,9 @@ from bt_studio.runs import services
 from bt_studio.runs.models import Run
 from bt_studio.runs.slices import run_in_terminal
 from simulation.files import read_text
+from simulation.formats.recordings import read_recording
+from simulation.formats.trees import read_any_tree
 from simulation.games import load_game
-from simulation.replay import read_recording
-from simulation.tree_forms import read_any_tree
 from tests.formats.facts import document_facts, project_facts, run_facts, tree_facts
 from tests.formats.furnishing import PASSWORD
 

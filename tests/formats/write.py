@@ -45,8 +45,8 @@ def _database():
 
 
 def _write_files(folder, project):
+    from simulation.formats.trees import forms_for
     from simulation.games import load_game
-    from simulation.tree_forms import forms_for
     from tests.formats.facts import document_facts, tree_facts
     from tests.formats.furnishing import GAMES
 

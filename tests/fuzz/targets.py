@@ -12,9 +12,10 @@ from evolution.similarity import compare
 from evolution.similarity.timeline_csv import is_timeline, read_timeline
 from evolution.stopping.settings import StopSettings
 from simulation.errors import InputError
-from simulation.replay import Replay, read_recording
+from simulation.formats.recordings import export_actions, read_recording
+from simulation.formats.trees import read_any_tree
+from simulation.replay import Replay
 from simulation.rts.settings import RtsSettings
-from simulation.tree_forms import read_any_tree
 from simulation.trees import compile_tree, from_json, parse_text, to_json, to_text
 from simulation.trees.expressions import parse_expression
 from simulation.trees.interop import FORMS, export
@@ -92,7 +93,7 @@ def use_recording(recording):
     for player in recording.players:
         for action in player.actions[:50]:
             replay.game.describe_action(action)
-    replay.game.export_actions(recording)
+    export_actions(recording)
 
 
 def read_gameplay(text):

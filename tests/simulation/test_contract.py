@@ -6,9 +6,11 @@ import pytest
 from simulation.errors import InputError
 from simulation.evaluation import Evaluator, Job
 from simulation.files import decode
+from simulation.formats.recordings import read_recording
 from simulation.games import game_names, load_game
 from simulation.match import Seat
-from simulation.replay import CHUNK_TICKS, Replay, read_recording, record
+from simulation.recorder import CHUNK_TICKS
+from simulation.replay import Replay, record
 from simulation.trees import compile_tree, parse_text, to_text
 
 
@@ -30,6 +32,17 @@ def recording(game, tree):
 
 def start(game, first_seat):
     return game.start(7, 0, [first_seat, Seat(bot=game.default_opponent)])
+
+
+def test_sides_and_opponents_follow_from_a_winner_unless_declared(game, tree):
+    assert (game.is_duel, game.sides) == ((True, (1, 2)) if game.has_winner else (False, (1,)))
+
+    class AgainstTheHouse(type(game)):
+        __module__, has_winner, is_duel = type(game).__module__, True, False
+
+    assert AgainstTheHouse().scenarios(range(4)).games["side"].tolist() == [1] * 4
+    with pytest.raises(InputError, match="a tree cannot be the opponent"):
+        AgainstTheHouse().check_opponent(tree)
 
 
 def test_built_in_trees_are_valid_and_survive_their_text(game):

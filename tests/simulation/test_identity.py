@@ -3,11 +3,13 @@
 import pytest
 
 from simulation.files import MapFile, read_maps, read_text
+from simulation.formats.recordings import export_actions, read_recording
 from simulation.games import game_names, load_game
 from simulation.identity import game_key, is_empty, person_side
 from simulation.match import Seat
+from simulation.recorder import record_match
 from simulation.recording import Action, Player
-from simulation.replay import Replay, read_recording, record, record_match
+from simulation.replay import Replay, record
 
 FARM = Action(0, "settle", (1, "farm", 3, 4))
 
@@ -58,7 +60,7 @@ def test_a_seed_or_setting_counts_only_if_it_made_a_difference():
 
 def test_a_csv_of_actions_is_its_game():
     recording = baseline_game("rts", 3, opponent="rush")
-    sheet = load_game("rts").export_actions(recording)
+    sheet = export_actions(recording)
     assert game_key(read_recording(sheet.replace("\n", "\r\n"))) == game_key(recording)
 
 

@@ -13,7 +13,7 @@ from evolution.arena.spec import ArenaSpec
 
 def measure(bench: Workbench) -> Iterator[Figure]:
     game = bench.game
-    if not game.has_winner:
+    if not game.is_duel:
         return
     everyone = list(dict.fromkeys([game.baseline, *game.opponents]))
     for players in bench.sizes(everyone[:2], everyone):

@@ -9,7 +9,8 @@ from bt_studio.commands.benchmarks.workbench import Workbench, once
 from bt_studio.recordings.heat_api import MAX_GAMES
 from bt_studio.recordings.storage import store_recording
 from evolution.draws import unseen_seeds
-from simulation.evaluation import Evaluator, available_cores
+from simulation.evaluation import Evaluator
+from simulation.hosting.pool import available_cores
 from simulation.trees import Tree
 
 _TRIAL_GAMES = 50
@@ -25,7 +26,7 @@ def measure(bench: Workbench) -> Iterator[Figure]:
             yield Figure(case, "library", ticks_a_second / 1e6, "million ticks/s")
             if threads == 1 and opponent == game.default_opponent:
                 yield Figure(f"{case}: one game", "library", 1e3 / games_a_second, "ms")
-    for name, tree in game.built_in_trees().items() if game.has_winner else ():
+    for name, tree in game.built_in_trees().items() if game.is_duel else ():
         games_a_second, _ = _rates(bench, tree, game.default_opponent, 1, seconds)
         yield Figure(
             f"{name} against {game.default_opponent}, 1 thread: games", "library", games_a_second, "games/s"

@@ -89,7 +89,7 @@ def add_many_runs(original: Run, count: int) -> None:
 def add_library(project: Project, game: Game, count: int) -> list[str]:
     """`count` trees, recordings, arenas and studies, and some map sets. Returns a page of each kind."""
     user, baseline = local_user(), game.load_tree(game.baseline)
-    duel = next(each for each in map(load_game, game_names()) if each.has_winner)
+    duel = next(each for each in map(load_game, game_names()) if each.is_duel)
     spec = ArenaSpec.build(duel, list(duel.opponents)[:2])
     things = [
         create_tree(project, game.name, "tree", baseline, user),

@@ -107,7 +107,7 @@ def _tuning(bench: Workbench, size: Json) -> Iterator[_Order]:
     game, tree = bench.game, bench.game.load_tree(name)
     # If the untuned tree played like its source, a tuner would have nothing to do.
     gameplays, arguments, body = _mimicking(bench, with_hidden_parameters(tree, 0), name, size)
-    rival = None if game.has_winner else game.default_opponent
+    rival = None if game.is_duel else game.default_opponent
     arguments += ("--tree", name, *(("--opponent", rival) if rival else ()))
     tuned = partial(mimic_spec, game_of(gameplays), gameplays, tree=tree, opponent=rival, settings=size)
     for method in TUNERS:

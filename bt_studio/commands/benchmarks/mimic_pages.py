@@ -17,7 +17,7 @@ def _one_source(bench: Workbench, share: float) -> Iterator[Figure]:
     source = store_recording(bench.project, bench.longest_recording(share), "source")
     asked = {
         "sources": [{"recording": source.pk}],
-        "opponent": None if game.has_winner else game.default_opponent,
+        "opponent": None if game.is_duel else game.default_opponent,
     }
     case = f"{source.ticks:,} ticks"
     yield bench.fetch(f"{case}: form", f"/mimic/new/?recording={source.pk}")

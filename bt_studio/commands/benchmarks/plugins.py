@@ -17,9 +17,10 @@ from simulation.evaluation import Evaluator
 from simulation.game import Game
 from simulation.games import built_in_games, load_game
 from simulation.gym.policy import any_environment
-from simulation.hosting import end_hosts
+from simulation.hosting.pool import end_hosts
 from simulation.kit.game import KitGame
-from simulation.replay import CHUNK_TICKS, Replay, record
+from simulation.recorder import CHUNK_TICKS
+from simulation.replay import Replay, record
 from simulation.trees import Tree
 
 _CLASSICS = ("gym:CartPole-v1", "gym:Acrobot-v1")

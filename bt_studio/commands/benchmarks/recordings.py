@@ -14,7 +14,9 @@ from bt_studio.commands.benchmarks.workbench import Workbench, timed
 from bt_studio.projects.models import ApiToken
 from bt_studio.projects.services import local_user
 from bt_studio.recordings.storage import store_recording
-from simulation.replay import CHUNK_TICKS, Replay, read_recording
+from simulation.formats.recordings import read_recording
+from simulation.recorder import CHUNK_TICKS
+from simulation.replay import Replay
 from simulation.schema import Json
 
 _PATIENCE_SECONDS = 120

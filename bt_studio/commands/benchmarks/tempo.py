@@ -11,8 +11,9 @@ from evolution.objectives.likeness import Timelines
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
 from simulation.game import Game
 from simulation.match import Seat
+from simulation.recorder import record_match
 from simulation.recording import Action, Player, Recording
-from simulation.replay import record, record_match
+from simulation.replay import record
 from simulation.trees import Tree, compile_tree
 
 _FIRST_SEED = 7_000

@@ -11,4 +11,4 @@ def playable_sides(name: str) -> tuple[str, ...]:
     game = game_class(name) if name in game_names() else None
     if game is None or game.Controls is None:
         return ()
-    return game.Controls.side_names if game.has_winner else game.Controls.side_names[:1]
+    return game.Controls.side_names[: len(game.sides)]

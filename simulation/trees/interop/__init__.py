@@ -30,6 +30,8 @@ class Form:
     suffix: str
     media_type: str
     write: Callable[[Tree, Vocabulary], str]
+    read: Callable[[str], Tree | None] | None = None
+    """For a game's own form. It gives None for a text that is not in this form."""
 
     def file_name(self, stem: str) -> str:
         """From a word. A Python file's name must be one to import, and hide no module that it needs."""

@@ -10,8 +10,8 @@ from bt_studio.maps.services import store_map_set
 from bt_studio.projects import limits
 from bt_studio.trees.services import create_tree
 from evolution.arena.playing import batches, round_robin
+from simulation.formats.recordings import read_recording
 from simulation.games import load_game
-from simulation.replay import read_recording
 
 SMALL = {"game": "planetwars", "players": ["dual", "Random", "hand"], "map_range": "1-2", "seeds": 1}
 

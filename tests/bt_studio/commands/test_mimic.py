@@ -6,7 +6,8 @@ from django.core.management import CommandError
 from bt_studio.projects.services import local_user
 from bt_studio.runs.models import Run
 from evolution.similarity.timeline_csv import write_timeline
-from simulation.replay import Replay, read_recording
+from simulation.formats.recordings import read_recording
+from simulation.replay import Replay
 
 SMALL = "--set population=6 --set generations=3"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from bt_studio.runs.models import Run
-from simulation.plugins import installed
+from simulation.games.plugins import installed
 
 PAGE = (Path(__file__).parents[3] / "docs" / "own-game.md").read_text()
 OFFLINE = ("--quiet", "--no-index", "--no-build-isolation", "--no-deps")

@@ -8,7 +8,7 @@ from django.core.management import CommandError
 
 from bt_studio.runs.models import Run
 from simulation.files import read_maps
-from simulation.replay import read_recording
+from simulation.formats.recordings import export_actions, read_recording
 from simulation.rts import Rts
 
 FAULTS = Path(__file__).parents[2] / "faults"
@@ -104,7 +104,7 @@ def test_the_csv_of_a_game_on_an_edited_map_needs_that_map(studio):
     saved(drawing.replace("~", "."), "meadow.txt")
     studio("play t_a --game rts --maps meadow.txt --set tick_limit=300 --out game.json")
     played = read_recording(Path("game.json").read_text())
-    sheet = saved(Rts.export_actions(played))
+    sheet = saved(export_actions(played))
     with pytest.raises(CommandError, match=r"not played on the built-in map 'meadow\.txt'"):
         studio("verify", sheet)
     assert studio("verify", sheet, "--maps", "meadow.txt")["ticks"] == 300

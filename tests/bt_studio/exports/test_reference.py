@@ -12,7 +12,7 @@ from bt_studio.projects.models import ApiToken
 from bt_studio.runs.models import Run
 from bt_studio.runs.slices import run_in_terminal
 from simulation.files import read_text
-from simulation.replay import read_recording
+from simulation.formats.recordings import read_recording
 
 NOTEBOOKS = Path(__file__).parents[3] / "docs" / "notebooks"
 SHORT_LISTS = {"/api/games/", "/api/recordings/{id}/timelines/", "/api/recordings/examples/"}

@@ -12,8 +12,9 @@ from evolution.tuning.mimicry import Gameplay
 from simulation.errors import InputError
 from simulation.evaluation import Evaluator
 from simulation.files import read_maps, read_text
+from simulation.formats.recordings import read_recording
 from simulation.games import load_game
-from simulation.replay import read_recording, record
+from simulation.replay import record
 
 SMALL = {"population": 20, "generations": 4}
 SOURCE = """

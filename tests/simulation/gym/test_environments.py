@@ -8,7 +8,7 @@ from evolution.spec import RunSpec
 from simulation.errors import GameError
 from simulation.games import game_names, load_game
 from simulation.gym.policy import ALLOWING, IMPORTING, any_environment
-from simulation.hosting import end_hosts
+from simulation.hosting.pool import end_hosts
 from simulation.replay import Replay, record
 
 

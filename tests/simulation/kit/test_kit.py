@@ -9,15 +9,15 @@ from evolution.methods import METHODS
 from evolution.runner import Runner
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay, mimic_spec
-from simulation import hosting
 from simulation.errors import GameError, InputError
 from simulation.evaluation import Evaluator
 from simulation.files import MapFile
 from simulation.games import broken_games, game_class, game_names, load_game
+from simulation.hosting import pool
 from simulation.kit import Solo, condition, feature
 from simulation.kit.compiled import compiled_engine
 from simulation.kit.game import game_of
-from simulation.kit.rules import Rules
+from simulation.kit.world_rules import WorldRules
 from simulation.recording import Action
 from simulation.replay import Replay, record
 
@@ -138,7 +138,7 @@ def test_a_game_written_without_the_kit_is_named_too():
 def test_an_endless_loop_is_stopped(monkeypatch):
     game = load_game("faulty", {"fault": "loop"})
     played(load_game("faulty"))
-    monkeypatch.setattr(hosting, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(pool, "PATIENCE_SECONDS", 1)
     with pytest.raises(GameError, match=r"'faulty' failed: .* endless loop"):
         played(game)
 
@@ -160,7 +160,7 @@ def test_a_compiled_game_is_told_which_field_it_lacks():
         fields = [("rope", float)]
 
     with pytest.raises(InputError, match="start uses 'breath', which is not among its fields"):
-        compiled_engine(Rules(Short))
+        compiled_engine(WorldRules(Short))
 
 
 def test_a_game_that_cannot_be_loaded_is_left_out_with_its_cause():

@@ -12,7 +12,7 @@ from simulation.kit import Rect, Solo, action, condition, feature
 from simulation.kit.game import game_of
 from simulation.kit.plain import plain_engine
 from simulation.kit.shapes import picture_data
-from simulation.kit.work import brain_of
+from simulation.kit.work import controller_of
 
 
 class Move(IntEnum):
@@ -51,7 +51,7 @@ ENGINE = plain_engine(GAME.rules)
 
 
 def move_of(tree, gold):
-    code, memory = brain_of(GAME.compiled(GAME.read_tree(tree)))
+    code, memory = controller_of(GAME.compiled(GAME.read_tree(tree)))
     return ENGINE.choose(ENGINE.new_state({}, gold), 0, ENGINE.load(code), memory, 0, np.zeros(1, np.int16))
 
 

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from simulation.errors import InputError
+from simulation.formats.recordings import read_recording
 from simulation.games import game_class, game_names, load_game
 from simulation.live.director import Director
 from simulation.live.script import Script, branch_script, new_script
 from simulation.match import Seat
-from simulation.replay import Replay, read_recording, record
+from simulation.replay import Replay, record
 from simulation.rts.board import position_of
 
 PLAYABLE = [name for name in game_names() if game_class(name).Controls]

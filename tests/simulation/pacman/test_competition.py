@@ -5,9 +5,9 @@ import pytest
 from simulation.errors import InputError
 from simulation.evaluation import Evaluator
 from simulation.files import read_text
+from simulation.formats.recordings import read_recording
 from simulation.games import load_game
 from simulation.pacman.competition_lines import FIELDS
-from simulation.replay import read_recording
 
 REPLAYS = [
     "aggressive-8500.txt.gz",

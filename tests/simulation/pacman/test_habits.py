@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 from simulation.files import read_maps, read_text
+from simulation.formats.recordings import read_recording
 from simulation.games import load_game
 from simulation.match import Seat
 from simulation.pacman.ghosts import TEAMS
 from simulation.pacman.maze import CLOSED, NEUTRAL
 from simulation.pacman.moments import IDLE, Moments
 from simulation.pacman.style import FIGURES
-from simulation.replay import read_recording, record
+from simulation.replay import record
 from simulation.style import added
 
 HABITS = """

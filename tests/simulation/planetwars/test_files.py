@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 
 from simulation.errors import InputError
 from simulation.files import read_maps, read_text
+from simulation.formats.recordings import read_recording
+from simulation.formats.trees import read_any_tree
 from simulation.planetwars import PlanetWars
 from simulation.planetwars.authors_text import write_authors_text
 from simulation.planetwars.board import trips_between
 from simulation.planetwars.maps import read_map
 from simulation.recording import Action
-from simulation.replay import Replay, read_recording
-from simulation.tree_forms import read_any_tree
+from simulation.replay import Replay
 from simulation.trees import parse_text
 
 MAP = "P 0 0 1 10 2\nP 3.5 0 2 10 2\n"

@@ -6,9 +6,10 @@ import json
 import pytest
 
 from simulation.files import read_maps, read_text
+from simulation.formats.recordings import read_recording
 from simulation.match import Seat
 from simulation.planetwars import PlanetWars
-from simulation.replay import Replay, read_recording
+from simulation.replay import Replay
 from simulation.trees import compile_tree
 
 

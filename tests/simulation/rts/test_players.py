@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from simulation.errors import InputError
+from simulation.formats.recordings import read_recording
 from simulation.game import Game, ListedPlayer
 from simulation.match import Seat
 from simulation.recording import Action
-from simulation.replay import Replay, read_recording, record
+from simulation.replay import Replay, record
 from simulation.rts import Rts
 from simulation.rts.kernels.state import ACTIONS, BUILDING_TYPES, UNIT_TYPES
 from simulation.trees import compile_tree, to_text

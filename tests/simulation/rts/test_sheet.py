@@ -4,8 +4,9 @@ import pytest
 
 from simulation.errors import InputError
 from simulation.files import MapFile
+from simulation.formats.recordings import export_actions, read_recording
 from simulation.recording import Action
-from simulation.replay import read_recording, record
+from simulation.replay import record
 from simulation.rts import Rts
 from simulation.rts.sheet import MAX_ROWS
 
@@ -58,15 +59,15 @@ def test_a_sheet_reads_alike_however_it_was_saved(text):
 def test_a_recording_survives_its_sheet_with_its_map_seed_and_rules():
     game = Rts({"farm_price": 90, "tick_limit": 3_000})
     played = record(game, "rush", game.scenarios([4], "t_b"))
-    again = read(Rts.export_actions(played), seed=1)
+    again = read(export_actions(played), seed=1)
     assert [each.actions for each in again.players] == [each.actions for each in played.players]
     assert again.model_copy(update={"players": played.players}) == played
-    assert read(Rts.export_actions(read(CLEAN))) == read(CLEAN)
+    assert read(export_actions(read(CLEAN))) == read(CLEAN)
 
 
 def test_a_map_of_ones_own_must_come_with_the_sheet():
     own = [MapFile(name="=My map.txt", text=MEADOW[0].text)]
-    text = Rts.export_actions(read(CLEAN, own))
+    text = export_actions(read(CLEAN, own))
     assert ",,map,my_map\n" in text
     assert read(text, own).maps == tuple(own)
     with pytest.raises(InputError, match="unknown map 'my_map'"):

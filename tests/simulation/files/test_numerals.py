@@ -1,7 +1,7 @@
 import pytest
 
 from simulation.errors import InputError
-from simulation.numerals import COMMA, EITHER, POINT, decimal_mark, read_number, read_whole, ungrouped
+from simulation.files.numerals import COMMA, EITHER, POINT, decimal_mark, read_number, read_whole, ungrouped
 
 
 @pytest.mark.parametrize(

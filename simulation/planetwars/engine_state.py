@@ -19,7 +19,7 @@ _NO_TREE = Program(np.zeros(0, ROW), memory_size=0)
 
 
 @dataclass
-class Table:
+class EngineState:
     boards: Records
     state: Records
     sides: Records
@@ -28,7 +28,7 @@ class Table:
     """For each seat, a row for each planet."""
 
     @classmethod
-    def laid(cls, boards: Records, turn_limit: int, seats: Sequence[Seat]) -> Self:
+    def of(cls, boards: Records, turn_limit: int, seats: Sequence[Seat]) -> Self:
         state, sides = np.zeros(1, GAME), np.zeros(2, SIDE)
         state["turn_limit"] = turn_limit
         sides["bot"] = [_bot_number(seat) for seat in seats]

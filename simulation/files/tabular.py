@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from simulation.errors import InputError, quoted
-from simulation.numerals import is_whole, read_whole
+from simulation.files.numerals import is_whole, read_whole
 
 SEPARATORS = ",;\t|"
 _AS_SPACES = str.maketrans(dict.fromkeys(SEPARATORS + '"\ufeff', " "))

@@ -1,4 +1,4 @@
-"""Importing a game by its exact name. `games` decides whether that may be done, and guards it."""
+"""Importing a game by its exact name. The package decides whether that may be done, and guards it."""
 
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -6,6 +6,7 @@ from importlib.metadata import EntryPoint, entry_points
 from simulation.errors import InputError
 from simulation.game import Game
 from simulation.gym.policy import PREFIX
+from simulation.kit.game import game_of
 from simulation.kit.world import World
 
 
@@ -32,8 +33,6 @@ def imported_game(name: str) -> type[Game]:
     else:
         declared = installed()[name].load()
     if isinstance(declared, type) and issubclass(declared, World):
-        from simulation.kit.game import game_of  # Its hosts import games from here.
-
         return game_of(name, declared)
     return _checked(name, declared)
 

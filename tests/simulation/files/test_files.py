@@ -4,8 +4,8 @@ import pytest
 
 from simulation.errors import InputError
 from simulation.files import MAX_FILE_BYTES, decode, read_maps
+from simulation.formats.recordings import read_recording
 from simulation.games import load_game
-from simulation.replay import read_recording
 
 
 def test_a_byte_order_mark_and_line_ends_do_not_matter():

@@ -1,13 +1,17 @@
-"""The process that `hosting` starts. It answers calls until its parent closes the pipe."""
+"""The process that `hosting.pool` starts. It answers calls until its parent closes the pipe."""
 
 import os
 import signal
 import sys
 from contextlib import suppress
+from functools import cache
 from pkgutil import resolve_name
 
-from simulation import hosting, wire
-from simulation.blame import described
+from simulation.games.plugins import imported_game
+from simulation.hosting import pool, wire
+from simulation.hosting.blame import described
+
+_imported = cache(imported_game)
 
 
 def serve() -> None:
@@ -23,9 +27,10 @@ def serve() -> None:
 
 def _answer(line: bytes) -> bytes:
     try:
-        hosting.PATIENCE_SECONDS, work, *arguments = wire.decoded(line)
-        hosting.renew_patience()
-        return wire.encoded([None, resolve_name(work)(*arguments)])
+        pool.PATIENCE_SECONDS, work, game, *arguments = wire.decoded(line)
+        pool.renew_patience()
+        _imported(game)
+        return wire.encoded([None, resolve_name(work)(game, *arguments)])
     except BaseException as error:
         return wire.encoded([described(error), None])
     finally:

@@ -15,9 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from simulation import wire
 from simulation.errors import GameError
-from simulation.evaluation import available_cores
+from simulation.hosting import wire
 
 Value = TypeVar("Value")
 
@@ -29,6 +28,12 @@ _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
 }
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 _MOST_BUSY = available_cores() + 1  # One more, so that a replay need not wait for a batch.
 _MOST_IDLE = 2 * _MOST_BUSY
 
@@ -40,7 +45,7 @@ class _Host:
         self.path = list(sys.path)
         path = os.pathsep.join(each or str(Path.cwd()) for each in self.path)
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "simulation.host"],
+            [sys.executable, "-P", "-m", "simulation.games.host"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _ENVIRONMENT | {"PYTHONPATH": path},
@@ -62,7 +67,7 @@ class _Host:
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(5)
         self.process.kill()
-        return _last_words(self.process.wait()), None
+        return _exit_cause(self.process.wait()), None
 
     def end(self) -> None:
         self.process.kill()
@@ -126,7 +131,7 @@ def renew_patience() -> None:
     signal.alarm(PATIENCE_SECONDS)
 
 
-def _last_words(code: int) -> str:
+def _exit_cause(code: int) -> str:
     if code == -signal.SIGALRM:
         return f"it was stopped after {PATIENCE_SECONDS} s without an answer; it may be in an endless loop"
     if code < 0:

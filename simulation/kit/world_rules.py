@@ -19,7 +19,7 @@ SCORE = "score"
 RANDOM_TREE = "random"
 
 
-class Rules:
+class WorldRules:
     """Opcodes number the declared leaves, then a leaf for each move, then the features."""
 
     def __init__(self, world: type[World]) -> None:

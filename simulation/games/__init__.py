@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 
-from simulation.blame import described
 from simulation.errors import GameError, InputError, known_name, reading
 from simulation.files import MapFile, read_maps
 from simulation.game import Game
+from simulation.games.plugins import imported_game, installed, is_ours, try_importing
 from simulation.gym import policy
-from simulation.hosting import hosted
-from simulation.plugins import imported_game, installed, is_ours, try_importing
+from simulation.hosting.blame import described
+from simulation.hosting.pool import hosted
 from simulation.schema import Json
 
 _UNLOADABLE = "cannot be loaded"

@@ -1,0 +1,1 @@
+"""Detecting, reading and writing trees and recordings, in the common formats and those that games declare."""

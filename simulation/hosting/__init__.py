@@ -1,0 +1,1 @@
+"""Keeping the faults of an installed game's code from the studio."""
