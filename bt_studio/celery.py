@@ -1,4 +1,4 @@
-"""The Celery application. The database says what there is to do; a message only wakes a worker to look."""
+"""The Celery application, and sending tasks through a broker that may be down."""
 
 import logging
 import os
@@ -11,12 +11,13 @@ from django.conf import settings
 from kombu import Connection
 from kombu.transport import TRANSPORT_ALIASES
 
-WAKE_TASK = "take_turns"
-_QUEUE = "bt-studio"
+QUEUE = "bt-studio"
+LOWEST_PRIORITY = 9
 _SHUN_SECONDS = 5
 REDIS_OPTIONS = {
     "global_keyprefix": "bt-studio:",
     "max_retries": 0,
+    "priority_steps": list(range(LOWEST_PRIORITY + 1)),
     "socket_connect_timeout": 1,
     "socket_timeout": 2,
 }
@@ -24,20 +25,22 @@ logger = logging.getLogger(__name__)
 
 TRANSPORT_ALIASES["sqla"] = "bt_studio.sqlite_broker:Transport"
 
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bt_studio.settings")  # For the `celery` program.
 for _name in [name for name in os.environ if name.startswith("CELERY_")]:
     del os.environ[_name]  # They are another application's, and would overrule our settings.
 
+ON_REDIS = settings.BROKER_URL.startswith("redis")
 # Celery's Django fixup would import every page into the worker, to check it.
 app = Celery("bt_studio", fixups=[])
 app.conf.update(
     accept_content=["json"],
     broker_url=settings.BROKER_URL,
-    broker_transport_options=REDIS_OPTIONS if settings.BROKER_URL.startswith("redis") else {},
+    broker_transport_options=REDIS_OPTIONS if ON_REDIS else {},
     broker_connection_max_retries=None,
-    task_default_queue=_QUEUE,
+    task_acks_late=True,  # So that a busy worker reserves no task that an idle one could start.
+    task_default_queue=QUEUE,
     task_ignore_result=True,
-    worker_cancel_long_running_tasks_on_connection_loss=True,  # None of ours is affected; unset, it warns.
-    worker_enable_remote_control=False,
+    worker_enable_remote_control=ON_REDIS,  # The SQLite transport cannot broadcast.
     worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,
     worker_redirect_stdouts=False,
@@ -45,28 +48,13 @@ app.conf.update(
 _failed_at: float | None = None
 
 
-def wake_workers(count: int = 1) -> None:
-    """Have idle workers look for work now. Without word they look within a second, so this never fails."""
-
-    def send(connection: Connection) -> None:
-        for _ in range(count):
-            app.send_task(WAKE_TASK, connection=connection, retry=False, ignore_result=True)
-
-    if count:
-        _try(send)
-
-
-def empty_queue() -> None:
-    """Delete every message, since the SQLite broker keeps even delivered ones."""
-    _try(lambda connection: _channel(connection).queue_purge(_QUEUE))
+def send(task: str, *arguments: int | str, **options: Any) -> None:
+    """It never fails, since the sweeper sends again whatever still waits."""
+    _try(lambda link: app.send_task(task, arguments, connection=link, retry=False, **options))
 
 
 def broker_answers() -> bool:
-    return _try(_channel)
-
-
-def _channel(connection: Connection) -> Any:
-    return connection.default_channel
+    return _try(lambda link: app.amqp.queues[QUEUE](link.default_channel).queue_declare())
 
 
 def _try(action: Callable[[Connection], object]) -> bool:
@@ -80,7 +68,7 @@ def _try(action: Callable[[Connection], object]) -> bool:
     except Exception as error:  # Each transport has errors of its own.
         if _failed_at is None:
             cause = str(error).partition("\n")[0]
-            logger.warning("The broker cannot be reached (%s). Work goes on, but starts later.", cause)
+            logger.warning("The broker cannot be reached (%s). Waiting work starts when it is back.", cause)
         _failed_at = time.monotonic()
         return False
     if _failed_at is not None:

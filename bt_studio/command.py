@@ -5,8 +5,8 @@ from typing import Any, NoReturn
 
 from django.core.management.base import BaseCommand, CommandError
 
-from bt_studio.cluster.outages import in_detail, outage
 from bt_studio.database import ensure_database
+from bt_studio.outages import in_detail, outage
 from simulation.errors import InputError
 
 

@@ -4,7 +4,6 @@ from rest_framework.routers import DefaultRouter
 
 from bt_studio import games_api
 from bt_studio.arena import api as arena_api
-from bt_studio.cluster import api as cluster_api
 from bt_studio.exports import api as exports_api
 from bt_studio.garbage import settle
 from bt_studio.history import api as history_api
@@ -15,6 +14,7 @@ from bt_studio.play import api as play_api
 from bt_studio.projects import api as projects_api
 from bt_studio.recordings import api as recordings_api
 from bt_studio.runs import api as runs_api
+from bt_studio.status import api as status_api
 from bt_studio.studies import api as studies_api
 from bt_studio.trees import api as trees_api
 from bt_studio.trees import conversion_api
@@ -36,11 +36,11 @@ for module in (
     history_api,
     studies_api,
     exports_api,
-    cluster_api,
+    status_api,
 ):
     router.registry.extend(module.router.registry)
 
-handler500 = "bt_studio.cluster.unavailable.server_error"
+handler500 = "bt_studio.status.unavailable.server_error"
 handler404 = "bt_studio.not_found.not_found"
 urlpatterns = [
     path("", include("bt_studio.projects.urls")),
@@ -55,7 +55,7 @@ urlpatterns = [
     path("", include("bt_studio.history.urls")),
     path("", include("bt_studio.studies.urls")),
     path("", include("bt_studio.exports.urls")),
-    path("", include("bt_studio.cluster.urls")),
+    path("", include("bt_studio.status.urls")),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/", include(router.urls)),
 ]

@@ -18,7 +18,6 @@ from bt_studio.arena.serializers import (
     SelectionSerializer,
 )
 from bt_studio.arena.services import create_arena, find_player
-from bt_studio.arena.tasks import wake_for_arenas
 from bt_studio.filtering import refuse_unknown_filters
 from bt_studio.history.rest import BinsOnDestroy
 from bt_studio.maps.services import find_map_set
@@ -60,7 +59,6 @@ class ArenaViewSet(
         """Start a round robin. It answers at once. A worker plays the games."""
         asked = self.read(NewArenaSerializer)
         arena = create_arena(asked["project"], _spec(asked), self.user, asked["name"])
-        wake_for_arenas()
         return Response(ArenaSerializer(arena).data, status.HTTP_201_CREATED)
 
     def perform_update(self, serializer: Any) -> None:

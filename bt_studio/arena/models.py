@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING, Self
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 
+from bt_studio.cluster.models import Claimable
 from bt_studio.history.binning import Binnable, UnbinnedManager
 from bt_studio.projects.limits import require_room_for_arena
 
@@ -24,8 +24,10 @@ class ArenaQuerySet(models.QuerySet["Arena"]):
 ArenaManager = UnbinnedManager.from_queryset(ArenaQuerySet)
 
 
-class Arena(Binnable):
+class Arena(Binnable, Claimable):
     """A round robin. It keeps copies of its trees and maps, so it outlives them."""
+
+    task_name = "advance_arena"
 
     project = models.ForeignKey("projects.Project", models.CASCADE, related_name="arenas")
     name = models.CharField(max_length=100)
@@ -39,7 +41,6 @@ class Arena(Binnable):
     error = models.TextField(blank=True)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
-    advanced_at = models.DateTimeField(default=timezone.now, help_text="The longest wait is served first.")
 
     objects = ArenaManager()  # type: ignore[misc]  # django-stubs takes it for an instance variable.
 
@@ -55,6 +56,13 @@ class Arena(Binnable):
     @property
     def status(self) -> str:
         return "failed" if self.error else "finished" if self.games_done == self.games else "playing"
+
+    @classmethod
+    def for_workers(cls) -> models.QuerySet["Arena"]:
+        return cls.objects.playing()
+
+    def fail(self, cause: str) -> None:
+        Arena.objects.filter(pk=self.pk).update(error=cause)
 
     def before_restoring(self) -> None:
         if self.status == "playing":

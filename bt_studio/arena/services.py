@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils import timezone
 from django.utils.text import Truncator
 
 from bt_studio.arena.models import Arena
+from bt_studio.cluster.queue import enqueue_on_commit
 from bt_studio.projects.limits import require_room_for_arena
 from bt_studio.projects.models import Project
 from bt_studio.recordings.watching import find_version, tree_of
@@ -51,6 +51,7 @@ def create_arena(
     if played:
         add_results(arena, played)
         arena.refresh_from_db()
+    enqueue_on_commit(project.pk)
     return arena
 
 
@@ -62,7 +63,6 @@ def add_results(arena: Arena, played: Sequence[Results]) -> None:
         games_done=len(results),
         results=results.tobytes(),
         ranking=standings(arena.read_spec(), results).model_dump(mode="json")["ranking"] if finished else [],
-        advanced_at=timezone.now(),
     )
 
 

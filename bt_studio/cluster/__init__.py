@@ -1,1 +1,1 @@
-"""Workers, the queue and health."""
+"""Sharing work among workers: claims, the queue, and the rules that they play by."""

@@ -14,7 +14,6 @@ from bt_studio.projects.access import default_project, projects_of
 from bt_studio.projects.limits import require_room_for_arena
 from bt_studio.projects.models import Project
 from bt_studio.projects.services import create_project
-from bt_studio.runs.leases import FREE
 from bt_studio.runs.models import ACTIVE, Run, Status
 from bt_studio.studies.models import Study, Trial
 from simulation.errors import InputError
@@ -149,7 +148,7 @@ def _unused_name(name: str, user: User) -> str:
 def _bring_to_rest(root: Run | Project) -> None:
     """Runs and studies that were under way arrive paused."""
     runs = archived_rows(Run, root)
-    runs.filter(status__in=ACTIVE).update(status=Status.PAUSED, in_terminal=False, **FREE)
+    runs.filter(status__in=ACTIVE).update(status=Status.PAUSED, in_terminal=False, **Run.free_columns())
     if isinstance(root, Run):
         runs.update(is_trial=False, binned_at=None)  # Its study stayed behind.
     else:

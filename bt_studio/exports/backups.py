@@ -12,11 +12,12 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.utils import timezone
 
+from bt_studio.cluster.models import Worker
 from bt_studio.exports.contents import all_tables, backup_tables, label
 from bt_studio.exports.files import new_file
 from bt_studio.exports.rowfile import Counts, RowFile, stored, write_rows
 from bt_studio.projects.models import Project
-from bt_studio.runs.models import Run, Worker
+from bt_studio.runs.models import Run
 from simulation.errors import InputError
 
 EXTENSION = "btbackup"

@@ -8,11 +8,13 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from bt_studio.exports.contents import Table
+from bt_studio.exports.contents import Table, label
 from simulation.errors import InputError, quoted
 from simulation.schema import Json
 
 Column = models.Field[Any, Any]
+
+_RENAMED = {("arena.arena", "advanced_at"): "waiting_since"}
 
 
 def plain(value: object) -> str:
@@ -25,6 +27,7 @@ def plain(value: object) -> str:
 def row_from(table: Table, values: dict[str, Json]) -> models.Model:
     """An unsaved row. A column that is newer than the file gets its default."""
     columns = {column.attname: column for column in table._meta.concrete_fields}
+    values = {_RENAMED.get((label(table), name), name): value for name, value in values.items()}
     for name in values.keys() - columns.keys():
         raise InputError(f"the column {quoted(name)} is unknown here; upgrade BT Studio")
     row = table(**{name: _value(columns[name], value) for name, value in values.items()})

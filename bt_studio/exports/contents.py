@@ -23,8 +23,7 @@ NOT_BACKED_UP = {
     "auth.user_groups": "Unused",
     "auth.user_user_permissions": "Unused",
     "sessions.session": "Signed with the secret key, which stays behind",
-    "runs.worker": "Describes a living process",
-    "cluster": "Describes work in flight",
+    "cluster": "Describes living processes and work in flight",
     "projects.signinattempt": "Matters for minutes",
 }
 NOT_ARCHIVED = NOT_BACKED_UP | {

@@ -9,17 +9,15 @@ from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
 from bt_studio.insights import serializers, services
-from bt_studio.insights.subjects import Subject, of_run
-from bt_studio.maps.services import find_map_set
+from bt_studio.insights.subjects import find_subject
 from bt_studio.projects.access import current_project, get_visible, projects_of, require_write
 from bt_studio.projects.models import Project
 from bt_studio.projects.rest import ProjectViewSet
-from bt_studio.recordings.watching import choose_opponent
 from bt_studio.runs.models import Run
-from evolution.fixtures import Fixtures
 from evolution.insights import simplify
 from simulation.errors import InputError
 from simulation.games import load_game
+from simulation.schema import Json
 from simulation.trees import to_text
 
 _SET_BY_A_RUN = ("game", "opponent", "settings", "map_set", "project")
@@ -43,43 +41,40 @@ class InsightsViewSet(ProjectViewSet[Any]):
     @action(detail=False, methods=["post"])
     def branches(self, request: Request) -> Response:
         """The score lost without each branch, on shared games. Asking again gives the kept result."""
-        given = self.read(serializers.NewAnalysisSerializer)
-        result = services.analysed(*self._subject(given), Subject.worth, given["seconds"])
+        result = services.analysed(*self._asked(serializers.NewAnalysisSerializer), "worth")
         return Response(serializers.WorthSerializer(result).data)
 
     @extend_schema(request=serializers.NewAnalysisSerializer, responses=serializers.FrontSerializer)
     @action(detail=False, methods=["post"])
     def front(self, request: Request) -> Response:
         """Smaller trees and their scores, on shared games. Asking again gives the kept result."""
-        given = self.read(serializers.NewAnalysisSerializer)
-        result = services.analysed(*self._subject(given), Subject.front, given["seconds"])
+        result = services.analysed(*self._asked(serializers.NewAnalysisSerializer), "front")
         return Response(serializers.FrontSerializer(result).data)
 
     @extend_schema(request=serializers.NewViewingSerializer, responses=serializers.ViewingSerializer)
     @action(detail=False, methods=["post"])
     def watch(self, request: Request) -> Response:
         """Keep, among the project's recordings, the first game that a tree is scored on."""
-        given = self.read(serializers.NewViewingSerializer)
-        project, subject = self._subject(given)
+        project, asked = self._asked(serializers.NewViewingSerializer)
+        subject = find_subject(project, asked)
         require_write(self.user, project)
-        recording = services.recorded(project, subject, given["name"], self.user)
+        recording = services.recorded(project, subject, asked["name"], self.user)
         return Response(serializers.ViewingSerializer(recording).data)
 
-    def _subject(self, given: dict[str, Any]) -> tuple[Project, Subject]:
+    def _asked(self, serializer: type[serializers.SubjectSerializer]) -> tuple[Project, Json]:
+        """As plain data, for a project that the user may see."""
+        given = dict(self.read(serializer))
+        given["tree"] = given["tree"] and to_text(given["tree"])
         if given["run"]:
-            run = get_visible(Run.objects.defer("checkpoint"), self.user, given["run"])
+            run = get_visible(Run.objects.light(), self.user, given["run"])
             if stray := next((name for name in _SET_BY_A_RUN if given[name]), None):
                 raise InputError("is set by the run, so leave it out", field=stray)
-            return run.project, of_run(run, given["tree"], given["seed"], given["generation"])
+            return run.project, given
         if given["generation"]:
             raise InputError("needs a run", field="generation")
         if missing := next((name for name in ("game", "tree") if not given[name]), None):
             raise InputError("is needed, unless a run is given", field=missing)
-        project = self._project(given["project"])
-        map_set = find_map_set(project, given["map_set"], given["game"])
-        game = load_game(given["game"], given["settings"], map_set.maps if map_set else ())
-        _, opponent = choose_opponent(project, game, given["opponent"])
-        return project, Subject(given["tree"], Fixtures(game, (opponent,)), given["seed"] or 0)
+        return self._project(given["project"]), given
 
     def _project(self, pk: int | None) -> Project:
         project = get_object_or_404(projects_of(self.user), pk=pk) if pk else current_project(self.user)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Callable
 from importlib.metadata import version
 from threading import BoundedSemaphore
 from uuid import uuid4
@@ -10,15 +9,17 @@ from uuid import uuid4
 from django.contrib.auth.models import User
 from rest_framework.exceptions import Throttled
 
+from bt_studio.cluster.computations import computed
 from bt_studio.insights.models import Analysis
-from bt_studio.insights.subjects import Subject
+from bt_studio.insights.subjects import Subject, find_subject
+from bt_studio.insights.tasks import analyse_tree
 from bt_studio.kernels import warm_up
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.storage import store_recording
 from simulation.games import built_in_games
 from simulation.replay import record
-from simulation.schema import Json, Schema
+from simulation.schema import Json
 from simulation.trees import Tree, to_text
 
 GAMES = 1_000
@@ -31,18 +32,17 @@ _THIS_START = uuid4().hex
 _places = BoundedSemaphore(2)
 
 
-def analysed(
-    project: Project, subject: Subject, measure: Callable[[Subject, int, float], Schema], seconds: int
-) -> Json:
-    """`measure` is one of Subject's methods."""
-    digest = _digest(subject, measure.__name__, seconds)
+def analysed(project: Project, asked: Json, measure: str) -> Json:
+    """`measure` names one of Subject's methods."""
+    subject = find_subject(project, asked)
+    digest = _digest(subject, measure, asked["seconds"])
     if known := project.analyses.filter(digest=digest).first():
         return known.result
     if not _places.acquire(blocking=False):
         raise Throttled(detail="Other trees are being analysed. Try again in a few seconds.")
     try:
-        warm_up(subject.fixtures.game.name)
-        result = measure(subject, GAMES, seconds).model_dump(mode="json")
+        arguments = asked | {"measure": measure, "games": GAMES, "generation": subject.generation}
+        result = computed(analyse_tree, project.pk, subject.fixtures.game.name, arguments)
     finally:
         _places.release()
     Analysis.objects.create(project=project, digest=digest, result=result)

@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil
 
-from bt_studio.recordings.watching import at_most
+from bt_studio.maps.services import find_map_set
+from bt_studio.projects.models import Project
+from bt_studio.recordings.watching import at_most, choose_opponent
 from bt_studio.runs.models import Run
 from evolution.fixtures import Fixtures
 from evolution.generation import Generation
 from evolution.insights.front import Front, size_front
 from evolution.insights.worth import Worth, branch_worth
 from simulation.errors import InputError
-from simulation.trees import Tree
+from simulation.games import load_game
+from simulation.schema import Json
+from simulation.trees import Tree, parse_text
 
 _MOST_GENERATIONS, _MOST_INDIVIDUALS_READ = 20, 5_000
 
@@ -43,6 +47,19 @@ class Subject:
             seconds=seconds,
             threads=threads,
         )
+
+
+def find_subject(project: Project, asked: Json) -> Subject:
+    """From the fields of a request, with the tree as text."""
+    tree = parse_text(asked["tree"]) if asked["tree"] else None
+    if asked["run"]:
+        run = project.runs.defer("checkpoint").get(pk=asked["run"])
+        return of_run(run, tree, asked["seed"], asked["generation"])
+    assert tree
+    map_set = find_map_set(project, asked["map_set"], asked["game"])
+    game = load_game(asked["game"], asked["settings"], map_set.maps if map_set else ())
+    _, opponent = choose_opponent(project, game, asked["opponent"])
+    return Subject(tree, Fixtures(game, (opponent,)), asked["seed"] or 0)
 
 
 def of_run(

@@ -1,5 +1,4 @@
 from collections.abc import Iterable
-from datetime import timedelta
 from typing import TYPE_CHECKING, Any, Self
 
 from django.conf import settings
@@ -8,6 +7,7 @@ from django.dispatch import Signal
 from django.urls import reverse
 from django.utils import timezone
 
+from bt_studio.cluster.models import Claimable
 from bt_studio.history.binning import Binnable, UnbinnedManager
 from simulation.errors import InputError
 
@@ -15,9 +15,6 @@ from simulation.errors import InputError
 if TYPE_CHECKING:
     from evolution import generation
     from evolution.spec import RunSpec
-
-LEASE = timedelta(seconds=5)
-"""How long a process that has stopped giving signs of life is believed to be working."""
 
 run_finishing = Signal()
 """Sent with `run_id`, inside the transaction that marks a run as finished."""
@@ -61,13 +58,6 @@ class RunQuerySet(models.QuerySet["Run"]):
     def active(self) -> Self:
         return self.filter(status__in=ACTIVE)
 
-    def unheld(self) -> Self:
-        """Active runs that no living process is advancing."""
-        return self.active().exclude(lease_expires__gt=timezone.now())
-
-    def waiting_for_worker(self) -> Self:
-        return self.unheld().filter(in_terminal=False)
-
 
 RunManager = UnbinnedManager.from_queryset(RunQuerySet)
 
@@ -80,7 +70,9 @@ def headline_score(held_out: Any, tuning: Any) -> float | None:
     return float(tuning["held_out"]["tuned"]) if tuning and tuning["held_out"] else None
 
 
-class Run(Binnable):
+class Run(Binnable, Claimable):
+    task_name = "advance_run"
+
     project = models.ForeignKey("projects.Project", models.CASCADE, related_name="runs")
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     name = models.CharField(max_length=100)
@@ -130,11 +122,7 @@ class Run(Binnable):
     stopping = models.JSONField(null=True, help_text="Where each stop rule fired, and why the run ended.")
 
     in_terminal = models.BooleanField(default=False, help_text="Whether a command, not a worker, runs it.")
-    lease_holder = models.UUIDField(null=True)
-    lease_expires = models.DateTimeField(null=True)
     holder_waits_for = models.CharField(max_length=20, choices=Wait, blank=True)
-    waiting_since = models.DateTimeField(default=timezone.now)
-    crashes = models.PositiveIntegerField(default=0, help_text="Leases lost since the latest generation.")
 
     # SQLite reads through large values to reach later columns, so migrations keep these two last.
     spec = models.JSONField()
@@ -155,9 +143,20 @@ class Run(Binnable):
     def is_active(self) -> bool:
         return self.status in ACTIVE
 
-    @property
-    def is_held(self) -> bool:
-        return self.lease_expires is not None and self.lease_expires > timezone.now()
+    @classmethod
+    def for_workers(cls) -> models.QuerySet["Run"]:
+        return cls.objects.active().filter(in_terminal=False)
+
+    @classmethod
+    def held_columns(cls) -> dict[str, Any]:
+        return super().held_columns() | {"status": Status.RUNNING}
+
+    @classmethod
+    def free_columns(cls) -> dict[str, Any]:
+        return super().free_columns() | {"holder_waits_for": ""}
+
+    def fail(self, cause: str) -> None:
+        Run.objects.filter(pk=self.pk).update(status=Status.FAILED, error=cause, ended_at=timezone.now())
 
     def read_spec(self) -> "RunSpec":
         from evolution.spec import RunSpec
@@ -230,37 +229,3 @@ class Generation(models.Model):
         from evolution import generation
 
         return generation.Generation.from_bytes(bytes(self.packed))
-
-
-class Task(models.TextChoices):
-    """What a worker is doing."""
-
-    IDLE = "idle", "Idle"
-    RUN = "run", "Advancing"
-    HELPING = "helping", "Helping with"
-    ARENA = "arena", "Playing an arena"
-
-
-class Worker(models.Model):
-    """A worker's latest sign of life."""
-
-    id = models.UUIDField(primary_key=True)
-    seen_at = models.DateTimeField()
-    name = models.CharField(max_length=100, default="", help_text="Its host and process.")
-    threads = models.PositiveIntegerField(default=1)
-    task = models.CharField(max_length=10, choices=Task, default=Task.IDLE)
-    run_id = models.BigIntegerField(null=True)
-    games_per_second = models.FloatField(default=0)
-    refusals = models.JSONField(default=dict, help_text="The games that it will not play, and why.")
-    trouble = models.CharField(max_length=100, default="", help_text="The outage that stops it, if any.")
-
-    def __str__(self) -> str:
-        return self.name
-
-    @classmethod
-    def alive(cls) -> models.QuerySet["Worker"]:
-        return cls.objects.filter(seen_at__gt=timezone.now() - LEASE)
-
-    @classmethod
-    def count_alive(cls) -> int:
-        return cls.alive().count()

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from bt_studio.cluster.outages import disk_is_full
-from bt_studio.runs.models import Run, Task, Wait, Worker
+from bt_studio.cluster.models import Activity, Worker
+from bt_studio.outages import disk_is_full
+from bt_studio.runs.models import Run, Wait
 
 _READ_OF_OTHERS = (
     *("settings", "generations_planned", "generations_done", "games", "seconds", "pace"),
@@ -32,7 +33,7 @@ class Outlook:
         if not self._able(run):
             return Wait.RULES
         others = [other for other in self._held if other.pk != run.pk]
-        busy = [each for each in self._workers if each.task not in (Task.IDLE, Task.HELPING)]
+        busy = [each for each in self._workers if each.task not in (Activity.IDLE, Activity.HELPING)]
         if max(len(others), len(busy)) < self._able(run):
             return None
         compiling = others and all(other.holder_waits_for == Wait.COMPILATION for other in others)
@@ -65,7 +66,7 @@ class Outlook:
     def _sharing(self) -> list[Run]:
         """Those that have begun. The others are not known to delay anything."""
         begun = Q(pace__isnull=False) | Q(lease_holder__isnull=False)
-        return list(Run.objects.active().filter(begun, in_terminal=False).only(*_READ_OF_OTHERS))
+        return list(Run.for_workers().filter(begun).only(*_READ_OF_OTHERS))
 
     @cached_property
     def _held(self) -> list[Run]:

@@ -8,12 +8,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from bt_studio.cluster.queue import enqueue_on_commit
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.limits import require_room_in_queue
 from bt_studio.projects.models import Project
-from bt_studio.runs.leases import FREE
 from bt_studio.runs.models import ACTIVE, Run, Status
-from bt_studio.runs.tasks import wake_worker
 from evolution.map_split import maps_text
 from evolution.runner import spent_by
 from evolution.spec import RunSpec
@@ -64,7 +63,7 @@ def start_run(
         **_spec_columns(spec),
     )
     if not in_terminal:
-        transaction.on_commit(wake_worker, robust=True)
+        enqueue_on_commit(run.project_id)
     return run
 
 
@@ -162,9 +161,9 @@ def _lock(run: Run, action: str) -> None:
 
 def _change(run: Run, **columns: Any) -> None:
     """Change a run, and take it from its holder, who would carry on by the old orders."""
-    Run.objects.filter(pk=run.pk).update(**columns, **FREE, waiting_since=timezone.now())
+    Run.objects.filter(pk=run.pk).update(**columns, **Run.free_columns())
     run.refresh_from_db()
-    transaction.on_commit(wake_worker, robust=True)
+    enqueue_on_commit(run.project_id)
 
 
 def _requeued() -> dict[str, Any]:

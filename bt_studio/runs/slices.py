@@ -9,10 +9,11 @@ from functools import partial
 
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
-from bt_studio.cluster.outages import outage, outlast
+from bt_studio.cluster.leases import Lease, LeaseLostError
 from bt_studio.kernels import warm_up
-from bt_studio.runs.leases import Lease, LeaseLostError, heartbeat
+from bt_studio.outages import retry_in_outage
 from bt_studio.runs.models import Generation, Report, Run, Status, Wait, headline_score, run_finishing
 from bt_studio.runs.steps import GivingWayError, OutOfTimeError, StepEvaluator, Steps
 from evolution import generation
@@ -22,7 +23,6 @@ from simulation.evaluation import Evaluator
 from simulation.game import Game
 from simulation.schema import Json
 
-MAX_CRASHES = 5
 _PACE_SMOOTHING = 0.3
 logger = logging.getLogger(__name__)
 
@@ -32,59 +32,31 @@ def run_in_terminal(run: Run, on_generation: Callable[[Generation], None], threa
 
     An interruption, such as Ctrl-C, leaves it paused, to be resumed from its page. An outage is waited out.
     """
-    ours = Run.objects.filter(pk=run.pk, in_terminal=True)
+    ours = Run.objects.active().filter(pk=run.pk, in_terminal=True)
+
+    def play(lease: Lease[Run]) -> None:
+        play_slice(lease, lambda: False, on_generation, partial(StepEvaluator, threads=threads))
 
     def carry_on() -> Run:
-        while lease := Lease.claim(ours.unheld()):
+        while lease := Lease.claim(ours.exclude(lease_expires__gt=timezone.now())):
             try:
-                with lease.given_back_after_outage():
-                    advance(lease, lambda: False, on_generation, partial(StepEvaluator, threads=threads))
+                lease.carry_out(play)
             except BaseException:
                 lease.release(status=Status.PAUSED)
                 raise
         return Run.objects.get(pk=run.pk)
 
-    return outlast(carry_on)
+    return retry_in_outage(carry_on)
 
 
-def advance(
-    lease: Lease,
+def play_slice(
+    lease: Lease[Run],
     should_yield: Callable[[], bool],
     on_generation: Callable[[Generation], None] = lambda _: None,
     evaluator: Callable[[Steps, Game], Evaluator] = StepEvaluator,
 ) -> None:
-    """Store generations until the run ends, the lease is lost, or `should_yield()`.
-
-    An outage is raised. Any other error fails the run.
-    """
-    if lease.run.crashes >= MAX_CRASHES:
-        cause = f"The worker died {MAX_CRASHES} times in a row on this run. It may be short of memory."
-        lease.end(Status.FAILED, error=cause)
-        return
-    try:
-        with heartbeat(lease.renew):
-            _play(lease, should_yield, on_generation, evaluator)
-    except GivingWayError:
-        lease.release(crashes=0)
-    except LeaseLostError:
-        lease.deny_crash()
-    except InputError as error:
-        logger.info("Run %s failed: %s", lease.run.pk, error)
-        lease.end(Status.FAILED, error=str(error))
-    except Exception as error:
-        if outage(error):
-            raise
-        logger.exception("Run %s failed", lease.run.pk)
-        lease.end(Status.FAILED, error=f"{type(error).__name__}: {error}")
-
-
-def _play(
-    lease: Lease,
-    should_yield: Callable[[], bool],
-    on_generation: Callable[[Generation], None],
-    evaluator: Callable[[Steps, Game], Evaluator],
-) -> None:
-    run, steps = lease.run, Steps(lease, should_yield)
+    """Store generations until the run ends, the lease is lost, or `should_yield()`."""
+    run, steps = lease.row, Steps(lease, should_yield)
     spec = run.read_spec()
     warm_up(run.game, on_wait=lambda: lease.update(holder_waits_for=Wait.COMPILATION))
     spec.objective.warm_up()
@@ -101,14 +73,16 @@ def _play(
                 break
             on_generation(row)
             if should_yield() and not runner.finished:
-                raise GivingWayError
+                return
         _finish(lease, runner, steps)
-    except (GivingWayError, LeaseLostError):
+    except GivingWayError:
+        steps.store()
+    except LeaseLostError:
         steps.store()
         raise
 
 
-def _drop_generation(lease: Lease, runner: Runner, steps: Steps) -> None:
+def _drop_generation(lease: Lease[Run], runner: Runner, steps: Steps) -> None:
     """Its time is spent all the same."""
     runner.spend(steps.seconds)
     checkpoint = runner.state() if runner.generations_done else None
@@ -122,8 +96,8 @@ def _drop_generation(lease: Lease, runner: Runner, steps: Steps) -> None:
         )
 
 
-def _step(lease: Lease, runner: Runner, steps: Steps) -> Generation:
-    run = lease.run
+def _step(lease: Lease[Run], runner: Runner, steps: Steps) -> Generation:
+    run = lease.row
     steps.begin(runner.seconds_left)
     earlier = steps.seconds
     row = _row(run, runner.step())
@@ -181,7 +155,7 @@ def _row(run: Run, result: generation.Generation) -> Generation:
     )
 
 
-def _finish(lease: Lease, runner: Runner, steps: Steps) -> None:
+def _finish(lease: Lease[Run], runner: Runner, steps: Steps) -> None:
     lease.update(holder_waits_for=Wait.HELD_OUT)
     steps.begin()
     results = {"held_out": runner.test(), "tuning": runner.tuning_report()}
@@ -190,19 +164,20 @@ def _finish(lease: Lease, runner: Runner, steps: Steps) -> None:
     with transaction.atomic():
         lease.update()
         if report:
-            Report.objects.update_or_create(run=lease.run, defaults={"data": report.model_dump(mode="json")})
-        run_finishing.send(Run, run_id=lease.run.pk)
-        lease.end(
-            Status.FINISHED,
-            steps.seconds,
+            Report.objects.update_or_create(run=lease.row, defaults={"data": report.model_dump(mode="json")})
+        run_finishing.send(Run, run_id=lease.row.pk)
+        lease.release(
+            status=Status.FINISHED,
+            ended_at=timezone.now(),
+            seconds=F("seconds") + steps.seconds,
             **columns,
             score=headline_score(**columns),
             scored_generation=runner.generations_done,
-            earlier_scores=_earlier_scores(lease.run, runner.generations_done),
+            earlier_scores=_earlier_scores(lease.row, runner.generations_done),
             stopping=runner.stopping.model_dump(mode="json"),
         )
         steps.end()
-    logger.info("Run %s finished after %s generations.", lease.run.pk, runner.generations_done)
+    logger.info("Run %s finished after %s generations.", lease.row.pk, runner.generations_done)
 
 
 def _earlier_scores(run: Run, now_scored: int) -> list[Json]:

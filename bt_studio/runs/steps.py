@@ -11,8 +11,10 @@ from math import inf
 import numpy as np
 from django.db import transaction
 
+from bt_studio.cluster.leases import Lease
 from bt_studio.cluster.models import Batch
-from bt_studio.runs.leases import Lease
+from bt_studio.cluster.workers import this_worker
+from bt_studio.runs.models import Run
 from evolution.batches import digest, pack_outcomes, unpack_outcomes
 from evolution.rounds import Round, spans
 from simulation.evaluation import Evaluator, Work
@@ -32,10 +34,10 @@ class OutOfTimeError(Exception):
 
 
 class Steps:
-    def __init__(self, lease: Lease, should_yield: Callable[[], bool]) -> None:
+    def __init__(self, lease: Lease[Run], should_yield: Callable[[], bool]) -> None:
         self.lease, self._should_yield = lease, should_yield
-        self._rows = Batch.objects.filter(run_id=lease.run.pk).exclude(digest="")
-        self._stored = list(self._rows.filter(generation=lease.run.generations_done))
+        self._rows = Batch.objects.filter(run_id=lease.row.pk).exclude(digest="")
+        self._stored = list(self._rows.filter(generation=lease.row.generations_done))
         self.begin()
 
     def begin(self, seconds_allowed: float = inf) -> None:
@@ -86,8 +88,8 @@ class Steps:
         for game, games, stored in self._rounds:
             for span in spans(games.played & ~stored):
                 self._rows.create(
-                    run_id=self.lease.run.pk,
-                    generation=self.lease.run.generations_done,
+                    run_id=self.lease.row.pk,
+                    generation=self.lease.row.generations_done,
                     digest=digest(game, games.work),
                     start=span.start,
                     seconds=seconds,
@@ -118,4 +120,5 @@ class StepEvaluator(Evaluator):
         for outcomes in self.batches(games.work_in(span)):
             games.add(start, [outcomes])
             start += len(outcomes)
+            this_worker.games += len(outcomes)
             self._steps.check(has_played=True)

@@ -80,7 +80,7 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s [%(process)d] %(name)s: %(message)s"}},
     "filters": {
         "refusals": {"()": "bt_studio.logs.BriefRefusals"},
-        "outages": {"()": "bt_studio.cluster.outages.OneLineForOutages"},
+        "outages": {"()": "bt_studio.outages.OneLineForOutages"},
     },
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["refusals", "outages"]}

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from bt_studio.runs.models import Run, Status, Worker
+from bt_studio.cluster.models import Worker
+from bt_studio.runs.models import Run, Status
 from bt_studio.studies.models import Study, Trial
 from evolution.studies.catalogue import PRESETS
 from evolution.studies.design import Cell, Design, planned_games

@@ -4,10 +4,12 @@ from django.conf import settings
 from django.db import models
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
+from django.db.models.lookups import LessThan
 from django.urls import reverse
 
+from bt_studio.cluster.models import Claimable, Worker
 from bt_studio.history.binning import Binnable, UnbinnedManager
-from bt_studio.runs.models import Run, Status
+from bt_studio.runs.models import ACTIVE, Run, Status
 
 # The library takes a while to import, so methods import it, sparing commands that never need it.
 if TYPE_CHECKING:
@@ -22,6 +24,11 @@ def _count(rows: models.QuerySet[Any]) -> models.Subquery:
     return models.Subquery(rows.order_by().annotate(total=total).values("total"))
 
 
+def trials_at_once() -> int:
+    """Few, so that other runs keep their turns: one for each worker, and one so that none has to wait."""
+    return Worker.count_alive() + 1
+
+
 class StudyQuerySet(models.QuerySet["Study"]):
     def counted(self) -> Self:
         """Without the large column, and with `done` and `failed` trials."""
@@ -29,15 +36,17 @@ class StudyQuerySet(models.QuerySet["Study"]):
         done, failed = _count(own.filter(measures__isnull=False)), _count(own.failed())
         return self.defer("design").annotate(done=done, failed=failed)
 
-    def for_workers(self) -> Self:
+    def going(self) -> Self:
         return self.filter(paused=False, in_terminal=False, pk__in=Trial.objects.pending().values("study"))
 
 
 StudyManager = UnbinnedManager.from_queryset(StudyQuerySet)
 
 
-class Study(Binnable):
+class Study(Binnable, Claimable):
     """A grid of runs. It keeps copies of its maps and opponents, so it outlives them."""
+
+    task_name = "advance_study"
 
     project = models.ForeignKey("projects.Project", models.CASCADE, related_name="studies")
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
@@ -75,6 +84,17 @@ class Study(Binnable):
             return "failed" if self.failed else "finished"
         return "paused" if self.paused else "running"
 
+    @classmethod
+    def for_workers(cls) -> models.QuerySet["Study"]:
+        own = Trial.objects.filter(study=models.OuterRef("pk"))
+        has_room = LessThan(_count(own.filter(run__status__in=ACTIVE)), trials_at_once())
+        return cls.objects.going().filter(
+            models.Exists(own.unmeasured()) | (models.Exists(own.unstarted()) & has_room)
+        )
+
+    def fail(self, cause: str) -> None:
+        self.trials.pending().update(error=cause)
+
     def before_binning(self) -> None:
         from bt_studio.studies.services import pause
 
@@ -105,6 +125,12 @@ class TrialQuerySet(models.QuerySet["Trial"]):
         measured = self.filter(measures__isnull=False, run__isnull=False)
         then = Cast(KT("measures__games"), models.BigIntegerField())
         return measured.alias(then=then).exclude(run__status=Status.FINISHED, run__games=models.F("then"))
+
+    def unstarted(self) -> Self:
+        return self.pending().filter(run=None)
+
+    def unmeasured(self) -> Self:
+        return self.pending().filter(run__status=Status.FINISHED)
 
     def failed(self) -> Self:
         return self.filter(~models.Q(error="") | models.Q(run__status__in=_RUN_LOST), measures__isnull=True)

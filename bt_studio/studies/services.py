@@ -5,10 +5,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.text import Truncator
 
-from bt_studio.celery import wake_workers
+from bt_studio.cluster.queue import enqueue_on_commit
 from bt_studio.projects.models import Project
 from bt_studio.runs import services as runs
-from bt_studio.runs.leases import FREE
 from bt_studio.runs.models import ACTIVE, Run, Status
 from bt_studio.studies.models import Study, Trial
 from evolution.rivals import against
@@ -42,7 +41,7 @@ def start_study(
         for number in range(1, design.trials + 1)
         for cell in range(len(design.cells))
     )
-    transaction.on_commit(wake_workers)
+    enqueue_on_commit(study.project_id)
     return study
 
 
@@ -77,7 +76,9 @@ def take_into_terminal(study: Study) -> None:
     _change(study, paused=False, in_terminal=True)
     _revive(study)
     unfinished = _unmeasured_runs(study, *ACTIVE, Status.PAUSED)
-    unfinished.update(status=Status.QUEUED, in_terminal=True, crashes=0, ended_at=None, error="", **FREE)
+    unfinished.update(
+        status=Status.QUEUED, in_terminal=True, crashes=0, ended_at=None, error="", **Run.free_columns()
+    )
 
 
 def _revive(study: Study) -> None:
@@ -93,7 +94,7 @@ def _unmeasured_runs(study: Study, *statuses: Status) -> QuerySet[Run]:
 def _change(study: Study, **columns: bool) -> None:
     Study.objects.filter(pk=study.pk).update(**columns)
     study.refresh_from_db(fields=list(columns))
-    transaction.on_commit(wake_workers)
+    enqueue_on_commit(study.project_id)
 
 
 def _default_name(design: Design) -> str:

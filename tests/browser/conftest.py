@@ -4,12 +4,12 @@ import pytest
 from celery.contrib.testing.worker import start_worker
 from playwright.sync_api import expect, sync_playwright
 
-from bt_studio.celery import app, empty_queue
+from bt_studio.celery import app
+from bt_studio.cluster.workers import this_worker
 from bt_studio.kernels import warm_up_all
 from bt_studio.projects.models import SignInLink
 from bt_studio.projects.services import local_project, local_user
-from bt_studio.runs import tasks
-from bt_studio.runs.worker import on_duty
+from bt_studio.serving.worker import registered
 from tests.studio_server import studio_url  # noqa: F401
 
 QUIET_FLAGS = [
@@ -44,10 +44,10 @@ def project(owner):
 def worker(transactional_db):
     """A Celery worker on the real broker, in a thread. Its kernels are compiled before the test begins."""
     warm_up_all()
-    empty_queue()
-    with start_worker(app, perform_ping_check=False), on_duty():
+    with registered() as queues, start_worker(app, perform_ping_check=False, queues=queues):
         yield
-    tasks.stopping.clear()
+        this_worker.stopping.set()
+    this_worker.begin()
 
 
 @pytest.fixture

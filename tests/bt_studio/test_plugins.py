@@ -6,19 +6,14 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from bt_studio.runs.models import Run
-from bt_studio.runs.tasks import advance_next_run
 from evolution.spec import RunSpec
 from simulation.games import load_game
 from simulation.gym.policy import ALLOWING
 from simulation.replay import record
+from tests.working import work_until_idle
 
 pytestmark = pytest.mark.usefixtures("sample_games")
 TINY = {"population": 4, "generations": 1, "games": 2}
-
-
-def work():
-    while advance_next_run():
-        pass
 
 
 def upload(api, path, field, name, data):
@@ -29,7 +24,7 @@ def test_a_game_that_kills_its_process_fails_only_its_own_run(api, client, owner
     asked = [("faulty", {"fault": "kill"}), ("faulty", {}), ("walk", {"tick_limit": 20})]
     for game, rules in asked:
         assert api.post("/api/runs/", {"game": game, "settings": TINY | rules}).status_code == 201
-    work()
+    work_until_idle()
     killed, *others = Run.objects.order_by("pk")
     assert [each.status for each in (killed, *others)] == ["failed", "finished", "finished"]
     assert "the game 'faulty' failed: its process was killed" in killed.error
@@ -55,7 +50,7 @@ def test_an_uploaded_recording_is_mimicked(api):
     (stored,) = upload(api, "/api/recordings/", "files", "mine.json", data).json()["stored"]
     asked = {"sources": [{"recording": stored["id"]}], "settings": {"population": 6, "generations": 1}}
     run = api.post("/api/mimic/", asked).json()
-    work()
+    work_until_idle()
     assert api.get(f"/api/mimic/{run['id']}/bot/").json()["held_out"]["tree"]["share"] == 1
 
 

@@ -9,9 +9,7 @@ import pytest
 
 from bt_studio.cluster.throwaway import Redis, are_installed, free_port, isolated, running
 
-REACH = (
-    "import django; django.setup(); from bt_studio.celery import *; print(broker_answers()); wake_workers()"
-)
+REACH = "import django; django.setup(); from bt_studio.celery import *; print(broker_answers())"
 
 
 def reach(home, code=REACH, **variables):

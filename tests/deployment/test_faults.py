@@ -12,7 +12,7 @@ from math import ceil
 import pytest
 from kombu import Connection
 
-from bt_studio.celery import REDIS_OPTIONS, WAKE_TASK, app
+from bt_studio.celery import REDIS_OPTIONS, app
 from tests.deployment.team import WORKERS, Watcher, running_team
 
 STEP = 12
@@ -64,8 +64,10 @@ def restart_postgres(team, chance):
 
 def deliver_tasks_twice(team, chance):
     with Connection(team.redis.url, transport_options=REDIS_OPTIONS) as connection:
-        for _ in 2 * WORKERS:
-            app.send_task(WAKE_TASK, args=[], task_id="the same", connection=connection, ignore_result=True)
+        for kind, table in ("advance_run", "runs_run"), ("advance_study", "studies_study"):
+            for pk, since in 2 * team.sql(f"SELECT id, waiting_since FROM {table} ORDER BY id DESC LIMIT 4"):
+                app.send_task(kind, [pk, since.isoformat()], task_id="the same", connection=connection)
+                app.send_task("play_batches", [pk], connection=connection)
 
 
 FAULTS = [

@@ -1,11 +1,14 @@
 """People whose requests reach different web processes, on PostgreSQL and Redis with two workers."""
 
+import json
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.bt_studio.play.test_play_socket import play_to, send, until
-from tests.deployment.team import WEB_SERVERS, Watcher, running_team
+from tests.deployment.team import WEB_SERVERS, WORKERS, Watcher, running_team
 
 ONE, OTHER = WEB_SERVERS
 
@@ -42,6 +45,23 @@ def test_runs_on_both_workers_are_watched_live_through_both_servers(team):
         assert [(row["number"],) for row in each.generations] == stored
         page = team.api(f"runs/{each.run_id}/generations/")["results"]
         assert (each.generations[: len(page)], each.state["status"]) == (page, "cancelled")
+
+
+def test_celery_shows_which_run_each_worker_is_advancing(team):
+    order = {"game": "pacman", "settings": {"population": 8, "generations": 5_000, "games": 100}}
+    runs = [team.api("runs/", order)["id"] for _ in WORKERS]
+    command = [sys.executable, "-m", "celery", "-A", "bt_studio", "inspect", "active", "--json"]
+    ours = {"BT_STUDIO_HOME": str(team.folder / ONE), "DJANGO_SETTINGS_MODULE": "bt_studio.settings"}
+
+    def active():
+        answer = subprocess.run(command, env=team.environment | ours, capture_output=True).stdout
+        return [
+            (task["name"], task["args"][0]) for each in json.loads(answer or "{}").values() for task in each
+        ]
+
+    team.wait_until(lambda: sorted(active()) == [("advance_run", run) for run in runs])
+    for run in runs:
+        team.api(f"runs/{run}/cancel/", {})
 
 
 def test_two_saves_of_one_tree_at_once_are_both_kept_and_the_later_is_told(team):

@@ -6,11 +6,12 @@ from contextlib import ExitStack
 from functools import partial
 from typing import NamedTuple
 
+from bt_studio.cluster.models import Activity, Worker
 from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.mimicking import applies_to
 from bt_studio.commands.benchmarks.overheads import overheads
 from bt_studio.commands.benchmarks.workbench import Workbench
-from bt_studio.runs.models import Generation, Run, Status, Task, Worker
+from bt_studio.runs.models import Generation, Run, Status
 from bt_studio.runs.services import cancel, start_run
 from bt_studio.studies.services import start_study
 from evolution.spec import RunSpec
@@ -70,7 +71,7 @@ def _add_worker(bench: Workbench, workers: ExitStack) -> None:
     _wait_until(lambda: Worker.alive().filter(games_per_second__gt=0).count() == count)
     for run in runs:
         cancel(run)
-    _wait_until(lambda: not Worker.alive().exclude(task=Task.IDLE).exists())
+    _wait_until(lambda: not Worker.alive().exclude(task=Activity.IDLE).exists())
 
 
 def _heavy_kinds(bench: Workbench) -> Iterator[tuple[str, SpecMaker]]:

@@ -12,6 +12,7 @@ from bt_studio.trees.services import create_tree
 from evolution.arena.playing import batches, round_robin
 from simulation.formats.recordings import read_recording
 from simulation.games import load_game
+from tests.working import advance_next
 
 SMALL = {"game": "planetwars", "players": ["dual", "Random", "hand"], "map_range": "1-2", "seeds": 1}
 
@@ -28,7 +29,7 @@ def start(api):
 
 def finish(arena):
     while Arena.objects.playing().exists():
-        tasks.advance_next_arena()
+        advance_next(Arena)
     arena.refresh_from_db()
     return arena
 
@@ -73,8 +74,8 @@ def test_slices_take_turns_and_add_up_to_the_whole(start, monkeypatch):
     monkeypatch.setattr(tasks, "SLICE_SECONDS", 0)
     first, second = start(), start()
     assert (first.status, first.games_done) == ("playing", 0)
-    tasks.advance_next_arena()
-    tasks.advance_next_arena()
+    advance_next(Arena)
+    advance_next(Arena)
     assert [each.games_done for each in Arena.objects.all()] == [2, 2]
     whole = round_robin(second.read_spec()).model_dump(mode="json")["ranking"]
     assert finish(first).ranking == finish(second).ranking == whole
@@ -113,9 +114,9 @@ def test_a_game_that_now_ends_otherwise_is_not_shown_as_the_listed_one(api, star
         ({"players": ["dual", "version:99"]}, "players", "no tree version 99"),
         ({"map_set": 99}, "map_set", "no map set 99"),
         ({"map_range": "90-101"}, "map_range", "within 1-100"),
-        ({"seeds": 0}, "seeds", "greater than or equal to 1"),
+        ({"seeds": 0}, "seeds", "at least 1"),
         ({"seeds": 10_000}, "non_field_errors", "120,000 games, and an arena can have 100,000"),
-        ({"seed": -1}, "seed", "greater than or equal to 0"),
+        ({"seed": -1}, "seed", "at least 0"),
         ({"settings": {"turn_limt": 5}}, "turn_limt", "did you mean 'turn_limit'"),
     ],
 )

@@ -4,17 +4,18 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from bt_studio.cluster.duty import duty
+from bt_studio.cluster.models import Worker
+from bt_studio.cluster.workers import this_worker
 from bt_studio.runs import tasks
-from bt_studio.runs.models import Run, Status, Worker
+from bt_studio.runs.models import Run, Status
 from evolution.runner import Runner
 
 
 @pytest.fixture(autouse=True)
 def fresh_duty():
-    duty.begin()
+    this_worker.begin()
     yield
-    duty.begin()
+    this_worker.begin()
 
 
 @pytest.fixture

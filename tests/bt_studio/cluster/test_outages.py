@@ -9,12 +9,14 @@ from django.db import OperationalError, connection
 from django.test import Client
 from django.utils.html import escape
 
-from bt_studio.cluster import outages
-from bt_studio.cluster.duty import duty
-from bt_studio.runs import worker
+from bt_studio import outages
+from bt_studio.cluster.leases import MAX_CRASHES
+from bt_studio.cluster.workers import this_worker
 from bt_studio.runs.models import Generation, Run, Status
 from bt_studio.runs.services import start_run
-from bt_studio.runs.slices import MAX_CRASHES, run_in_terminal
+from bt_studio.runs.slices import run_in_terminal
+from bt_studio.runs.tasks import advance_run
+from tests.working import advance_next
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -46,19 +48,30 @@ def no_room_for(statement, times=10**6):
         yield
 
 
+def task_for(run):
+    return run.pk, Run.objects.get(pk=run.pk).waiting_since.isoformat()
+
+
+def test_a_task_that_meets_an_outage_is_retried(queued_run, tiny_spec, assert_as_if_alone):
+    with no_room_for('UPDATE "runs_run"', times=2):
+        advance_run.apply(task_for(queued_run))
+    assert_as_if_alone(queued_run, tiny_spec)
+
+
 def test_a_full_disk_holds_a_run_up_visibly_and_never_fails_it(
     queued_run, tiny_spec, api, add_worker, assert_as_if_alone
 ):
     with no_room_for('INSERT INTO "runs_generation"'):
         for _ in range(MAX_CRASHES + 1):
-            worker.take_turns()
-    assert duty.trouble == FULL
-    add_worker(trouble=duty.trouble)
+            with pytest.raises(OperationalError):
+                advance_run(*task_for(queued_run))
+    assert this_worker.row.trouble == FULL
+    add_worker(trouble=this_worker.row.trouble)
     shown = api.get(f"/api/runs/{queued_run.pk}/").json()
     assert (shown["status"], shown["generations_done"]) == ("running", 0)
     assert shown["waiting_for"]["reason"] == "storage"
-    worker.take_turns()
-    assert duty.trouble == ""
+    advance_next()
+    assert this_worker.row.trouble == ""
     assert_as_if_alone(queued_run, tiny_spec)
 
 
@@ -90,7 +103,7 @@ def test_a_fault_of_ours_is_no_outage(queued_run, monkeypatch):
         connection.cursor().execute("SELECT * FROM nowhere")
 
     monkeypatch.setattr(Generation, "save", bad_query)
-    worker.take_turns()
+    advance_next()
     assert Run.objects.get().status == Status.FAILED
 
 

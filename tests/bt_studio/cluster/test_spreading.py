@@ -1,11 +1,12 @@
+from unittest.mock import patch
+
 import pytest
 
-from bt_studio.cluster import spreading
-from bt_studio.cluster.helping import Helper, drop_abandoned_batches
-from bt_studio.cluster.models import Batch
-from bt_studio.runs import services, tasks
-from bt_studio.runs.leases import Lease
+from bt_studio.cluster.leases import Lease
+from bt_studio.cluster.models import Batch, Worker
+from bt_studio.runs import services, spreading, tasks
 from bt_studio.runs.models import Run
+from bt_studio.serving.worker import sweep
 from evolution.learning.observation import learning_spec
 from evolution.rounds import cut
 from evolution.spec import RunSpec
@@ -13,6 +14,7 @@ from evolution.studies.presets.mimicry import gameplay
 from evolution.tuning.mimicry import mimic_spec
 from simulation.games import game_class, load_game
 from simulation.trees import to_text
+from tests.working import advance_next, work_until_idle
 
 SMALL = {"population": 8, "generations": 3, "games": 4}
 PACMAN = SMALL | {"tick_limit": 60, "vocabulary": "paper"}
@@ -58,6 +60,7 @@ def when_offered(monkeypatch, add_worker, one_generation_a_slice):
     """Every round is offered to an idle worker, which does what the test says as soon as it is."""
     add_worker()
     monkeypatch.setattr(spreading, "WORTH_SPREADING_SECONDS", 0)
+    monkeypatch.setattr(tasks, "LINGER_SECONDS", 0)
     monkeypatch.setattr(spreading, "LATENESS_SECONDS", 0)
     monkeypatch.setattr(spreading, "cut", lambda games, *_: cut(games, len(games), len(games) // 3 + 1))
     offer, results = spreading.offer, []
@@ -74,18 +77,19 @@ def when_offered(monkeypatch, add_worker, one_generation_a_slice):
     return when_offered
 
 
-def work_until_idle():
-    while tasks.advance_next_run():
-        pass
+def help_with(run, batches):
+    """The number of batches that a helper has brought back when it leaves, after that many at most."""
+    back = Batch.objects.exclude(outcomes=b"").count
+    with patch.object(tasks, "gives_way_after", lambda _: lambda: back() == batches):
+        tasks.play_batches.run(run.pk)
+    return back()
 
 
 @pytest.mark.parametrize("name", SPECS)
 def test_help_and_stored_checkpoints_change_nothing(name, project, when_offered, assert_as_if_alone):
     spec = SPECS[name]()
     run = services.start_run(project, spec)
-    brought_back = when_offered(
-        lambda: Helper().play_a_share() and Batch.objects.exclude(outcomes=b"").count()
-    )
+    brought_back = when_offered(lambda: help_with(run, 1))
     work_until_idle()
     assert 1 in brought_back
     assert_as_if_alone(run, spec)
@@ -93,18 +97,14 @@ def test_help_and_stored_checkpoints_change_nothing(name, project, when_offered,
 
 
 def test_the_holder_takes_a_helpers_outcomes_in_place_of_playing(queued_run, when_offered, monkeypatch):
-    def help_with_everything():
-        while Helper().play_a_share():
-            pass
-
-    when_offered(help_with_everything)
+    when_offered(lambda: help_with(queued_run, 3))
     monkeypatch.setattr(spreading.SpreadingEvaluator, "_play_here", None)
-    tasks.advance_next_run()
+    advance_next()
     queued_run.refresh_from_db()
     assert (queued_run.generations_done, queued_run.error) == (1, "")
 
 
-def test_the_holder_plays_the_share_of_a_helper_that_died(project, when_offered, assert_as_if_alone):
+def test_the_holder_plays_the_batch_of_a_helper_that_died(project, when_offered, assert_as_if_alone):
     spec = SPECS["ebt-hc"]()
     run = services.start_run(project, spec)
     taken = when_offered(lambda: Batch.objects.first().take())
@@ -115,19 +115,19 @@ def test_the_holder_plays_the_share_of_a_helper_that_died(project, when_offered,
 
 def test_nothing_is_offered_to_busy_or_refusing_workers(queued_run, when_offered, add_worker):
     offers = when_offered(lambda: True)
-    spreading.Worker.objects.update(task="run")
+    Worker.objects.update(task="run")
     add_worker(refusals={"pacman": "has other rules"})
-    tasks.advance_next_run()
+    advance_next()
     assert queued_run.generations.count() == 1
     assert offers == []
 
 
-def test_shares_go_with_their_holder(queued_run):
-    lease = Lease.claim(Run.objects.waiting_for_worker())
-    Batch.objects.create(run_id=queued_run.pk, game="pacman")
+def test_offers_go_with_their_holder(queued_run):
+    lease = Lease.claim(Run.waiting())
+    Batch.objects.create(run_id=queued_run.pk)
     lease.update(lease_expires=queued_run.created_at.replace(year=2999))
-    drop_abandoned_batches()
+    sweep()
     assert Batch.objects.exists()
     services.pause(queued_run)
-    drop_abandoned_batches()
+    sweep()
     assert not Batch.objects.exists()

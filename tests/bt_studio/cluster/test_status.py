@@ -8,11 +8,12 @@ from django.test import Client
 
 from bt_studio import celery
 from bt_studio.cluster import rules
-from bt_studio.cluster.duty import duty
-from bt_studio.cluster.models import Rules
-from bt_studio.runs import tasks, worker
+from bt_studio.cluster.models import Rules, Worker
+from bt_studio.cluster.workers import this_worker
 from bt_studio.runs.models import Run, Status
 from bt_studio.runs.services import start_run
+from bt_studio.serving.worker import sweep
+from tests.working import advance_next
 
 
 def page_of(user):
@@ -42,9 +43,9 @@ def test_other_projects_work_is_counted_but_not_named(
 
 
 def test_a_worker_reports_the_games_that_it_plays(queued_run, one_generation_a_slice, api):
-    tasks.advance_next_run()
-    duty.report()
-    row = worker.Worker.objects.get()
+    advance_next()
+    this_worker.report()
+    row = Worker.objects.get()
     assert (row.task, row.run_id) == ("run", queued_run.pk)
     assert row.games_per_second > 0
 
@@ -66,10 +67,11 @@ def test_a_worker_refuses_a_game_that_differs_or_is_missing(
     caplog.set_level("WARNING")  # An earlier test's Celery worker may have raised it.
     Run.objects.update(game=game)
     Rules.objects.create(game=game, digest="the web server's")
-    worker.take_turns()
+    sweep()
+    advance_next()
     assert Run.objects.get().status == Status.QUEUED
     assert f"refuses work, since here {game} {why}" in caplog.text
-    add_worker(refusals=duty.refusals)
+    add_worker(refusals=this_worker.row.refusals)
     assert f"{game} {why}" in page_of(owner)
     assert api.get(f"/api/runs/{queued_run.pk}/").json()["waiting_for"]["reason"] == "rules"
 
@@ -82,8 +84,8 @@ def test_serve_overrules_and_a_worker_does_not(db):
     assert rules.refusals() == {}
 
 
-def test_a_message_on_the_broker_is_enough_to_wake_a_worker(transactional_db, project, tiny_spec):
-    celery.empty_queue()
+def test_a_message_on_the_broker_is_enough_to_wake_a_worker(transactional_db, project, tiny_spec, add_worker):
+    add_worker()
     with start_worker(celery.app, perform_ping_check=False, shutdown_timeout=120):
         run = start_run(project, tiny_spec)
         deadline = time.monotonic() + 120

@@ -9,10 +9,10 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
 
+from bt_studio.cluster.models import Worker
 from bt_studio.exports import backups
 from bt_studio.projects.models import Project
 from bt_studio.projects.services import create_project, local_user
-from bt_studio.runs.models import Worker
 
 
 def test_a_backup_restores_every_row_and_keeps_what_it_replaces(furnished, everything, tmp_path):

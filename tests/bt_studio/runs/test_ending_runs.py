@@ -4,16 +4,16 @@ import json
 
 import pytest
 
-from bt_studio.runs.leases import Lease
+from bt_studio.cluster.leases import Lease
 from bt_studio.runs.models import Run
 from bt_studio.runs.services import start_run
-from bt_studio.runs.slices import advance
+from tests.working import advance
 
 SMALL = {"population": 8, "generations": 9, "games": 2, "turn_limit": 20}
 
 
 def work(*, one_generation=False):
-    advance(Lease.claim(Run.objects.waiting_for_worker()), lambda: one_generation)
+    advance(Lease.claim(Run.waiting()), lambda: one_generation)
     return Run.objects.get()
 
 

@@ -7,14 +7,15 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from bt_studio.cluster.duty import duty
+from bt_studio.cluster.models import Worker
+from bt_studio.cluster.workers import this_worker
 from bt_studio.runs import services
-from bt_studio.runs.models import Run, Status, Wait, Worker
+from bt_studio.runs.models import Run, Status, Wait
 from bt_studio.runs.progress import Outlook
-from bt_studio.runs.tasks import advance_next_run
 from evolution.runner import Runner
 from evolution.spec import RunSpec
 from simulation.games import game_class
+from tests.working import advance_next, work_until_idle
 
 SIZE = {"population": 12, "generations": 2, "games": 30, "tick_limit": 40}
 
@@ -48,17 +49,12 @@ def games(monkeypatch):
     monkeypatch.setattr(pacman, "play", counted_play)
     monkeypatch.setattr(pacman, "held_out_games", 1_200)
     monkeypatch.setattr(time, "monotonic", lambda: games.seconds)
-    monkeypatch.setattr(duty, "threads", 1)
+    monkeypatch.setattr(this_worker.row, "threads", 1)
     return games
 
 
 def spec_of(method="ebt-hc", **settings):
     return RunSpec.build(game="pacman", method=method, seed=5, settings=SIZE | settings)
-
-
-def work_until_idle():
-    while advance_next_run():
-        pass
 
 
 def assert_as_if_unbroken(run, spec, games):
@@ -104,7 +100,7 @@ def test_a_pause_loses_no_game(project, games):
 @pytest.mark.parametrize("method", ["ebt-hc", "studio", "gp"])
 def test_a_long_generation_gives_way_and_keeps_its_games(method, project, games):
     run, stages = services.start_run(project, spec_of(method)), []
-    while advance_next_run():
+    while advance_next():
         run.refresh_from_db()
         stages.append((run.generations_done, run.status))
     assert stages.count((0, Status.RUNNING)) > 1
@@ -118,7 +114,7 @@ def test_a_short_run_ends_within_the_first_generation_of_a_long_one(project, gam
     long = services.start_run(project, spec_of(population=40, games=200))
     short = services.start_run(project, spec_of(population=2, games=1))
     while Run.objects.active().filter(pk=short.pk).exists():
-        advance_next_run()
+        advance_next()
     assert (long.generations.count(), short.generations.count()) == (0, 2)
 
 

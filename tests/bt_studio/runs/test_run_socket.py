@@ -5,7 +5,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from bt_studio.runs.feed import Feed
-from bt_studio.runs.tasks import advance_next_run
+from tests.working import advance_next
 
 
 def numbers_until_finished(socket):
@@ -23,7 +23,7 @@ def test_sockets_share_a_poller_and_each_gets_every_generation_after_its_cursor(
     path = f"/ws/runs/{queued_run.pk}/"
     with open_socket(path, owner) as early, open_socket(f"{path}?after=1", owner) as ahead:
         assert json.loads(early.recv(timeout=30))["run"]["status"] == "queued"
-        advance_next_run()
+        advance_next()
         assert numbers_until_finished(early) == [1, 2, 3, 4]
         assert numbers_until_finished(ahead) == [2, 3, 4]
         feed = Feed.open[queued_run.pk]

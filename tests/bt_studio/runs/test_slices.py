@@ -4,12 +4,15 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from bt_studio.cluster.leases import MAX_CRASHES, Lease
+from bt_studio.cluster.models import Worker
 from bt_studio.runs import services, tasks
-from bt_studio.runs.leases import Lease, pause_abandoned_runs
-from bt_studio.runs.models import Run, Status, Wait, Worker
+from bt_studio.runs.models import Run, Status, Wait
 from bt_studio.runs.progress import Outlook
-from bt_studio.runs.slices import MAX_CRASHES, advance, run_in_terminal
+from bt_studio.runs.slices import run_in_terminal
+from bt_studio.serving.worker import sweep
 from evolution.runner import Runner
+from tests.working import advance, advance_next, work_until_idle
 
 LONG_AGO = timezone.now() - timedelta(hours=1)
 
@@ -20,12 +23,7 @@ def one_generation_a_slice(monkeypatch):
 
 
 def claim():
-    return Lease.claim(Run.objects.waiting_for_worker())
-
-
-def work_until_idle():
-    while Run.objects.waiting_for_worker().exists():
-        tasks.advance_next_run()
+    return Lease.claim(Run.waiting())
 
 
 def assert_same_as_unbroken(run, spec):
@@ -53,14 +51,14 @@ def during_generation(monkeypatch, index, event):
 
 def test_slices_and_spare_messages_change_nothing(queued_run, tiny_spec):
     for _ in range(10):
-        tasks.advance_next_run()
+        advance_next()
     assert_same_as_unbroken(queued_run, tiny_spec)
 
 
 def test_runs_take_turns(queued_run, project, tiny_spec):
     services.start_run(project, tiny_spec)
     for _ in range(4):
-        tasks.advance_next_run()
+        advance_next()
     assert [run.generations_done for run in Run.objects.all()] == [2, 2]
 
 
@@ -72,7 +70,7 @@ def test_a_held_run_is_left_alone(queued_run):
 def test_a_stalled_holder_stores_nothing_after_a_takeover(queued_run, tiny_spec):
     stalled = claim()
     Run.objects.update(lease_expires=LONG_AGO)
-    tasks.advance_next_run()
+    advance_next()
     advance(stalled, lambda: False)
     assert queued_run.generations.count() == 1
     work_until_idle()
@@ -130,7 +128,7 @@ def test_a_run_that_keeps_killing_workers_fails(queued_run):
     for _ in range(MAX_CRASHES):
         claim()
         Run.objects.update(lease_expires=LONG_AGO)
-    tasks.advance_next_run()
+    advance_next()
     assert "died 5 times" in Run.objects.get(status=Status.FAILED).error
 
 
@@ -169,7 +167,7 @@ class TestInTerminal:
         def fall_silent(row):
             if row.number == 2:
                 Run.objects.update(lease_expires=LONG_AGO, waiting_since=LONG_AGO)
-            pause_abandoned_runs()
+            sweep()
             statuses.append(Run.objects.get().status)
 
         assert run_in_terminal(run, fall_silent).status == Status.FINISHED

@@ -6,7 +6,8 @@ from bt_studio.runs import services as runs
 from bt_studio.runs.models import Run
 from evolution.studies.typed import read_values
 from simulation.games import game_class
-from tests.bt_studio.studies.test_studies import GRID, TINY, work
+from tests.bt_studio.studies.test_studies import GRID, TINY
+from tests.working import work_until_idle
 
 
 @pytest.mark.parametrize(
@@ -29,7 +30,7 @@ def test_values_are_read_as_they_were_meant(setting, text, values):
 
 def main_table(api, **changes):
     study = api.post("/api/studies/", GRID | {"settings": TINY | {"trials": 1}} | changes).json()
-    work()
+    work_until_idle()
     return study, lambda: api.get(f"/api/studies/{study['id']}/results/").json()["figures"][0]
 
 
@@ -52,4 +53,4 @@ def test_the_table_says_that_a_trial_was_extended_after_it_was_measured(api, cli
         assert "Extended since the study measured it: trial 1 of gp." in table()["note"]
         assert "trial 1 of gp" in client.get(study["page"]).text
         assert table()["rows"] == before["rows"]
-        work()
+        work_until_idle()

@@ -5,11 +5,10 @@ from django.core.management import CommandError, call_command
 
 from bt_studio.runs import services as runs
 from bt_studio.runs.models import Run, Status
-from bt_studio.runs.tasks import advance_next_run
 from bt_studio.studies.models import Study, Trial
-from bt_studio.studies.tasks import advance_studies
 from bt_studio.studies.terminal import study_in_terminal
 from evolution.runner import Runner
+from tests.working import advance_next, work_until_idle
 
 TINY = {"trials": 2, "population": 4, "generations": 2, "games": 1, "turn_limit": 5}
 GRID = {"game": "planetwars", "methods": ["ebt", "gp"], "opponent": "bully", "settings": TINY}
@@ -22,20 +21,15 @@ def address(api):
     return f"/api/studies/{api.post('/api/studies/', GRID, format='json').json()['id']}/"
 
 
-def work():
-    while advance_studies() or advance_next_run():
-        pass
-
-
 def command(*arguments):
     return json.loads(call_command("study", *arguments, "--json"))
 
 
 def test_workers_and_an_interrupted_command_get_the_same_results(api, address, project):
     assert api.post("/api/studies/plan/", GRID, format="json").json()["seconds"] is None
-    advance_studies()
+    advance_next(Study)
     assert Run.objects.count() == 1
-    work()
+    work_until_idle()
     by_workers = api.get(f"{address}results/").json()["cells"]
     assert [len(cell["scores"]) for cell in by_workers] == [2, 2]
     assert api.get("/api/runs/").json()["count"] == 0
@@ -70,13 +64,13 @@ def test_failed_and_altered_trials_are_shown_left_out_and_retried(api, address, 
 
     with monkeypatch.context() as patched:
         patched.setattr(Runner, "step", break_down)
-        advance_studies()
-        advance_next_run()
-    advance_studies()
+        advance_next(Study)
+        advance_next()
+    advance_next(Study)
     runs.cancel(Run.objects.active().get())
-    advance_studies()
+    advance_next(Study)
     runs.extend(Run.objects.active().get(), 1)
-    work()
+    work_until_idle()
     study = api.get(address).json()
     assert (study["status"], study["done"], study["failed"]) == ("failed", 1, 3)
     assert [cell["trials"] for cell in api.get(f"{address}results/").json()["cells"]] == [0, 1]
@@ -87,21 +81,21 @@ def test_failed_and_altered_trials_are_shown_left_out_and_retried(api, address, 
     assert "left out of the results: Its run was cancelled." in client.get(study["page"]).text
 
     api.post(f"{address}retry/")
-    work()
+    work_until_idle()
     assert api.get(address).json()["status"] == "finished"
     assert api.get("/api/runs/").json()["count"] == 2  # The two that were replaced.
     assert api.post(f"{address}retry/").status_code == 400
 
 
 def test_a_paused_or_binned_study_gets_no_work(api, address):
-    advance_studies()
+    advance_next(Study)
     assert api.post(f"{address}pause/").json()["status"] == "paused"
-    work()
+    work_until_idle()
     assert Run.objects.get().status == Status.PAUSED
     api.post(f"{address}resume/")
     assert Run.objects.get().status == Status.QUEUED
     assert api.delete(address).status_code == 204
-    work()
+    work_until_idle()
     assert (Run.objects.count(), Run.with_binned.get().generations_done) == (0, 0)
 
 

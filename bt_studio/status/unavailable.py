@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from bt_studio.cluster.outages import outage
+from bt_studio.outages import outage
 
 _RETRY_SECONDS = 5
 
@@ -27,5 +27,5 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return JsonResponse({"detail": detail}, status=503, headers=headers)
     if is_reading:
         headers["Refresh"] = str(_RETRY_SECONDS)
-    page = render_to_string("cluster/unavailable.html", {"cause": cause, "is_reading": is_reading})
+    page = render_to_string("status/unavailable.html", {"cause": cause, "is_reading": is_reading})
     return HttpResponse(page, status=503, headers=headers)

@@ -3,10 +3,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from bt_studio.cluster.health import Health
-from bt_studio.cluster.status import Overview, Queue, Shift, overview
+from bt_studio.cluster.models import Activity
 from bt_studio.exports.schema import OneObjectSchema
-from bt_studio.runs.models import Task
+from bt_studio.status.health import Health
+from bt_studio.status.overview import Overview, Queue, Shift, overview
 
 
 class HealthSerializer(serializers.Serializer[Health]):
@@ -20,7 +20,7 @@ class HealthSerializer(serializers.Serializer[Health]):
 class WorkerSerializer(serializers.Serializer[Shift]):
     name = serializers.CharField(source="worker.name")
     threads = serializers.IntegerField(source="worker.threads")
-    task = serializers.ChoiceField(Task.choices, source="worker.task")
+    task = serializers.ChoiceField(Activity.choices, source="worker.task")
     run = serializers.IntegerField(source="run.pk", allow_null=True, help_text="If it is in your projects.")
     games_per_second = serializers.FloatField(source="worker.games_per_second")
     refusals = serializers.DictField(child=serializers.CharField(), source="worker.refusals")

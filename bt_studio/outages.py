@@ -66,7 +66,7 @@ def disk_is_full() -> bool:
     return shutil.disk_usage(settings.HOME).free < _LEAST_FREE_BYTES
 
 
-def outlast(action: Callable[[], Result], give_up: Callable[[], bool] = lambda: False) -> Result:
+def retry_in_outage(action: Callable[[], Result], give_up: Callable[[], bool] = lambda: False) -> Result:
     """Do something, trying again for as long as an outage stops it."""
     while True:
         try:

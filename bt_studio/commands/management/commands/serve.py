@@ -39,11 +39,11 @@ class Command(ServiceCommand):
                 _follow(host, socket.socket(fileno=listener))
 
     def _lead(self, host: str, port: int, options: dict[str, Any]) -> None:
-        from bt_studio.celery import empty_queue
+        from bt_studio.celery import broker_answers
         from bt_studio.serving import web
 
         with web.listen(host, port) as listener:
-            empty_queue()  # Also creates the SQLite broker's tables, which two processes would race to do.
+            broker_answers()  # It creates the SQLite broker's tables, which two processes would race to do.
             with supervised(_children(host, listener, options)):
                 from bt_studio.serving.first_start import settle_in  # Slow, so the workers start first.
 

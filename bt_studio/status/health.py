@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.db import connection
 
 from bt_studio.celery import broker_answers
-from bt_studio.cluster.outages import DISK_FULL, disk_is_full, outage
-from bt_studio.runs.models import Worker
+from bt_studio.cluster.models import Worker
+from bt_studio.outages import DISK_FULL, disk_is_full, outage
 
 OK = "ok"
 logger = logging.getLogger(__name__)
@@ -38,9 +38,7 @@ def check_health() -> Health:
     return Health(
         database=database,
         disk=DISK_FULL if disk_is_full() else OK,
-        broker=OK
-        if broker_answers()
-        else "The broker cannot be reached, so work starts up to a second later",
+        broker=OK if broker_answers() else "The broker cannot be reached, so waiting work cannot start",
         workers=workers,
     )
 

@@ -6,9 +6,10 @@ from django.db.models import Count, Model, Q, QuerySet
 from django.utils import timezone
 
 from bt_studio.arena.models import Arena
-from bt_studio.cluster.health import Health, check_health
+from bt_studio.cluster.models import Worker
 from bt_studio.projects.access import Visitor, projects_of, visible
-from bt_studio.runs.models import Run, Worker
+from bt_studio.runs.models import Run
+from bt_studio.status.health import Health, check_health
 from bt_studio.studies.models import Study, Trial
 
 
@@ -66,8 +67,8 @@ def overview(user: Visitor) -> Overview:
 def _queue(user: Visitor) -> list[Queue]:
     own = {pk: Queue(pk, name) for pk, name in projects_of(user).values_list("pk", "name")}
     others = Queue(None, "Other projects")
-    runs, held = Run.objects.active().filter(in_terminal=False), Q(lease_expires__gt=timezone.now())
-    trials = Trial.objects.pending().filter(run=None, study__in=Study.objects.for_workers())
+    runs, held = Run.for_workers(), Q(lease_expires__gt=timezone.now())
+    trials = Trial.objects.unstarted().filter(study__in=Study.objects.going())
     counts = {
         "running": _by_project(runs.filter(held)),
         "waiting": _by_project(runs.exclude(held)),

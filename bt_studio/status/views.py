@@ -4,8 +4,8 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from bt_studio.cluster.health import OK, check_health
-from bt_studio.cluster.status import overview
+from bt_studio.status.health import OK, check_health
+from bt_studio.status.overview import overview
 from simulation.games import broken_games
 
 
@@ -14,7 +14,7 @@ def status(request: HttpRequest) -> HttpResponse:
     seen = overview(request.user)
     faults = [state for state in seen.health if state != OK]
     return render(
-        request, "cluster/status.html", {"overview": seen, "faults": faults, "broken": broken_games()}
+        request, "status/status.html", {"overview": seen, "faults": faults, "broken": broken_games()}
     )
 
 

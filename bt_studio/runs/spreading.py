@@ -7,16 +7,18 @@ import time
 from collections.abc import Iterable
 from math import ceil
 
-from bt_studio.celery import wake_workers
-from bt_studio.cluster.duty import duty
-from bt_studio.cluster.models import Batch
-from bt_studio.runs.models import Run, Task, Worker
+from bt_studio.celery import LOWEST_PRIORITY, send
+from bt_studio.cluster.models import Activity, Batch, Worker
+from bt_studio.cluster.queue import queue_for
+from bt_studio.cluster.workers import this_worker
+from bt_studio.runs.models import Run
 from bt_studio.runs.steps import StepEvaluator, Steps
 from evolution.batches import pack_work, unpack_outcomes
 from evolution.rounds import Round, cut
 from simulation.game import Game
 
 WORTH_SPREADING_SECONDS = 0.05
+POLL_SECONDS = 0.002
 LATENESS_SECONDS = 0.1
 """The holder waits this long for a batch, and twice the time that it would need itself."""
 
@@ -25,25 +27,25 @@ _OFFERED_SECONDS = 2
 """For each player at a time, so that workers can join and leave a long round."""
 _LEAST_OFFERED_A_THREAD = 16
 _FIRST_GUESS_SECONDS_A_GAME = 0.001
-_POLL_SECONDS = 0.002
+_EXPIRY_SECONDS = 10
 
 
 def offer(run: Run, games: Round, spans: Iterable[range]) -> dict[Batch, range]:
     parts = list(spans)
-    rows = (Batch(run_id=run.pk, game=run.game, work=pack_work(games.work_in(span))) for span in parts)
+    rows = (Batch(run_id=run.pk, work=pack_work(games.work_in(span))) for span in parts)
     return dict(zip(Batch.objects.bulk_create(rows), parts, strict=True))
 
 
 class SpreadingEvaluator(StepEvaluator):
     def __init__(self, steps: Steps, game: Game, threads: int | None = None) -> None:
         super().__init__(steps, game, threads)
-        self._run = steps.lease.run
+        self._run = steps.lease.row
         self._games_here, self._seconds_here = 0, 0.0
 
     def _play_span(self, games: Round, span: range) -> None:
         while span:
             each = self._seconds_a_game()
-            helpers = self._wake_helpers() if len(span) * each > WORTH_SPREADING_SECONDS else []
+            helpers = self._invite_helpers() if len(span) * each > WORTH_SPREADING_SECONDS else []
             threads = [self.threads, *(helper.threads for helper in helpers)]
             players = ceil(sum(threads) / min(threads))  # So that the weakest is not given too much.
             count = max(ceil(players * _OFFERED_SECONDS / each), _LEAST_OFFERED_A_THREAD * sum(threads))
@@ -63,13 +65,21 @@ class SpreadingEvaluator(StepEvaluator):
         super()._play_span(games, span)
         self._games_here += len(span)
         self._seconds_here += time.perf_counter() - started
-        duty.count(len(span))
 
-    def _wake_helpers(self) -> list[Worker]:
-        spare = Worker.alive().filter(task__in=(Task.IDLE, Task.HELPING)).exclude(pk=duty.identity)
-        able = [worker for worker in spare if self._run.game not in worker.refusals]
-        wake_workers(sum(worker.task == Task.IDLE for worker in able))
-        return able
+    def _invite_helpers(self) -> list[Worker]:
+        run, helpers = self._run, []
+        workers = list(Worker.alive())
+        for worker in workers:
+            is_idle = worker.task == Activity.IDLE
+            is_spare = is_idle or (worker.task, worker.run_id) == (Activity.HELPING, run.pk)
+            if is_spare and worker.pk != this_worker.row.pk and run.game not in worker.refusals:
+                helpers.append(worker)
+                if is_idle:
+                    queue = queue_for(run.game, workers)
+                    send(
+                        "play_batches", run.pk, queue=queue, priority=LOWEST_PRIORITY, expires=_EXPIRY_SECONDS
+                    )
+        return helpers
 
     def _spread(self, games: Round, spans: Iterable[range]) -> None:
         away = offer(self._run, games, spans)
@@ -84,7 +94,7 @@ class SpreadingEvaluator(StepEvaluator):
                 if time.monotonic() - began > LATENESS_SECONDS + 2 * self._seconds_a_game() * len(span):
                     self._play_here(games, away.pop(batch))
                 self.check()
-                time.sleep(_POLL_SECONDS)
+                time.sleep(POLL_SECONDS)
         finally:
             self._collect(games, away)
             rows.delete()

@@ -19,6 +19,6 @@ class Command(ServiceCommand):
         else:
             self.stdout.write("The worker is waiting for runs. Ctrl-C stops it.")
             self.stdout.flush()
-        from bt_studio.runs.worker import work
+        from bt_studio.serving.worker import work
 
         work(threads)

@@ -1,8 +1,8 @@
 from django.urls import path
 
-from bt_studio.cluster import views
+from bt_studio.status import views
 
-app_name = "cluster"
+app_name = "status"
 urlpatterns = [
     path("status/", views.status, name="status"),
     path("health/live/", views.live, name="live"),

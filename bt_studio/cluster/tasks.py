@@ -1,0 +1,60 @@
+"""What all tasks have in common."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from celery import Task
+from django.db import close_old_connections
+
+from bt_studio.celery import app
+from bt_studio.cluster.leases import Lease, Row
+from bt_studio.cluster.models import Activity
+from bt_studio.cluster.queue import enqueue
+from bt_studio.cluster.rules import refusals
+from bt_studio.cluster.workers import this_worker
+from bt_studio.outages import outage
+
+logger = logging.getLogger(__name__)
+
+
+class WorkerTask(Task):  # type: ignore[type-arg]  # Only its stubs are generic.
+    default_retry_delay = 1
+    max_retries = 3  # A longer outage is left to the sweeper.
+
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        with this_worker.busy:
+            try:
+                close_old_connections()
+                try:
+                    self.run(*args, **kwargs)
+                finally:
+                    this_worker.turn_to(Activity.IDLE)
+            except Exception as error:
+                if not (cause := outage(error)):
+                    raise
+                this_worker.row.trouble = cause
+                logger.warning("Waiting", exc_info=error)
+                raise self.retry(exc=error) from None
+
+
+def claiming_task(kind: type[Row], activity: Activity) -> Callable[[Callable[[Lease[Row]], None]], Any]:
+    """Make a task, of the function's name, that claims a waiting row and does that work on it."""
+
+    def decorate(work: Callable[[Lease[Row]], None]) -> Any:
+        def claim_and_work(pk: int, waiting_since: str) -> None:
+            row = kind.waiting().filter(pk=pk, waiting_since=waiting_since)
+            games = list(row.values_list("game", flat=True))
+            if games and games[0] not in refusals(games) and (lease := Lease.claim(row)):
+                lease.carry_out(announced_work)
+                this_worker.row.trouble = ""
+                enqueue()
+
+        def announced_work(lease: Lease[Row]) -> None:
+            this_worker.turn_to(activity, lease.row.pk if activity == Activity.RUN else None)
+            enqueue(lease.row.project_id)
+            work(lease)
+
+        return app.task(name=work.__name__, base=WorkerTask, work=staticmethod(work))(claim_and_work)
+
+    return decorate
