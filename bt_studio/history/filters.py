@@ -42,13 +42,15 @@ _MOST_WORDS = 10
 _id_filter = partial(filters.NumberFilter, min_value=0, max_value=2**53, decimal_places=0)
 
 
-class _ScoreFilter(filters.NumberFilter):
-    field_class = RealField
-
-
 def _filter_with(field: type[forms.CharField], **options: Any) -> filters.CharFilter:
     made = filters.CharFilter(**options)
     made.field_class = field
+    return made
+
+
+def _score_filter(lookup: str, label: str) -> Any:
+    made: Any = filters.NumberFilter("score", lookup, label=label)
+    made.field_class = RealField
     return made
 
 
@@ -99,8 +101,8 @@ class RunFilter(ProjectFilter):
         method="_set",
         help_text="Such as: population >= 100, vocabulary = paper",
     )
-    min_score = _ScoreFilter("score", "gte", label="Held-out from")
-    max_score = _ScoreFilter("score", "lte", label="Held-out to")
+    min_score = _score_filter("gte", "Held-out from")
+    max_score = _score_filter("lte", "Held-out to")
     trials = filters.ChoiceFilter(
         label="Study trials",
         method="_with_trials",

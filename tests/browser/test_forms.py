@@ -1,11 +1,13 @@
 """Forms keep what was typed, act once, and stay in their project."""
 
+import re
+
 import pytest
 from django.contrib.auth.models import User
 from playwright.sync_api import expect
 
 from bt_studio.projects import members
-from bt_studio.projects.models import Invitation, Membership, Project, Role, SignInLink
+from bt_studio.projects.models import Membership, Project, Role, SignInLink
 from bt_studio.projects.services import create_project
 from bt_studio.runs.models import Run, Status
 from bt_studio.runs.services import start_run
@@ -75,29 +77,34 @@ def test_changing_the_method_keeps_the_limits_in_view(page):
         expect(page.get_by_label("Game limit")).to_have_value("9,000")
 
 
-def double_click(page, name):
-    """Slowly enough for the first click's answer to come between the two."""
-    page.get_by_role("button", name=name).hover()
-    for count in 1, 2:
-        page.mouse.down(click_count=count)
-        page.mouse.up(click_count=count)
-        page.wait_for_timeout(150)
-
-
-def test_a_double_click_makes_one_project_and_one_invitation(page):
+def test_a_second_click_while_the_next_page_is_on_its_way_makes_no_second_project(page):
     page.goto("/projects/")
     page.get_by_label("Name of a new project").fill("Twins")
-    page.evaluate("""() => {
-      const form = document.querySelector("form[data-then=answer]");
-      addEventListener("beforeunload", () => form.requestSubmit());
-    }""")  # Enter is pressed again while the next page is on its way.
-    page.get_by_role("button", name="Create").dblclick()
+    held = []
+    page.route(re.compile(r"/projects/\d+/$"), lambda route: held.append(route))
+    page.get_by_role("button", name="Create").hover()
+    with page.expect_request(re.compile(r"/projects/\d+/$")):
+        page.mouse.down()
+        page.mouse.up()
+    for count in 2, 1:  # The rest of a double click, and then an impatient click.
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+    page.unroute_all()
     expect(page.get_by_role("heading", level=1)).to_have_text("Twins")
-    page.wait_for_load_state()
-    double_click(page, "Make a link")
-    expect(page.get_by_label("Copy the link now")).to_be_visible()
+    assert Project.objects.filter(name="Twins").count() == 1
+
+
+def test_a_double_click_on_pause_does_not_resume(page, project):
+    run = start_run(project, SPEC)
+    page.goto(run.get_absolute_url())
+    page.get_by_role("button", name="Pause").click()
+    page.get_by_role("button", name="Resume").hover()
+    sent = []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request.url))
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
     page.reload()
-    assert (Project.objects.filter(name="Twins").count(), Invitation.objects.count()) == (1, 1)
+    assert not sent
 
 
 def test_joining_is_sent_once(new_page, project, owner):

@@ -27,6 +27,7 @@ def forgive(console_errors, pattern):
 def test_back_to_a_deleted_run_finds_it_in_the_bin(page, run, console_errors):
     page.on("dialog", lambda question: question.accept())
     page.goto(run.get_absolute_url())
+    page.reload()  # The first answer set a cookie, and so would not be used again.
     page.get_by_role("button", name="Delete the run").click()
     expect(page.get_by_text("No runs yet")).to_be_visible()
     page.go_back()

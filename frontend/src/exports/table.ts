@@ -1,7 +1,7 @@
 /** A table as CSV: all of its pages, with the exact values that its cells carry. */
 
 import type { Cell, Rows } from "../charts/plot-export";
-import { getPage } from "../shared/api";
+import { getFile, getPage } from "../shared/api";
 import { csvFile } from "./csv";
 
 const GROUPED_NUMBER = /^[+−-]?\d{1,3}(,\d{3})*(\.\d+)?$/;
@@ -96,12 +96,10 @@ async function allRows(table: HTMLTableElement): Promise<Row[]> {
   }
 }
 
-async function apiFile(path: string): Promise<Blob> {
+function apiFile(path: string): Promise<Blob> {
   const address = new URL(path, location.href);
   address.searchParams.set("format", "csv");
-  const response = await fetch(address);
-  if (response.ok) return response.blob();
-  throw new Error(Object.values<string>(await response.json()).join(" "));
+  return getFile(address.href);
 }
 
 export async function tableFile(table: HTMLTableElement): Promise<Blob> {
