@@ -9,7 +9,7 @@ export type Control = HTMLInputElement | HTMLSelectElement;
 type Entered = Map<string, string[]>;
 
 function controls(within: ParentNode): Control[] {
-  return [...within.querySelectorAll<Control>("input[name], select[name]")];
+  return [...within.querySelectorAll<Control>(":is(input, select)[name]:enabled")];
 }
 
 /** A field that a choice takes away keeps its entry, for when another brings it back. */
