@@ -17,7 +17,7 @@ def report_of(study: Study) -> Report:
     if not (report.figures and study.trials.extended().exists()):
         return report
     table, *others = report.figures
-    note = f"{table.note} {extended_note(study, study.read_design())}".strip()
+    note = f"{table.note} An extended trial counts with its score from before the extension.".strip()
     return report.model_copy(update={"figures": [table.model_copy(update={"note": note}), *others]})
 
 

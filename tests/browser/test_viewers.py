@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from bt_studio.arena.services import create_arena
 from bt_studio.kernels import warm_up_all
+from bt_studio.mimicry.models import Ghost
 from bt_studio.projects.models import Membership, Role, SignInLink
 from evolution.arena.spec import ArenaSpec
 from simulation.games import load_game
@@ -29,6 +30,7 @@ def viewers_page(project, new_page):
 def test_a_viewer_is_offered_no_change(new_page, project, owner):
     warm_up_all()
     world, (page, _) = furnish(project, owner), viewers_page(project, new_page)
+    Ghost.objects.create(project=project, name="Ghost", version_id=world["version"])
     for route in PAGES:
         if "viewer" not in route.who or route.who == ANYONE or route.path == "/account/":
             continue

@@ -36,9 +36,13 @@ function carryOver(fresh: Control, entered: Entered): boolean {
   return fresh.value !== offered;
 }
 
-/** Whether the browser has put a choice in place of the one that the server drew the form for. */
+/** Whether the browser has put an earlier entry in place of the one that the server drew. */
 function wasRestored(control: Control): boolean {
-  if (!("options" in control)) return control.checked !== control.defaultChecked;
+  if (!("options" in control))
+    return (
+      control.checked !== control.defaultChecked ||
+      (control.type === "text" && control.value !== control.defaultValue)
+    );
   const drawn = [...control.options].findIndex((option) => option.defaultSelected);
   return control.selectedIndex !== Math.max(drawn, 0);
 }
@@ -90,5 +94,12 @@ export function followChoices(form: HTMLFormElement, choices: string[], onFresh 
 
   const isChoice = ({ name }: Control) => choices.includes(name);
   form.addEventListener("change", ({ target }) => isChoice(target as Control) && follow());
-  addEventListener("pageshow", () => controls(form).filter(isChoice).some(wasRestored) && follow());
+  addEventListener("pageshow", () => {
+    // Chromium puts the entries back just after this event.
+    setTimeout(() => {
+      const restored = controls(form).filter(wasRestored);
+      for (const control of restored) control.closest("details")?.setAttribute("open", "");
+      if (restored.some(isChoice)) follow();
+    });
+  });
 }

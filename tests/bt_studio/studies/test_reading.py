@@ -46,11 +46,11 @@ def test_the_table_shows_each_methods_leaves(api, project):
 def test_the_table_says_that_a_trial_was_extended_after_it_was_measured(api, client, owner, project):
     study, table = main_table(api)
     before = table()
-    assert "Extended" not in before["note"]
+    assert "extended trial" not in before["note"]
     runs.extend(Run.objects.get(method="gp"), 2)
     client.force_login(owner)
     for _ in "waiting", "finished again":
-        assert "Extended since the study measured it: trial 1 of gp." in table()["note"]
-        assert "trial 1 of gp" in client.get(study["page"]).text
+        assert "extended trial counts with its score from before" in table()["note"]
+        assert "Extended since the study measured it: trial 1 of gp." in client.get(study["page"]).text
         assert table()["rows"] == before["rows"]
         work_until_idle()
