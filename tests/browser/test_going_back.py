@@ -63,7 +63,8 @@ def test_back_to_the_new_run_form_shows_what_it_starts(page, was_refused):
     expect(page.locator("#id_mutation")).to_have_attribute("placeholder", "0.01")
     page.get_by_role("button", name="Start run").click()
     expect(page.locator("#status")).to_be_visible()
-    assert (Run.objects.get().method, Run.objects.get().seed) == ("ebt", 7)
+    started = Run.objects.get()
+    assert (started.method, started.seed, started.settings["population"]) == ("ebt", 7, 12)
 
 
 def test_a_run_that_is_deleted_while_the_connection_is_down_says_so(page, run, owner, console_errors):

@@ -36,20 +36,15 @@ function carryOver(fresh: Control, entered: Entered): boolean {
   return fresh.value !== offered;
 }
 
-/** Whether the browser has put an earlier entry in place of the one that the server drew. */
-function wasRestored(control: Control): boolean {
-  if (!("options" in control))
-    return (
-      control.checked !== control.defaultChecked ||
-      (control.type === "text" && control.value !== control.defaultValue)
-    );
-  const drawn = [...control.options].findIndex((option) => option.defaultSelected);
-  return control.selectedIndex !== Math.max(drawn, 0);
+/** On Back or a reload. An entry is not left folded away unseen. */
+function restore(form: HTMLFormElement, entered: Entered): void {
+  for (const control of [...form.querySelectorAll("[data-dependent]")].flatMap(controls))
+    if (carryOver(control, entered)) control.closest("details")?.setAttribute("open", "");
 }
 
 /** When one of `choices` changes, the form's `data-dependent` parts are fetched afresh from its action. */
 export function followChoices(form: HTMLFormElement, choices: string[], onFresh = (_: Document) => {}): void {
-  const entered: Entered = new Map();
+  const entered: Entered = history.state?.entered ?? new Map();
 
   function chosen(): Record<string, string> {
     const data = new FormData(form);
@@ -86,20 +81,17 @@ export function followChoices(form: HTMLFormElement, choices: string[], onFresh 
     onFresh(page);
   }, [form]);
 
-  function follow(): void {
-    // Back brings back the entries, so the address must bring back the fields that they belong to.
+  /** For Back: the address brings back the fields, and the history what was entered in them. */
+  function keep(): void {
+    note(form, entered);
+    history.replaceState({ ...history.state, entered }, "");
     setQuery(chosen());
-    void refresh();
   }
 
-  const isChoice = ({ name }: Control) => choices.includes(name);
-  form.addEventListener("change", ({ target }) => isChoice(target as Control) && follow());
-  addEventListener("pageshow", () => {
-    // Chromium puts the entries back just after this event.
-    setTimeout(() => {
-      const restored = controls(form).filter(wasRestored);
-      for (const control of restored) control.closest("details")?.setAttribute("open", "");
-      if (restored.some(isChoice)) follow();
-    });
+  restore(form, entered);
+  if (form.querySelector("[role=alert]:not([hidden])")) keep(); // The server has sent the form back.
+  form.addEventListener("change", ({ target }) => {
+    keep();
+    if (choices.includes((target as Control).name)) void refresh();
   });
 }

@@ -46,7 +46,7 @@ export function showReadings(read: Record<string, string[]>): void {
 export function connectAxes(onRemoval: () => void): void {
   // On Back, a browser brings back what was typed, but not the rows that were added for it.
   if (history.state?.axes) showRows(history.state.axes);
-  const keep = () => history.replaceState({ axes: rows().map(entryOf) }, "");
+  const keep = () => history.replaceState({ ...history.state, axes: rows().map(entryOf) }, "");
   find("#axes").addEventListener("change", keep);
   find("#axes").addEventListener("click", ({ target }) => {
     const button = (target as Element).closest("button");
