@@ -61,11 +61,11 @@ def test_every_model_is_carried_or_left_out_on_purpose():
 
 def test_a_project_arrives_equal_and_without_its_people(furnished):
     remember_seeds(furnished.runs.first(), furnished.trees.first().versions.all())  # Newer than the set.
-    extend(mimic := furnished.runs.filter(mimics=True).first(), 1)  # It gets a report when it finishes.
+    extend(mimic := furnished.runs.filter(mimics=True, status="finished").first(), 1)  # It gets a report when it finishes.
     Run.objects.filter(pk=mimic.pk).update(in_terminal=True)
     run_in_terminal(mimic, lambda _: None)
     data, before = exported(furnished), contents(furnished)
-    assert all(before.values()), "the pinned set should have rows of every model"
+    assert not [each for each, rows in before.items() if not rows], "every model should have rows"
     newcomer = User.objects.create_user("newcomer")
     copy = imported(data, newcomer)
     assert contents(copy) == before == contents(furnished)
