@@ -8,7 +8,7 @@ from channels.security.websocket import WebsocketDenier
 from django.core.asgi import get_asgi_application
 from django.urls import re_path
 
-from bt_studio.body_limit import limit_body
+from bt_studio.core.body_limit import limit_body
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bt_studio.settings")
 _http = get_asgi_application()

@@ -23,7 +23,7 @@ REDIS_OPTIONS = {
 }
 logger = logging.getLogger(__name__)
 
-TRANSPORT_ALIASES["sqla"] = "bt_studio.sqlite_broker:Transport"
+TRANSPORT_ALIASES["sqla"] = "bt_studio.core.sqlite_broker:Transport"
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bt_studio.settings")  # For the `celery` program.
 for _name in [name for name in os.environ if name.startswith("CELERY_")]:

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import ManagementUtility, get_commands, load_command_class
 
-from bt_studio.garbage import postpone_collecting
+from bt_studio.core.garbage import postpone_collecting
 
 _INTERRUPTED = 130
 

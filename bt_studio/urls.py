@@ -2,10 +2,9 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
 
-from bt_studio import games_api
 from bt_studio.arena import api as arena_api
+from bt_studio.core.garbage import settle
 from bt_studio.exports import api as exports_api
-from bt_studio.garbage import settle
 from bt_studio.history import api as history_api
 from bt_studio.insights import api as insights_api
 from bt_studio.maps import api as maps_api
@@ -13,11 +12,10 @@ from bt_studio.mimicry import api as mimicry_api
 from bt_studio.play import api as play_api
 from bt_studio.projects import api as projects_api
 from bt_studio.recordings import api as recordings_api
-from bt_studio.runs import api as runs_api
 from bt_studio.status import api as status_api
 from bt_studio.studies import api as studies_api
 from bt_studio.trees import api as trees_api
-from bt_studio.trees import conversion_api
+from bt_studio.trees import conversion_api, games_api
 
 router = DefaultRouter()
 router.include_format_suffixes = False
@@ -28,7 +26,6 @@ for module in (
     conversion_api,
     maps_api,
     recordings_api,
-    runs_api,
     mimicry_api,
     play_api,
     arena_api,
@@ -41,7 +38,7 @@ for module in (
     router.registry.extend(module.router.registry)
 
 handler500 = "bt_studio.status.unavailable.server_error"
-handler404 = "bt_studio.not_found.not_found"
+handler404 = "bt_studio.core.not_found.not_found"
 urlpatterns = [
     path("", include("bt_studio.projects.urls")),
     path("", include("bt_studio.runs.urls")),

@@ -5,10 +5,10 @@ from urllib.parse import urlsplit
 from django.contrib.auth.models import User
 
 from bt_studio.arena.services import create_arena
-from bt_studio.history.bin import put_in
 from bt_studio.maps.services import store_map_set
 from bt_studio.mimicry.sources import keep_sources
 from bt_studio.play.starting import start_game
+from bt_studio.projects.bin import put_in
 from bt_studio.projects.links import password_link
 from bt_studio.projects.members import invite
 from bt_studio.projects.models import ApiToken, Membership, Role, SignInLink

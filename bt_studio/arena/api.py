@@ -18,10 +18,9 @@ from bt_studio.arena.serializers import (
     SelectionSerializer,
 )
 from bt_studio.arena.services import create_arena, find_player
-from bt_studio.filtering import refuse_unknown_filters
-from bt_studio.history.rest import BinsOnDestroy
+from bt_studio.core.filtering import refuse_unknown_filters
 from bt_studio.maps.services import find_map_set
-from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
+from bt_studio.projects.rest import BinsOnDestroy, ProjectFilter, ProjectViewSet
 from bt_studio.recordings.files import download_response
 from bt_studio.recordings.heat_api import HeatOptionsSerializer, HeatSerializer, heat_response
 from bt_studio.recordings.serializers import RecordingSerializer

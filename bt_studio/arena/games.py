@@ -8,7 +8,7 @@ from django.http import Http404
 from django.urls import reverse
 
 from bt_studio.arena.models import Arena
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
 from bt_studio.recordings.showing import Asked, Number
 from bt_studio.recordings.watching import at_most
 from evolution.arena.playing import replay, win_for

@@ -5,7 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from bt_studio.cluster.models import Claimable
-from bt_studio.history.binning import Binnable, UnbinnedManager
+from bt_studio.core.binning import Binnable, UnbinnedManager
 from bt_studio.projects.limits import require_room_for_arena
 
 # The library takes a while to import, so methods import it, sparing commands that never need it.

@@ -8,7 +8,7 @@ from bt_studio.cluster.leases import Lease
 from bt_studio.cluster.models import Activity
 from bt_studio.cluster.tasks import claiming_task
 from bt_studio.cluster.workers import this_worker
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
 from evolution.arena.playing import batches
 
 SLICE_SECONDS = 1.0

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_safe
 from bt_studio.arena.games import WORDS, Games, Selection
 from bt_studio.arena.models import Arena
 from bt_studio.cluster.models import Worker
-from bt_studio.history.pointing import points_to_bin
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.access import can_write, can_write_here, default_project, get_visible, listed
 from bt_studio.projects.models import Project
+from bt_studio.projects.pointing import points_to_bin
 from bt_studio.recordings.watching import versions_in
 from bt_studio.trees.models import TreeVersion
 from evolution.arena.spec import MAX_GAMES, MAX_PLAYERS, USUAL_STARTS

@@ -16,7 +16,7 @@ from django.db.models import F, QuerySet
 
 from bt_studio.cluster.models import Claimable
 from bt_studio.cluster.workers import this_worker
-from bt_studio.outages import outage, retry_in_outage
+from bt_studio.core.outages import outage, retry_in_outage
 from simulation.errors import InputError
 
 Row = TypeVar("Row", bound=Claimable)

@@ -10,7 +10,7 @@ from pathlib import Path
 import evolution
 import simulation
 from bt_studio.cluster.models import Rules
-from bt_studio.database import one_at_a_time
+from bt_studio.core.database import one_at_a_time
 from simulation.errors import InputError
 from simulation.games import game_class, game_names
 from simulation.games.plugins import installed, is_ours

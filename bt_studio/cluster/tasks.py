@@ -13,7 +13,7 @@ from bt_studio.cluster.models import Activity
 from bt_studio.cluster.queue import enqueue
 from bt_studio.cluster.rules import refusals
 from bt_studio.cluster.workers import this_worker
-from bt_studio.outages import outage
+from bt_studio.core.outages import outage
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from bt_studio.arena.services import create_arena, find_player
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.terminal import progress, warm_up
-from bt_studio.database import ensure_database
+from bt_studio.core.database import ensure_database
 from bt_studio.projects.models import Project
 from bt_studio.projects.services import local_project, local_user
 from evolution.arena.playing import batches

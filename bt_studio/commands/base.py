@@ -12,7 +12,7 @@ from typing import Any, ClassVar, NamedTuple, NoReturn
 from django.core.management.base import CommandParser
 from django.utils.module_loading import import_string
 
-from bt_studio.command import Command
+from bt_studio.core.command import Command
 from simulation.gym.policy import any_environment
 
 _SHARED_OPTIONS: dict[str, dict[str, Any]] = {

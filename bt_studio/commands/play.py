@@ -7,7 +7,7 @@ from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.terminal import warm_up
 from bt_studio.commands.wording import result_text
-from bt_studio.database import ensure_database
+from bt_studio.core.database import ensure_database
 from bt_studio.projects.services import local_project, local_user
 from bt_studio.recordings.storage import store_recording
 from evolution.rivals import against

@@ -13,7 +13,7 @@ from django.core.management.base import CommandError
 from bt_studio.commands import chosen
 from bt_studio.commands.terminal import progress, warm_up
 from bt_studio.commands.wording import fitness_text
-from bt_studio.database import ensure_database
+from bt_studio.core.database import ensure_database
 from bt_studio.mimicry.ghosts import start_named_run
 from bt_studio.mimicry.sources import keep_sources
 from bt_studio.projects.services import local_project, local_user

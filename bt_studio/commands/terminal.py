@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 
 from rich.console import Console
 
-from bt_studio import kernels
+from bt_studio.core import kernels
 
 
 def warm_up(game: str) -> None:

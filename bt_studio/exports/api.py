@@ -15,12 +15,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.core.transfers import streamed_attachment
 from bt_studio.exports.archives import EXTENSION, Archive, export_archive
 from bt_studio.projects.access import get_visible, projects_of
 from bt_studio.projects.models import Project
 from bt_studio.projects.rest import ProjectField, StrictViewSet
 from bt_studio.runs.models import Run
-from bt_studio.transfers import streamed_attachment
 from simulation.errors import reading
 
 _GZIP = "application/gzip"

@@ -8,8 +8,8 @@ import numpy as np
 from django.db import models
 
 from bt_studio.arena.models import Arena
+from bt_studio.core.kernels import warm_up
 from bt_studio.exports.columns import check_columns
-from bt_studio.kernels import warm_up
 from bt_studio.maps.models import MapSet
 from bt_studio.maps.services import game_on
 from bt_studio.mimicry.models import SourceGame

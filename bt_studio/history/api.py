@@ -10,19 +10,33 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from bt_studio.history import bin as the_bin
 from bt_studio.history import serializers
 from bt_studio.history.comparing import chosen_sides, comparison
 from bt_studio.history.distributions import distributions
+from bt_studio.history.repeating import run_again
+from bt_studio.projects import bin as the_bin
 from bt_studio.projects.access import get_visible, require_write, visible
 from bt_studio.projects.rest import ProjectFilter, StrictViewSet
+from bt_studio.runs import api as runs_api
 from bt_studio.runs.models import Run
+from bt_studio.runs.serializers import RunSerializer
 
 _THING = r"(?P<kind>[a-z-]+)/(?P<number>\d{1,18})"
 _THING_PARAMETERS = [
     OpenApiParameter("kind", str, OpenApiParameter.PATH),
     OpenApiParameter("number", int, OpenApiParameter.PATH),
 ]
+
+
+class RunsViewSet(runs_api.RunsViewSet):
+    """The runs of your projects, newest first."""
+
+    @extend_schema(request=serializers.AgainSerializer, responses={201: RunSerializer})
+    @action(detail=True, methods=["post"])
+    def again(self, request: Request, pk: str) -> Response:
+        """Start a run like this one, with any changes. With `generation`, it is a fork."""
+        run = run_again(self.get_object(), self.user, **self.read(serializers.AgainSerializer))
+        return Response(self.get_serializer(run).data, status.HTTP_201_CREATED)
 
 
 class BinFilter(ProjectFilter):
@@ -101,5 +115,6 @@ class ComparisonViewSet(StrictViewSet[Any]):
 
 
 router = SimpleRouter()
+router.register("runs", RunsViewSet, basename="run")
 router.register("bin", BinViewSet, basename="bin")
 router.register("comparison", ComparisonViewSet, basename="comparison")

@@ -11,6 +11,7 @@ import numpy as np
 from django.http import Http404
 
 from bt_studio.projects.access import Visitor, visible
+from bt_studio.runs.listing import MOST_COMPARED
 from bt_studio.runs.models import Generation, Run
 from bt_studio.trees.differences import Line, compare
 from evolution.map_split import maps_text
@@ -22,7 +23,6 @@ from simulation.errors import InputError
 from simulation.schema import Json
 from simulation.trees import Tree, to_text
 
-MAX_RUNS = 12
 _MOST_POINTS = 400
 _MEASURES = ("best_score", "best_fitness", "mean_fitness", "best_size", "diversity")
 _SPENT = ("games", "seconds")
@@ -73,8 +73,8 @@ def chosen_sides(user: Visitor, given: str) -> list[Side]:
     if not all(re.fullmatch(r"[0-9]{1,15}", part) for part in parts):
         raise InputError("should be the ids of runs, with commas between", field="runs")
     ids = list(dict.fromkeys(map(int, parts)))
-    if len(ids) > MAX_RUNS:
-        raise InputError(f"at most {MAX_RUNS} runs can be compared, not {len(ids):,}", field="runs")
+    if len(ids) > MOST_COMPARED:
+        raise InputError(f"at most {MOST_COMPARED} runs can be compared, not {len(ids):,}", field="runs")
     found = visible(Run.objects.defer("checkpoint"), user).in_bulk(ids)
     if missing := [pk for pk in ids if pk not in found]:
         raise Http404(f"There is no run {missing[0]}, or it is in the bin.")

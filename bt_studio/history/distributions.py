@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bt_studio.core.kernels import warm_up
 from bt_studio.history.comparing import Side, obstacles
-from bt_studio.kernels import warm_up
 from evolution.held_out import Scored, score_trees, shared_weights
 from evolution.intervals import mean_interval
 from evolution.results import Coverage

@@ -7,8 +7,8 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from bt_studio.core.number_fields import WholeField
 from bt_studio.history import repeating
-from bt_studio.number_fields import WholeField
 from bt_studio.runs.forms import RANDOM_SEEDS, Group, NewRunForm, idle_fields, objective_fields, setting_field
 from bt_studio.runs.models import Run
 from evolution.methods import SEARCHES

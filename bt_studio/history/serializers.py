@@ -1,14 +1,14 @@
-"""The bin, comparisons and ancestry as the API shows them."""
+"""The bin, repeats and comparisons as the API shows them."""
 
 from typing import Any
 
 from rest_framework import serializers
 
-from bt_studio.history.comparing import MAX_RUNS
 from bt_studio.history.distributions import USUAL_GAMES
 from bt_studio.projects.rest import ProjectField
-from bt_studio.runs.serializers import CoverageSerializer, ScoresSerializer
-from bt_studio.trees.serializers import DiffLineSerializer, TreeField, TreeTextField
+from bt_studio.runs.listing import MOST_COMPARED
+from bt_studio.runs.serializers import CoverageSerializer
+from bt_studio.trees.serializers import DiffLineSerializer, ScoresSerializer, TreeField, TreeTextField
 from evolution.draws import HELD_OUT_GAMES
 from evolution.rivals import MAX_RIVALS
 from simulation.chance import MAX_SEED
@@ -53,32 +53,10 @@ class AgainSerializer(serializers.Serializer[Any]):
     )
 
 
-class PlaceSerializer(serializers.Serializer[Any]):
-    generation = serializers.IntegerField()
-    individual = serializers.IntegerField()
-
-
-class AncestorSerializer(serializers.Serializer[Any]):
-    generation = serializers.IntegerField(source="place.generation")
-    individual = serializers.IntegerField(source="place.individual")
-    origin = serializers.CharField(source="ancestor.origin")
-    fitness = serializers.FloatField(source="ancestor.fitness")
-    size = serializers.IntegerField(source="ancestor.tree.size")
-    parents = serializers.SerializerMethodField(help_text="In the generation before.")
-    lines = DiffLineSerializer(many=True, help_text="Its tree against its first parent's.")
-
-    def get_parents(self, step: Any) -> list[int]:
-        return [position + 1 for position in step.ancestor.parents]
-
-
-class AncestrySerializer(serializers.Serializer[Any]):
-    steps = AncestorSerializer(many=True, help_text="The ancestors in which the tree changed, newest first.")
-    next = PlaceSerializer(allow_null=True, help_text="Whose ancestry goes on from here.")
-
-
 class ComparisonQuerySerializer(serializers.Serializer[Any]):
     runs = serializers.CharField(
-        max_length=1_000, help_text=f"Up to {MAX_RUNS} ids, with commas between. The first is the reference."
+        max_length=1_000,
+        help_text=f"Up to {MOST_COMPARED} ids, with commas between. The first is the reference.",
     )
 
 

@@ -10,14 +10,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from bt_studio.history import bin as the_bin
-from bt_studio.history.comparing import MAX_RUNS, Side, chosen_sides, comparison
-from bt_studio.history.filters import filtered
+from bt_studio.history.comparing import Side, chosen_sides, comparison
 from bt_studio.history.forms import AgainForm
-from bt_studio.history.pointing import points_to_bin
 from bt_studio.history.repeating import run_again
 from bt_studio.history.serializers import ComparisonSerializer
 from bt_studio.maps.templatetags.games import game_title
+from bt_studio.projects import bin as the_bin
 from bt_studio.projects.access import (
     can_write_here,
     current_project,
@@ -26,7 +24,10 @@ from bt_studio.projects.access import (
     require_write,
     work_in,
 )
+from bt_studio.projects.pointing import points_to_bin
+from bt_studio.runs.filters import filtered
 from bt_studio.runs.forms import add_input_error
+from bt_studio.runs.listing import MOST_COMPARED
 from bt_studio.runs.models import Run
 from bt_studio.trees.drafts import vocabulary_of
 from simulation.errors import InputError
@@ -56,7 +57,7 @@ def compare(request: HttpRequest) -> HttpResponse:
         **compared,
         "nav_section": "runs",
         "ids": _joined(ids),
-        "is_full": len(ids) == MAX_RUNS,
+        "is_full": len(ids) == MOST_COMPARED,
         "not_comparable": [row for row in compared["runs"] if row["obstacles"]],
         "suggestions": [(run, _joined([*ids, run.pk])) for run in _suggestions(request, sides)],
         "page_data": {

@@ -10,10 +10,10 @@ from django.contrib.auth.models import User
 from rest_framework.exceptions import Throttled
 
 from bt_studio.cluster.computations import computed
+from bt_studio.core.kernels import warm_up
 from bt_studio.insights.models import Analysis
 from bt_studio.insights.subjects import Subject, find_subject
 from bt_studio.insights.tasks import analyse_tree
-from bt_studio.kernels import warm_up
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.storage import store_recording

@@ -4,8 +4,8 @@ from bt_studio.cluster.leases import Lease
 from bt_studio.cluster.models import Activity, Computation
 from bt_studio.cluster.tasks import claiming_task
 from bt_studio.cluster.workers import this_worker
+from bt_studio.core.kernels import warm_up
 from bt_studio.insights.subjects import Subject, find_subject
-from bt_studio.kernels import warm_up
 from bt_studio.projects.models import Project
 
 MEASURES = {"worth": Subject.worth, "front": Subject.front}

@@ -11,12 +11,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from bt_studio.history.rest import BinsOnDestroy
+from bt_studio.core.transfers import attachment
 from bt_studio.maps.archives import zipped
 from bt_studio.maps.models import MapSet
 from bt_studio.maps.services import game_on, read_uploaded_maps, store_map_set
-from bt_studio.projects.rest import ProjectField, ProjectFilter, ProjectViewSet
-from bt_studio.transfers import attachment
+from bt_studio.projects.rest import BinsOnDestroy, ProjectField, ProjectFilter, ProjectViewSet
 from simulation.files import MAX_MAP_FILES, MapFile
 from simulation.games import game_class, game_names
 

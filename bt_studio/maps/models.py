@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 from django.db import models
 
-from bt_studio.history.binning import OUTSIDE_THE_BIN, Binnable
+from bt_studio.core.binning import OUTSIDE_THE_BIN, Binnable
 
 # The library takes a while to import, so methods import it, sparing commands that never need it.
 if TYPE_CHECKING:

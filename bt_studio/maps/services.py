@@ -8,11 +8,11 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
+from bt_studio.core.transfers import upload_text
 from bt_studio.maps.archives import unzipped
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.models import Project
-from bt_studio.transfers import upload_text
 from simulation.errors import InputError, quoted
 from simulation.files import MAX_MAP_FILES, MapFile, is_note, natural_order
 from simulation.game import Game

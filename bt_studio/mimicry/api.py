@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from bt_studio.history.rest import ListsRuns
+from bt_studio.core.transfers import upload_text
 from bt_studio.mimicry.bots import Bot, mimic_runs, source_number, tuning_runs
 from bt_studio.mimicry.serializers import (
     NewMimicSerializer,
@@ -20,7 +20,7 @@ from bt_studio.mimicry.serializers import (
 from bt_studio.mimicry.starting import start_mimicking, start_tuning
 from bt_studio.projects.rest import ProjectViewSet
 from bt_studio.runs.models import Report, Run
-from bt_studio.transfers import upload_text
+from bt_studio.runs.rest import ListsRuns
 from evolution.similarity.timeline_csv import is_timeline, read_timeline, write_timeline
 from simulation.errors import InputError, reading
 from simulation.games import game_class

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from django.db.models import QuerySet
 from pydantic import Field
 
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
 from bt_studio.mimicry.ghosts import ghost_data
 from bt_studio.mimicry.models import SourceGame
 from bt_studio.recordings.showing import Asked, Number, Query

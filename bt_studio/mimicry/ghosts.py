@@ -54,7 +54,9 @@ def save_ghost(ghost: Ghost, run: Run) -> None:
     tree = run.generations.get(number=run.generations_done).read().best.tree
     named = ghost.kept_version.named_tree if ghost.kept_version else _library_entry(run, ghost.name)
     note = f"Ghost player, from generation {run.generations_done} of run {run.pk}"
-    ghost.version = add_version(named, tree, run.created_by, note, Source.of_run(run))
+    ghost.version = add_version(
+        named, tree, run.created_by, note, Source(run.pk, run.read_spec().game_settings)
+    )
     ghost.generation = run.generations_done
     ghost.save()
 

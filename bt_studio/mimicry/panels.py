@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import QuerySet
 
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
 from bt_studio.mimicry.models import Ghost
 from bt_studio.runs.models import Run
 from evolution.learning.judge import observer_of

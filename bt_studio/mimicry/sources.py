@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
 from bt_studio.mimicry.models import SourceGame
 from bt_studio.projects.models import Project
 from bt_studio.runs.models import Run

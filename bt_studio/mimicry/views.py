@@ -8,8 +8,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from bt_studio.history.listing import list_context
-from bt_studio.history.pointing import points_to_bin
 from bt_studio.mimicry.bots import MomentChoice, mimic_runs, tuning_runs
 from bt_studio.mimicry.forms import MimicForm, TuningForm
 from bt_studio.mimicry.models import Ghost
@@ -17,11 +15,13 @@ from bt_studio.mimicry.panels import agreement_panel, ghost_cards, is_playable, 
 from bt_studio.mimicry.report_panel import report_panel
 from bt_studio.projects.access import can_write, default_project, get_visible, listed, require_write
 from bt_studio.projects.models import Project
+from bt_studio.projects.pointing import points_to_bin
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.played_on import offers
 from bt_studio.recordings.showing import Asked, Number
 from bt_studio.recordings.watch_form import opponent_options
 from bt_studio.recordings.watching import project_for, versions_in
+from bt_studio.runs.listing import list_context
 from bt_studio.runs.models import Run
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.views import detail_context, run_facts

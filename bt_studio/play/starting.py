@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from pydantic import Field
 
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
 from bt_studio.maps.services import find_map_set, game_on
 from bt_studio.play.models import LiveGame
 from bt_studio.projects.access import get_visible, require_write

@@ -7,12 +7,13 @@ from django.contrib.auth.models import User
 from django.db.models import Model, QuerySet
 from django_filters import NumberFilter
 from django_filters.rest_framework import FilterSet
-from rest_framework import serializers, viewsets
+from rest_framework import mixins, serializers, viewsets
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bt_studio.projects.access import Owned, default_project, projects_of, require_write, visible
+from bt_studio.projects.bin import put_in
 from bt_studio.projects.models import Project
 from simulation.errors import InputError, unknown
 
@@ -90,3 +91,14 @@ class ProjectField(serializers.PrimaryKeyRelatedField[Project]):
         project = super().to_internal_value(data)
         require_write(self.context["request"].user, project)
         return project
+
+
+class BinsOnDestroy(mixins.DestroyModelMixin):
+    request: Any
+
+    def destroy(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        """Move it to the bin, from which /api/bin/ restores it or deletes it for good."""
+        return super().destroy(request, *args, **kwargs)
+
+    def perform_destroy(self, instance: Any) -> None:
+        put_in(instance, self.request.user)

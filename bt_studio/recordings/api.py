@@ -8,11 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from bt_studio.filtering import refuse_unknown_filters
-from bt_studio.history.rest import BinsOnDestroy
+from bt_studio.core.filtering import refuse_unknown_filters
 from bt_studio.projects.access import require_write
 from bt_studio.projects.models import Project
-from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
+from bt_studio.projects.rest import BinsOnDestroy, ProjectFilter, ProjectViewSet
 from bt_studio.recordings.examples import add_example, listed_examples
 from bt_studio.recordings.files import (
     Given,

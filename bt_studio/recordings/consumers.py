@@ -12,7 +12,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db.models import QuerySet
 from django.http import QueryDict
 
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
 from bt_studio.projects.access import Visitor, projects_of, visible
 from bt_studio.projects.models import Project
 from bt_studio.recordings import messages

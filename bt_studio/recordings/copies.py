@@ -9,7 +9,7 @@ from zlib import crc32
 
 from django.db.models import QuerySet
 
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording, Timeline
 from simulation.identity import KEY_LENGTH, game_key

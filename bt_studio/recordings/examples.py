@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import User
 
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
 from bt_studio.projects.models import Project
 from bt_studio.recordings.copies import find_game
 from bt_studio.recordings.models import Recording

@@ -9,13 +9,13 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 
-from bt_studio.kernels import warm_up_all
+from bt_studio.core.kernels import warm_up_all
+from bt_studio.core.transfers import attachment, upload_text
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.players import played_by
 from bt_studio.recordings.storage import store_recording
-from bt_studio.transfers import attachment, upload_text
 from evolution.similarity.timeline_csv import is_timeline, write_timeline
 from simulation.errors import InputError
 from simulation.files import MapFile

@@ -8,8 +8,8 @@ from rest_framework import serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bt_studio.exports.schema import OneObjectSchema
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
+from bt_studio.core.schema import OneObjectSchema
 from bt_studio.projects.access import Visitor, get_visible
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.serializers import TreeChoiceSerializer

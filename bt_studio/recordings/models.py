@@ -7,7 +7,7 @@ from django.db import models
 from django.dispatch import receiver
 from django.urls import reverse
 
-from bt_studio.history.binning import Binnable
+from bt_studio.core.binning import Binnable
 from bt_studio.recordings.summary import LONGEST_MAP_NAME, summary
 
 # The library takes a while to import, so methods import it, sparing commands that never need it.

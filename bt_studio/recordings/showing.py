@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from pydantic import Field
 
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
 from simulation.errors import InputError, known_name
 from simulation.game import Game, Opponent
 from simulation.recording import Recording as Document

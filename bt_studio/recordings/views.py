@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from bt_studio.history.pointing import points_to_bin
 from bt_studio.projects.access import can_write, can_write_here, current_project, get_visible, listed
+from bt_studio.projects.pointing import points_to_bin
 from bt_studio.recordings.examples import listed_examples
 from bt_studio.recordings.files import actions_csv, download_response
 from bt_studio.recordings.models import Recording

@@ -146,7 +146,7 @@ def choose_tree(project: Project, given: Query) -> TreeShowing:
         trees = game.built_in_trees()
         title = known_name("built-in tree", choice.tree or game.baseline, trees, field="tree")
         tree, source = trees[title], {"project": project.pk, "game": game.name, "tree": title}
-    rival = choice.opponent or usual_opponent(game, version.run if version else None)
+    rival = choice.opponent or usual_opponent(game, version.run.opponent if version and version.run else None)
     source["opponent"], opponent = choose_opponent(project, game, rival)
     return TreeShowing(
         project_id=project.pk,

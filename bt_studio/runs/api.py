@@ -7,17 +7,15 @@ from rest_framework import mixins, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
-from bt_studio.history.repeating import run_again
-from bt_studio.history.rest import BinsOnDestroy, ListsRuns
-from bt_studio.history.serializers import AgainSerializer
-from bt_studio.history.tags import set_tags
 from bt_studio.maps.services import find_map_set
+from bt_studio.projects.rest import BinsOnDestroy
 from bt_studio.runs import serializers, services
 from bt_studio.runs.generations_api import GenerationsViewSet
 from bt_studio.runs.models import Run
-from bt_studio.trees.seeding import find_trees, latest_of, remember_seeds, seed_arguments
+from bt_studio.runs.rest import ListsRuns
+from bt_studio.runs.seeding import find_trees, latest_of, remember_seeds, seed_arguments
+from bt_studio.runs.tags import set_tags
 from evolution.spec import RunSpec
 
 
@@ -49,13 +47,6 @@ class RunsViewSet(ListsRuns, mixins.RetrieveModelMixin, BinsOnDestroy, Generatio
                 set_tags(run, labels.pop("tags"))
             Run.objects.filter(pk=run.pk).update(**labels)
         return Response(self.get_serializer(self.get_object()).data)
-
-    @extend_schema(request=AgainSerializer, responses={201: serializers.RunSerializer})
-    @action(detail=True, methods=["post"])
-    def again(self, request: Request, pk: str) -> Response:
-        """Start a run like this one, with any changes. With `generation`, it is a fork."""
-        run = run_again(self.get_object(), self.user, **self.read(AgainSerializer))
-        return Response(self.get_serializer(run).data, status.HTTP_201_CREATED)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
@@ -97,7 +88,3 @@ class RunsViewSet(ListsRuns, mixins.RetrieveModelMixin, BinsOnDestroy, Generatio
         run = self.get_object()
         change(run)
         return Response(self.get_serializer(run).data)
-
-
-router = SimpleRouter()
-router.register("runs", RunsViewSet, basename="run")

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from channels.db import database_sync_to_async
 
-from bt_studio.outages import outage
+from bt_studio.core.outages import outage
 from bt_studio.runs.models import Run, Wait
 from bt_studio.runs.serializers import GenerationSerializer, RunSerializer
 from simulation.schema import Json

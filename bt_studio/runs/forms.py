@@ -8,11 +8,11 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from bt_studio.core.number_fields import RealField, WholeField
+from bt_studio.core.plain_words import explained, with_labels
 from bt_studio.maps.models import MapSet
-from bt_studio.number_fields import RealField, WholeField
-from bt_studio.plain_words import explained, with_labels
 from bt_studio.projects.models import Project
-from bt_studio.trees.seeding import latest_of, seed_arguments
+from bt_studio.runs.seeding import latest_of, seed_arguments
 from evolution.methods import DEFAULT_METHOD, METHODS
 from evolution.objective import Objective
 from evolution.objectives.score import Score

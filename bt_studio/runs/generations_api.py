@@ -9,11 +9,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bt_studio.history.ancestry import Place, ancestry
-from bt_studio.history.serializers import AncestrySerializer
 from bt_studio.projects.rest import ProjectViewSet
 from bt_studio.runs import serializers
+from bt_studio.runs.ancestry import Place, ancestry
 from bt_studio.runs.models import Run
+from bt_studio.runs.serializers import AncestrySerializer
 from bt_studio.runs.subtrees import landmarks, nodes_in, support_history
 from bt_studio.trees.serializers import NumberRangeSerializer
 from evolution.generation import Packed

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from bt_studio.cluster.models import Claimable
-from bt_studio.history.binning import Binnable, UnbinnedManager
+from bt_studio.core.binning import Binnable, UnbinnedManager
 from simulation.errors import InputError
 
 # The library takes a while to import, so the methods below import it, sparing commands that never need it.

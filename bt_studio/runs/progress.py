@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from bt_studio.cluster.models import Activity, Worker
-from bt_studio.outages import disk_is_full
+from bt_studio.core.outages import disk_is_full
 from bt_studio.runs.models import Run, Wait
 
 _READ_OF_OTHERS = (

@@ -6,26 +6,18 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from bt_studio.history.tags import LONGEST_TAG, MAX_TAGS, tag_names
 from bt_studio.projects.rest import ProjectField
 from bt_studio.runs.models import Generation, Run, Wait
 from bt_studio.runs.progress import Outlook, progress_of
 from bt_studio.runs.services import possible_actions
-from bt_studio.trees.serializers import TreeField, TreeTextField
+from bt_studio.runs.tags import LONGEST_TAG, MAX_TAGS, tag_names
+from bt_studio.trees.serializers import DiffLineSerializer, ScoresSerializer, TreeField, TreeTextField
 from evolution.generation import Individual, Packed
 from evolution.mining.forest import pattern_of
 from evolution.results import HeldOut
 from simulation.chance import MAX_SEED
 from simulation.files.numerals import ungrouped
 from simulation.schema import Json
-
-
-class ScoresSerializer(serializers.Serializer[Any]):
-    games = serializers.IntegerField()
-    mean = serializers.FloatField()
-    sd = serializers.FloatField()
-    ticks = serializers.IntegerField()
-    wins = serializers.IntegerField(allow_null=True)
 
 
 class CoverageSerializer(serializers.Serializer[Any]):
@@ -271,3 +263,26 @@ class SubtreeSeriesSerializer(PatternSerializer):
 class SubtreeHistorySerializer(serializers.Serializer[Any]):
     generations = serializers.ListField(child=serializers.IntegerField(), help_text="Sampled in a large run.")
     subtrees = SubtreeSeriesSerializer(many=True)
+
+
+class PlaceSerializer(serializers.Serializer[Any]):
+    generation = serializers.IntegerField()
+    individual = serializers.IntegerField()
+
+
+class AncestorSerializer(serializers.Serializer[Any]):
+    generation = serializers.IntegerField(source="place.generation")
+    individual = serializers.IntegerField(source="place.individual")
+    origin = serializers.CharField(source="ancestor.origin")
+    fitness = serializers.FloatField(source="ancestor.fitness")
+    size = serializers.IntegerField(source="ancestor.tree.size")
+    parents = serializers.SerializerMethodField(help_text="In the generation before.")
+    lines = DiffLineSerializer(many=True, help_text="Its tree against its first parent's.")
+
+    def get_parents(self, step: Any) -> list[int]:
+        return [position + 1 for position in step.ancestor.parents]
+
+
+class AncestrySerializer(serializers.Serializer[Any]):
+    steps = AncestorSerializer(many=True, help_text="The ancestors in which the tree changed, newest first.")
+    next = PlaceSerializer(allow_null=True, help_text="Whose ancestry goes on from here.")

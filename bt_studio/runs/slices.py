@@ -12,8 +12,8 @@ from django.db.models import F
 from django.utils import timezone
 
 from bt_studio.cluster.leases import Lease, LeaseLostError
-from bt_studio.kernels import warm_up
-from bt_studio.outages import retry_in_outage
+from bt_studio.core.kernels import warm_up
+from bt_studio.core.outages import retry_in_outage
 from bt_studio.runs.models import Generation, Report, Run, Status, Wait, headline_score, run_finishing
 from bt_studio.runs.steps import GivingWayError, OutOfTimeError, StepEvaluator, Steps
 from evolution import generation

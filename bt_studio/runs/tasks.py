@@ -10,7 +10,7 @@ from bt_studio.cluster.queue import gives_way_after
 from bt_studio.cluster.rules import refusals
 from bt_studio.cluster.tasks import WorkerTask, claiming_task
 from bt_studio.cluster.workers import this_worker
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
 from bt_studio.runs.models import Run
 from bt_studio.runs.slices import play_slice
 from bt_studio.runs.spreading import POLL_SECONDS, SpreadingEvaluator

@@ -9,14 +9,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
-from bt_studio.history.listing import filter_menus, list_context
-from bt_studio.history.pointing import points_to_bin
 from bt_studio.projects.access import can_write, default_project, get_visible
+from bt_studio.projects.pointing import points_to_bin
 from bt_studio.runs.forms import NewRunForm, add_input_error
+from bt_studio.runs.listing import filter_menus, list_context
 from bt_studio.runs.models import Run
+from bt_studio.runs.seeding import remember_seeds
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.services import start_run
-from bt_studio.trees.seeding import remember_seeds
 from evolution.map_split import maps_text
 from evolution.methods import SEARCHES, TUNERS
 from evolution.objectives.registry import OBJECTIVES

@@ -8,7 +8,7 @@ from bt_studio.serving.lifeline import serve_parent
 if __name__ == "__main__":
     serve_parent()
 
-    from bt_studio.kernels import warm_up_all
+    from bt_studio.core.kernels import warm_up_all
     from evolution import similarity
 
     warm_up_all()

@@ -1,7 +1,7 @@
 """What `serve` puts in the database before it answers."""
 
 from bt_studio.cluster.rules import declare_rules
-from bt_studio.database import one_at_a_time
+from bt_studio.core.database import one_at_a_time
 from bt_studio.projects.services import local_project, local_user
 from bt_studio.runs.models import Run
 from bt_studio.runs.services import start_run

@@ -8,8 +8,8 @@ from tempfile import TemporaryFile
 
 from django.conf import settings
 
-from bt_studio.command import DatabaseCommand
-from bt_studio.database import database_name, keep_connections
+from bt_studio.core.command import DatabaseCommand
+from bt_studio.core.database import database_name, keep_connections
 from simulation.errors import InputError
 
 _MOST = 1_024

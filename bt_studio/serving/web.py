@@ -13,7 +13,7 @@ from ipaddress import ip_address
 import uvicorn
 from django.conf import settings
 
-from bt_studio.garbage import settle
+from bt_studio.core.garbage import settle
 from bt_studio.serving.lifeline import start_child
 from simulation.errors import InputError
 
@@ -81,7 +81,7 @@ def _load_slow_parts() -> None:
 def _load_kernels() -> None:
     """Make the first replay prompt, by loading every game once another process has compiled it."""
     from bt_studio.cluster.rules import library_digest
-    from bt_studio.kernels import warm_up_all
+    from bt_studio.core.kernels import warm_up_all
 
     cached = f"{library_digest().hex()} {version('numba')} {sys.version} {os.environ.get('NUMBA_CACHE_DIR')}"
     if not COMPILED_NOTE.exists() or COMPILED_NOTE.read_text() != cached:

@@ -8,11 +8,11 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "bt_studio.exports.tables.Negotiation",
-    "DEFAULT_FILTER_BACKENDS": ["bt_studio.filtering.KnownFilters"],
-    "DEFAULT_METADATA_CLASS": "bt_studio.rest.Metadata",
-    "DEFAULT_PAGINATION_CLASS": "bt_studio.rest.Pagination",
-    "DEFAULT_SCHEMA_CLASS": "bt_studio.exports.schema.OperationSchema",
-    "EXCEPTION_HANDLER": "bt_studio.rest.handle_exception",
+    "DEFAULT_FILTER_BACKENDS": ["bt_studio.core.filtering.KnownFilters"],
+    "DEFAULT_METADATA_CLASS": "bt_studio.core.rest.Metadata",
+    "DEFAULT_PAGINATION_CLASS": "bt_studio.core.rest.Pagination",
+    "DEFAULT_SCHEMA_CLASS": "bt_studio.core.schema.OperationSchema",
+    "EXCEPTION_HANDLER": "bt_studio.core.rest.handle_exception",
     "UNICODE_JSON": False,  # Messages quote input, which may hold characters that UTF-8 cannot.
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
@@ -23,7 +23,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/",
     "SERVE_INCLUDE_SCHEMA": False,
     "POSTPROCESSING_HOOKS": [
-        "bt_studio.exports.schema.describe_requests",
-        "bt_studio.exports.schema.add_shared_responses",
+        "bt_studio.core.schema.describe_requests",
+        "bt_studio.core.schema.add_shared_responses",
     ],
 }

@@ -57,7 +57,7 @@ if PUBLIC_URL.startswith("https:"):
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "bt_studio.freshness.NoStoreMiddleware",
+    "bt_studio.core.freshness.NoStoreMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -68,7 +68,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "bt_studio.projects.working.WorkingProjectMiddleware",
-    "bt_studio.unavailable.UnavailableGame",
+    "bt_studio.core.unavailable.UnavailableGame",
 ]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, quote
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from bt_studio.home import open_home
+from bt_studio.core.home import open_home
 
 HOME = open_home()
 
@@ -79,8 +79,8 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s [%(process)d] %(name)s: %(message)s"}},
     "filters": {
-        "refusals": {"()": "bt_studio.logs.BriefRefusals"},
-        "outages": {"()": "bt_studio.outages.OneLineForOutages"},
+        "refusals": {"()": "bt_studio.core.logs.BriefRefusals"},
+        "outages": {"()": "bt_studio.core.outages.OneLineForOutages"},
     },
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["refusals", "outages"]}

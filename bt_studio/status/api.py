@@ -4,7 +4,7 @@ from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
 from bt_studio.cluster.models import Activity
-from bt_studio.exports.schema import OneObjectSchema
+from bt_studio.core.schema import OneObjectSchema
 from bt_studio.status.health import Health
 from bt_studio.status.overview import Overview, Queue, Shift, overview
 

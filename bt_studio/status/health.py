@@ -7,7 +7,7 @@ from django.db import connection
 
 from bt_studio.celery import broker_answers
 from bt_studio.cluster.models import Worker
-from bt_studio.outages import DISK_FULL, disk_is_full, outage
+from bt_studio.core.outages import DISK_FULL, disk_is_full, outage
 
 OK = "ok"
 logger = logging.getLogger(__name__)

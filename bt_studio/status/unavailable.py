@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from bt_studio.outages import outage
+from bt_studio.core.outages import outage
 
 _RETRY_SECONDS = 5
 

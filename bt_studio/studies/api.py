@@ -8,11 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from bt_studio.filtering import read_filters
-from bt_studio.history.rest import BinsOnDestroy
+from bt_studio.core.filtering import read_filters
 from bt_studio.maps.services import find_map_set
 from bt_studio.projects.access import visible
-from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
+from bt_studio.projects.rest import BinsOnDestroy, ProjectFilter, ProjectViewSet
 from bt_studio.runs.models import Run
 from bt_studio.studies import services
 from bt_studio.studies.estimates import planned_seconds

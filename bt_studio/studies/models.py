@@ -8,7 +8,7 @@ from django.db.models.lookups import LessThan
 from django.urls import reverse
 
 from bt_studio.cluster.models import Claimable, Worker
-from bt_studio.history.binning import Binnable, UnbinnedManager
+from bt_studio.core.binning import Binnable, UnbinnedManager
 from bt_studio.runs.models import ACTIVE, Run, Status
 
 # The library takes a while to import, so methods import it, sparing commands that never need it.

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils.text import Truncator
 
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
+from bt_studio.core.outages import outage
 from bt_studio.mimicry.sources import keep_sources
-from bt_studio.outages import outage
 from bt_studio.runs.models import Run
 from bt_studio.runs.services import start_run
 from bt_studio.studies.models import Study, Trial

@@ -7,8 +7,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from bt_studio.cluster.models import Worker
-from bt_studio.history.pointing import points_to_bin
 from bt_studio.projects.access import can_write, can_write_here, default_project, get_visible, listed
+from bt_studio.projects.pointing import points_to_bin
 from bt_studio.studies.estimates import seconds_left
 from bt_studio.studies.models import Study
 from bt_studio.studies.results import extended_note

@@ -10,8 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from bt_studio.history.rest import BinsOnDestroy
-from bt_studio.projects.rest import ProjectFilter, ProjectViewSet
+from bt_studio.projects.rest import BinsOnDestroy, ProjectFilter, ProjectViewSet
 from bt_studio.trees import serializers, services
 from bt_studio.trees.differences import compare
 from bt_studio.trees.drafts_api import DraftsViewSet

@@ -11,9 +11,14 @@ from rest_framework.response import Response
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.access import visible
 from bt_studio.projects.rest import ProjectViewSet
-from bt_studio.runs.serializers import ScoresSerializer
 from bt_studio.trees.drafts import Draft, read_draft
-from bt_studio.trees.serializers import GameField, ProblemSerializer, TreeField, TreeSourceField
+from bt_studio.trees.serializers import (
+    GameField,
+    ProblemSerializer,
+    ScoresSerializer,
+    TreeField,
+    TreeSourceField,
+)
 from bt_studio.trees.trials import Trial, run_trial
 from simulation.chance import MAX_SEED
 from simulation.errors import InputError

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from bt_studio.history.binning import OUTSIDE_THE_BIN, Binnable
+from bt_studio.core.binning import OUTSIDE_THE_BIN, Binnable
 
 
 class NamedTree(Binnable):

@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from bt_studio.filtering import read_filters
+from bt_studio.core.filtering import read_filters
 from bt_studio.projects.rest import ProjectField
 from bt_studio.trees.drafts import problem_of
 from bt_studio.trees.models import NamedTree, TreeVersion
@@ -196,3 +196,11 @@ class DiffSerializer(serializers.Serializer[Any]):
     old = serializers.IntegerField()
     new = serializers.IntegerField()
     lines = DiffLineSerializer(many=True)
+
+
+class ScoresSerializer(serializers.Serializer[Any]):
+    games = serializers.IntegerField()
+    mean = serializers.FloatField()
+    sd = serializers.FloatField()
+    ticks = serializers.IntegerField()
+    wins = serializers.IntegerField(allow_null=True)

@@ -10,9 +10,8 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 
+from bt_studio.core.transfers import upload_text
 from bt_studio.projects.models import Project
-from bt_studio.runs.models import Run
-from bt_studio.transfers import upload_text
 from bt_studio.trees.drafts import likely_game, vocabulary_of
 from bt_studio.trees.models import NamedTree, TreeVersion
 from simulation.errors import InputError, quoted, reading
@@ -32,18 +31,14 @@ class Source(NamedTuple):
     settings: Mapping[str, Json]
 
     @classmethod
-    def of_run(cls, run: Run) -> Self:
-        return cls(run.pk, run.read_spec().game_settings)
-
-    @classmethod
     def of_version(cls, version: TreeVersion | None) -> Self:
         return cls(version.run_id, version.played_under) if version else cls(None, {})
 
 
-def usual_opponent(game: Game | type[Game], source: Run | None) -> str:
+def usual_opponent(game: Game | type[Game], of_its_run: str | None) -> str:
     """For a tree from a run, that run's, if it was one of the game's own."""
-    if source and source.opponent in [*game.opponents, *(game.built_in_trees() if game.is_duel else ())]:
-        return source.opponent
+    if of_its_run and of_its_run in [*game.opponents, *(game.built_in_trees() if game.is_duel else ())]:
+        return of_its_run
     return game.default_opponent
 
 
@@ -59,7 +54,7 @@ def find_source(
     if run:
         if not (found := project.runs.filter(pk=run, game=game).first()):
             raise InputError(f"the project has no run {run} of this game", field="run")
-        source = Source.of_run(found)
+        source = Source(found.pk, found.read_spec().game_settings)
     if settings and not game:
         raise InputError("a tree of no game has none", field="settings")
     if settings is None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
 from evolution.draws import unseen_seeds
 from evolution.intervals import mean_interval
 from evolution.repeats import Played, count_games

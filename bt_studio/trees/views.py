@@ -9,10 +9,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from bt_studio.history.pointing import points_to_bin
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.access import can_write, can_write_here, get_visible, listed
-from bt_studio.runs.models import Run
+from bt_studio.projects.pointing import points_to_bin
 from bt_studio.trees.drafts import read_draft, vocabulary_of
 from bt_studio.trees.drafts_api import DraftSerializer
 from bt_studio.trees.models import NamedTree, TreeVersion
@@ -75,7 +74,7 @@ def tree_detail(request: HttpRequest, pk: int) -> HttpResponse:
         "can_write": can_write(request.user, named.project_id),
     }
     context["own_settings"] = urlencode(versions[-1].own_settings)
-    context["source_run"] = Run.objects.light().filter(pk=versions[-1].run_id or 0).first()
+    context["source_run"] = named.project.runs.light().filter(pk=versions[-1].run_id or 0).first()
     map_sets = MapSet.objects.filter(project=named.project_id)
     return _editor(request, named.game, versions[-1].text, data, context, map_sets)
 
@@ -103,7 +102,7 @@ def _editor(
     shared = {
         "page_data": page_data,
         "tunable": any(line.startswith("parameter(") for line in text.splitlines()),
-        "game": game and _facts(game, context.get("source_run")),
+        "game": game and _facts(game, source.opponent if (source := context.get("source_run")) else None),
         "games": {each: game_class(each).title for each in game_names()},
         "map_sets": map_sets.filter(game=name).defer("files"),
         "forms": forms_for(game).values(),
@@ -111,12 +110,12 @@ def _editor(
     return render(request, "trees/editor.html", context | shared)
 
 
-def _facts(game: type[Game], source: Run | None) -> Json:
+def _facts(game: type[Game], runs_opponent: str | None) -> Json:
     """As plain values, because a template would call the class."""
     return {
         "title": game.title,
         "opponents": game.opponents,
-        "opponent": usual_opponent(game, source),
+        "opponent": usual_opponent(game, runs_opponent),
         "is_duel": game.is_duel,
     }
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from bt_studio.celery import app
 from bt_studio.cluster.workers import this_worker
-from bt_studio.kernels import warm_up_all
+from bt_studio.core.kernels import warm_up_all
 from bt_studio.projects.models import SignInLink
 from bt_studio.projects.services import local_project, local_user
 from bt_studio.serving.worker import registered

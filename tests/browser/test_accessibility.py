@@ -5,7 +5,7 @@ from pathlib import Path
 from django.template.loader import render_to_string
 from playwright.sync_api import expect
 
-from bt_studio.kernels import warm_up_all
+from bt_studio.core.kernels import warm_up_all
 from tests.routes import ANYONE, PAGES
 from tests.world import furnish
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from bt_studio.history.bin import put_in
+from bt_studio.projects.bin import put_in
 from bt_studio.runs.models import Run
 from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import run_in_terminal

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from bt_studio.kernels import warm_up
+from bt_studio.core.kernels import warm_up
 from bt_studio.play.models import LiveGame
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.storage import store_recording

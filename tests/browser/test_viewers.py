@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from playwright.sync_api import expect
 
 from bt_studio.arena.services import create_arena
-from bt_studio.kernels import warm_up_all
+from bt_studio.core.kernels import warm_up_all
 from bt_studio.mimicry.models import Ghost
 from bt_studio.projects.models import Membership, Role, SignInLink
 from evolution.arena.spec import ArenaSpec

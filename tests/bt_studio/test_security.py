@@ -12,7 +12,7 @@ from kombu.exceptions import ContentDisallowed
 from kombu.serialization import loads, prepare_accept_content
 
 from bt_studio.celery import app
-from bt_studio.logs import BriefRefusals
+from bt_studio.core.logs import BriefRefusals
 from bt_studio.settings import security, storage
 
 ROOT = Path(__file__).parents[2]

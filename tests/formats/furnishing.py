@@ -9,8 +9,8 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from bt_studio.arena.services import create_arena
-from bt_studio.history.bin import put_in
 from bt_studio.maps.services import store_map_set
+from bt_studio.projects.bin import put_in
 from bt_studio.projects.models import ApiToken, Invitation, Membership, Role
 from bt_studio.projects.services import local_project, local_user
 from bt_studio.recordings.storage import store_recording

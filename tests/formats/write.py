@@ -17,7 +17,7 @@ import django
 
 
 def write_set(folder):
-    from bt_studio.database import ensure_database
+    from bt_studio.core.database import ensure_database
     from bt_studio.exports.archives import export_archive
     from bt_studio.exports.backups import write_backup
     from tests.formats.facts import project_facts

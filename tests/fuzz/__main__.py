@@ -8,7 +8,7 @@ import django
 import numba
 from django.db import connection
 
-from bt_studio.database import ensure_database
+from bt_studio.core.database import ensure_database
 from evolution import similarity
 from simulation.games import game_names, load_game
 from tests.fuzz.campaign import Campaign

@@ -2,7 +2,7 @@
 
 from django import forms
 
-from bt_studio.history.conditions import ConditionsField, meeting, unknown_setting
+from bt_studio.runs.conditions import ConditionsField, meeting, unknown_setting
 from bt_studio.runs.models import Run
 from evolution.spec import RunSpec
 from evolution.studies.catalogue import experiment

@@ -22,7 +22,7 @@ def check(seed, options):
     from django.core.signals import got_request_exception
     from django.db import connection
 
-    from bt_studio.database import ensure_database
+    from bt_studio.core.database import ensure_database
     from bt_studio.projects.models import ApiToken
     from bt_studio.projects.services import local_user
     from bt_studio.serving.web import listen, serve

@@ -1,7 +1,7 @@
 from django.db import migrations, models
 from django.utils import timezone
 
-from bt_studio.history.columns import MoveColumnsLast
+from bt_studio.core.columns import MoveColumnsLast
 
 
 class Migration(migrations.Migration):

@@ -18,8 +18,8 @@ from django.conf import settings
 from django.test import Client
 
 from bt_studio.commands.benchmarks import Figure
-from bt_studio.database import ensure_database
-from bt_studio.kernels import warm_up
+from bt_studio.core.database import ensure_database
+from bt_studio.core.kernels import warm_up
 from bt_studio.maps.models import MapSet
 from bt_studio.mimicry.tunable import tunable_trees
 from bt_studio.projects.services import create_project, local_user

@@ -2,7 +2,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-from bt_studio.history.columns import MoveColumnsLast
+from bt_studio.core.columns import MoveColumnsLast
 
 
 class Migration(migrations.Migration):

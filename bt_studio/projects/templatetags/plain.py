@@ -1,6 +1,6 @@
 from django import template
 
-from bt_studio.plain_words import explained, reworded
+from bt_studio.core.plain_words import explained, reworded
 from simulation.errors import InputError
 
 register = template.Library()

@@ -9,9 +9,9 @@ from django.db import OperationalError, connection
 from django.test import Client
 from django.utils.html import escape
 
-from bt_studio import outages
 from bt_studio.cluster.leases import MAX_CRASHES
 from bt_studio.cluster.workers import this_worker
+from bt_studio.core import outages
 from bt_studio.runs.models import Generation, Run, Status
 from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import run_in_terminal

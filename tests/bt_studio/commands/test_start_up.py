@@ -4,7 +4,7 @@ import pytest
 from kombu import Connection
 
 import bt_studio.celery  # noqa: F401  (It names the broker's transport.)
-from bt_studio.garbage import postpone_collecting, settle
+from bt_studio.core.garbage import postpone_collecting, settle
 
 
 @pytest.mark.parametrize("ending", [settle, gc.collect])

@@ -22,10 +22,10 @@ from bt_studio.exports.contents import (
 )
 from bt_studio.projects.models import ApiToken, Project
 from bt_studio.runs.models import Run
+from bt_studio.runs.seeding import remember_seeds
 from bt_studio.runs.services import extend
 from bt_studio.runs.slices import run_in_terminal
 from bt_studio.studies.models import Study, Trial
-from bt_studio.trees.seeding import remember_seeds
 from simulation.errors import InputError
 
 
@@ -61,7 +61,9 @@ def test_every_model_is_carried_or_left_out_on_purpose():
 
 def test_a_project_arrives_equal_and_without_its_people(furnished):
     remember_seeds(furnished.runs.first(), furnished.trees.first().versions.all())  # Newer than the set.
-    extend(mimic := furnished.runs.filter(mimics=True, status="finished").first(), 1)  # It gets a report when it finishes.
+    extend(
+        mimic := furnished.runs.filter(mimics=True, status="finished").first(), 1
+    )  # It gets a report when it finishes.
     Run.objects.filter(pk=mimic.pk).update(in_terminal=True)
     run_in_terminal(mimic, lambda _: None)
     data, before = exported(furnished), contents(furnished)

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from bt_studio import rest
+from bt_studio.core import rest
 from bt_studio.exports.tables import to_csv
 from bt_studio.runs.models import Run
 

@@ -1,8 +1,8 @@
 import pytest
 
-from bt_studio.history import ancestry
 from bt_studio.mimicry.ghosts import start_named_run
 from bt_studio.mimicry.sources import keep_sources
+from bt_studio.runs import ancestry
 from bt_studio.runs.models import Run
 from bt_studio.runs.services import extend, finish, start_run
 from bt_studio.runs.slices import run_in_terminal

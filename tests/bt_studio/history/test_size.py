@@ -3,7 +3,7 @@ from django.test.utils import CaptureQueriesContext
 
 from bt_studio.commands.benchmarks.history import stored_bytes
 from bt_studio.commands.benchmarks.history_data import add_many_runs, evolved, multiply
-from bt_studio.history.bin import kinds
+from bt_studio.projects.bin import kinds
 from bt_studio.projects.services import create_project
 from bt_studio.runs.models import Run, Tag
 from simulation.games import load_game

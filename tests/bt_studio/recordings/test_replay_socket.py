@@ -5,7 +5,7 @@ from django.conf import settings
 from filelock import FileLock
 from websockets.exceptions import ConnectionClosed
 
-from bt_studio import kernels
+from bt_studio.core import kernels
 from bt_studio.recordings import consumers
 from simulation.replay import Replay
 from simulation.trees import to_json

@@ -1,8 +1,8 @@
 import pytest
 
-from bt_studio.history.listing import RUNS_PER_PAGE
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.access import default_project
+from bt_studio.runs.listing import RUNS_PER_PAGE
 from bt_studio.runs.models import Generation, Run
 from bt_studio.runs.services import start_run
 from bt_studio.runs.sparklines import HEIGHT, WIDTH, sparklines

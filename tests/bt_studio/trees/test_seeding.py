@@ -2,7 +2,7 @@ import pytest
 
 from bt_studio.history.repeating import run_again
 from bt_studio.runs.models import Run
-from bt_studio.trees.seeding import seeds_of
+from bt_studio.runs.seeding import seeds_of
 from bt_studio.trees.services import add_version, create_tree
 from simulation.trees import parse_text
 

@@ -1,6 +1,0 @@
-from django.template import Library
-
-from bt_studio.trees.seeding import seeds_of
-
-register = Library()
-register.simple_tag(seeds_of)
