@@ -82,6 +82,8 @@ class Objective(ABC, Generic[TaskType]):
         self.settings = self.Settings.checked(settings)
         self.judged: Sequence[Trial] = ()
         """A trial of each judge, at that judge's `number`. Other workers find them here."""
+        self.watched: Sequence[Trial] = ()
+        """Any in which a tree only watches a player. Details are its errors, which add up to at most 1."""
 
     @property
     def fitness_is_score(self) -> bool:

@@ -16,10 +16,14 @@ def upgraded_spec(stored: dict[str, Json]) -> dict[str, Json]:
         del spec["task"]["title"]
     elif tuning.get("sources"):
         spec["task"] = {"objective": "likeness", "sources": tuning["sources"], "tempo": tuning["tempo"]}
+        spec["task"]["untuned"] = tuning["tree"]
     if tuning:
         spec |= {"seed_trees": [tuning["tree"]], "tree_name": tuning["tree_name"], "limits": tuning["limits"]}
     settings = spec["method_settings"] = dict(spec["method_settings"])
     spec["objective_settings"] = {
         name: settings.pop(name) for name in _OBJECTIVES_SETTINGS if name in settings
     }
+    if tuning.get("sources"):
+        spec["objective_settings"]["match"] = "timeline"
+        settings |= {"rules": "keep"} if spec["method"] == "cma" else {}
     return spec

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simulation.recording import Recording
 from simulation.style import Style
 from simulation.trees import Program
 
@@ -46,14 +45,10 @@ class MatchableStyle(Style["Game"], ABC):
         """As in `Places`."""
 
     @abstractmethod
-    def conduct(self, game: "Game", recording: Recording, side: int) -> Conduct:
-        """`game` has the recording's rules and maps."""
-
-    @abstractmethod
     def play(
-        self, game: "Game", program: Program, scenario: "Scenarios"
+        self, game: "Game", player: "Program | ListedPlayer", scenario: "Scenarios"
     ) -> tuple["Outcomes", "Timeline", Conduct]:
-        """`Game.play_with_timelines` for one game, with the tree's conduct."""
+        """`Game.play_with_timelines` for one game, with the player's conduct."""
 
     @abstractmethod
     def guesses(

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evolution.tuning.space import Vector
+from evolution.tuning.space import PHASES, Vector
 from simulation.trees import Node, Program, Tree, Vocabulary
 from simulation.trees.arguments import substituted
 from simulation.trees.compiler import compile_checked
@@ -24,7 +24,6 @@ from simulation.trees.model import Reference, Scalar, Value
 from simulation.trees.parameters import parameters_of
 
 _FORMS_KEPT = 256
-_PHASES = "time_selector"
 _MARKERS = (2**44, 2**45)  # Far above any constant that a tree holds, and low enough to add up exactly.
 
 
@@ -88,14 +87,14 @@ class Binder:
             return np.asarray(one * substituted(length, values))
 
         for node in self._marked.walk():
-            if node.name == _PHASES and isinstance(lengths := dict(node.args).get("lengths"), tuple):
+            if node.name == PHASES and isinstance(lengths := dict(node.args).get("lengths"), tuple):
                 yield from accumulate(map(term, lengths))
 
 
 def _shaping_parameters(node: Node, vocabulary: Vocabulary) -> Iterator[str]:
     """Those that this node uses in a way that may do more than put their values into rows."""
     kind = vocabulary.kind(node)
-    if kind.opcode is not None or kind.name in (_PHASES, "set"):
+    if kind.opcode is not None or kind.name in (PHASES, "set"):
         return
     tests = {argument.name for argument in kind.arguments if argument.type == "test"}
     for name, value in node.args:

@@ -1,33 +1,48 @@
-"""The default tuner: CMA-ES with margin, and when mimicking an ensemble before it and a polish after."""
+"""The default tuner: CMA-ES with margin, and when mimicking further stages before and after it."""
 
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from random import Random
+from typing import Any, Literal
 
 import numpy as np
 from numpy.random import Generator
+from pydantic import Field
 
 from evolution.draws import Draws
 from evolution.objective import Measure, Objective
 from evolution.search import Start
 from evolution.tuning.cube import Cube, Points
 from evolution.tuning.ensemble import next_ensemble
+from evolution.tuning.imitation import TRIES_A_ROUND, Imitation
 from evolution.tuning.polish import TRIES_AT_ONCE, Polish
+from evolution.tuning.revisions import Reviser
 from evolution.tuning.settings import Generations, Population, TunerSettings
 from evolution.tuning.space import Vector
 from evolution.tuning.strategy import Strategy
 from evolution.tuning.tuner import Evaluating, Solution, Tuner
 from simulation.schema import Json
+from simulation.trees.parameters import defaults_of, with_checked_defaults
 
 _ENSEMBLE_GENERATIONS = 7
 _POLISH_FROM = 12
 _SAMPLES_AT_ONCE = 24
 _WIDE_SPREAD = 0.25
 _LEAST_SPREAD = 0.02
+_IMITATION_SHARE = 2.5  # Its games are cheaper, so a generation has this many tries for each vector.
+_REVISE_EVERY = 3
+_LEAST_GAIN = 0.002  # Less is mostly luck, and not worth another tree.
 
 
 class CmaSettings(TunerSettings):
     population: Population = 96
     generations: Generations = 28  # As many games as the paper's memetic search plays.
+    rules: Literal["revise", "keep"] = Field(
+        default="revise",
+        title="The tree’s rules",
+        description="Where parameters end at their bounds, revise also widens ranges, and drops, adds, moves "
+        "and alters rules. keep changes only the parameters’ values.",
+    )
 
 
 class Cma(Tuner[CmaSettings]):
@@ -47,6 +62,7 @@ class Cma(Tuner[CmaSettings]):
         self._ensemble = np.empty(0)
         self._strategy: Strategy | None = None
         self._polish: Polish | None = None
+        self._imitation: Imitation | None = None
         self._tried: dict[Vector, str] = {}
 
     def iterate(self, draws: Draws) -> Evaluating[list[Solution]]:
@@ -57,10 +73,11 @@ class Cma(Tuner[CmaSettings]):
             return [Solution(self._best, "elite")]
         if objective.has_residuals and draws.generation < _ENSEMBLE_GENERATIONS:
             yield from self._move_ensemble(random)
-        elif objective.repeats and draws.generation >= _POLISH_FROM:
-            yield from self._polish_lead(random)
         else:
-            yield from self._sample(random)
+            if objective.watched:
+                yield from self._imitate(random)
+            if not (self._imitation and self._imitation.is_promising and self._imitation.is_close):
+                yield from self._search_by_playing(draws, random)
         vectors = list(self._tried)
         measures = dict(zip(vectors, (yield from self.measure(vectors)), strict=True))
         self._best = max(vectors, key=lambda vector: measures[vector].fitness)
@@ -74,15 +91,19 @@ class Cma(Tuner[CmaSettings]):
             "ensemble": self._ensemble.tolist(),
             "strategy": self._strategy and self._strategy.state(),
             "polish": self._polish and self._polish.state(),
+            "imitation": self._imitation and self._imitation.state(),
         }
 
     def resume(self, progress: Json) -> None:
+        self._cube = Cube(self.space)
         self._best, self._lead = (self.space.checked(progress[each]) for each in ("best", "lead"))
         self._ensemble = np.array(progress["ensemble"])
         if progress["strategy"]:
             self._strategy = Strategy.restored(self._cube, self._samples, progress["strategy"])
         if progress["polish"]:
             self._polish = Polish.restored(self._cube, progress["polish"])
+        if progress.get("imitation"):
+            self._imitation = Imitation.restored(self._cube, progress["imitation"])
 
     def _move_ensemble(self, random: Generator) -> Evaluating[None]:
         if not self._ensemble.size:
@@ -91,6 +112,48 @@ class Cma(Tuner[CmaSettings]):
         self._ensemble = next_ensemble(
             self._ensemble, np.array([each.residuals for each in measures]), random
         )
+
+    def _search_by_playing(self, draws: Draws, random: Generator) -> Evaluating[None]:
+        if not self.objective.repeats or draws.generation < _POLISH_FROM:
+            yield from self._sample(random)
+            return
+        rules_may_do = self._imitation and (self._imitation.is_promising or self._imitation.is_close)
+        if self.settings.rules == "revise" and not rules_may_do and draws.generation % _REVISE_EVERY == 0:
+            yield from self._revise(draws.random("revisions"))
+        yield from self._polish_lead(random)
+
+    def _imitate(self, random: Generator) -> Evaluating[None]:
+        imitation = self._imitation = self._imitation or Imitation(self._cube, self._ensemble.mean(axis=0))
+        for _ in range(max(round(_IMITATION_SHARE * self.settings.population / TRIES_A_ROUND), 1)):
+            if imitation.is_promising:
+                yield from imitation.round(self._errors, random)
+                self._tried.setdefault(self._cube.vector(imitation.point), "imitation")
+
+    def _errors(self, points: Sequence[Points]) -> Evaluating[Points]:
+        programs = [self.binder.program(self._cube.vector(point)) for point in points]
+        played = yield from self.play(programs, self.objective.watched)
+        return np.array(
+            [np.concatenate([games["details"][0] for games in each]) / len(each) for each in played]
+        )
+
+    def _revise(self, random: Random) -> Evaluating[None]:
+        """Try changes to the best tree's rules, and go on with any that pays."""
+        (fitness,) = yield [self._best]
+        tree = best = with_checked_defaults(self.tree, self.space.values(self._best))
+        for _ in range(self._iterations):
+            reviser = Reviser(best, self.game.vocabulary, self.space.limited, random)
+            drawn = [reviser.revised() for _ in range(self._samples if reviser.at_bounds else 0)]
+            known = {self.game.compiled(best).key}
+            trees = [each for each in drawn if each and self.game.compiled(each).key not in known]
+            played = yield from self.play(list(map(self.game.compiled, trees)))
+            gains = [self.objective.measure(each).fitness - fitness for each in played]
+            if max(gains, default=0) >= _LEAST_GAIN:
+                best, fitness = trees[np.argmax(gains)], fitness + max(gains)
+        if best is not tree:
+            self.adopt(best)
+            self._cube, self._polish = Cube(self.space), None
+            self._best = self._lead = tuple(defaults_of(best).values())
+            self._tried = {self._best: "revision"}
 
     def _sample(self, random: Generator) -> Evaluating[None]:
         for _ in range(self._iterations):

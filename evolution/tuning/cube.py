@@ -19,6 +19,13 @@ class Cube:
         self._space = space
         self.steps = np.array([1 / (count_values(space.parameters[n]) or np.inf) for n in space.free])
         """The width of one value on each axis, which is 0 for a real."""
+        spans = {n: space.parameters[n].high - space.parameters[n].low for n in space.free}
+        self.next_phases = {
+            space.free.index(first): (space.free.index(second), spans[first] / spans[second])
+            for first, second in space.next_phases.items()
+            if spans.get(first) and spans.get(second)
+        }
+        """For the axis of a phase's length: that of the next phase's, and the ratio of their ranges."""
 
     def vector(self, point: Points) -> Vector:
         shares = dict(zip(self._space.free, point.tolist(), strict=True))

@@ -29,6 +29,7 @@ def landscape(
     if not 2 <= steps <= MAX_STEPS:
         raise InputError(f"should be between 2 and {MAX_STEPS}, not {steps}", field="steps")
     tuner = tuner_of(spec)
+    tuner.adopt(tree)
     objective, space, centre = tuner.objective, tuner.space, tuple(defaults_of(tree).values())
     across, down = space.position(x), space.position(y)
     if across == down:
@@ -41,7 +42,7 @@ def landscape(
         changes = [{across: value, down: height} for value in xs]
         vectors = [tuple(each.get(n, value) for n, value in enumerate(centre)) for each in changes]
         programs = list(map(tuner.binder.program, vectors))
-        return [each.fitness for each in objective.measures(programs, trials, evaluator)]
+        return list(map(tuner.shown, objective.measures(programs, trials, evaluator)))
 
     return Landscape(xs, ys, [row(height) for height in ys])
 

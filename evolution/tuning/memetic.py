@@ -67,7 +67,7 @@ class Memetic(Tuner[MemeticSettings]):
 
     @classmethod
     def defaults_for(cls, game: type[Game]) -> Mapping[str, Json]:
-        return {"atl_opponent": "strict"}
+        return {"atl_opponent": "strict", "match": "timeline"}
 
     def steps(self) -> dict[str, Step]:
         """Figure 4's eight nodes. Override this to compose another algorithm."""

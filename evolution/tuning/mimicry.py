@@ -8,11 +8,13 @@ import numpy as np
 from evolution.gameplays import MAX_SOURCES, Gameplay, usable
 from evolution.learning.delays import fit_tempo, pacer_of
 from evolution.methods import DEFAULT_TUNER, SEARCHES
-from evolution.objectives.likeness import Likeness, Source, Timelines, default_tree_name
+from evolution.objectives.likeness import Likeness, Timelines, default_tree_name
+from evolution.objectives.likeness_source import Source
 from evolution.similarity import Similarity, compare, length_penalty
 from evolution.similarity.metric import MAX_SNAPSHOTS
 from evolution.spec import RunSpec
 from evolution.styles import habits_of
+from simulation.conduct import MatchableStyle
 from simulation.errors import InputError, known_name, reading
 from simulation.files import MapFile
 from simulation.game import Game, Timeline
@@ -123,7 +125,11 @@ def mimic_spec(
         tree_name=tree_name if tree else "",
         limits=limits,
         task=Timelines(
-            sources=sources, tempo=fitted, habits=habits_of(played) if played else None, left_out=left_out
+            sources=sources,
+            tempo=fitted,
+            untuned=to_text(tree) if tree else None,
+            habits=habits_of(played) if played else None,
+            left_out=left_out,
         ),
     )
     return spec.model_copy(update={"opponent": RECORDED_OPPONENT}) if replays_opponent else spec
@@ -188,6 +194,8 @@ def _source(game: Game, gameplay: Gameplay, seed: int, replays_opponent: bool) -
                 "map": _map_index(game, content),
                 "opponent_actions": content.players[2 - side].actions if replays_opponent else None,
             }
+            if isinstance(game.style, MatchableStyle):
+                place["recorded"] = content.players[side - 1].actions, content.players[2 - side].actions
         else:
             timeline = content.of_game(game)
             ticks = len(timeline) * game.ticks_per_snapshot

@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 from simulation.errors import InputError, known_name, quoted
 from simulation.trees import Tree
-from simulation.trees.model import Scalar
+from simulation.trees.model import Reference, Scalar
 from simulation.trees.parameters import Parameter, complete_values, parameters_of
 from simulation.trees.text import value_text
 
 Vector = tuple[Scalar, ...]
 """A value for each of a tree's parameters, in the order written."""
 
+PHASES = "time_selector"
 _SIGNIFICANT_DIGITS = 4  # Of a real's range. More would only make a tuned tree harder to read.
 _NEAR_BOUND = 0.01
 
@@ -32,6 +34,15 @@ class Space:
         self.free = tuple(position for position, each in enumerate(self.parameters) if not is_fixed(each))
         if not self.free:
             raise InputError("every parameter is fixed, so there is nothing to tune", field="limits")
+        self.limited = frozenset(by_name)
+        self.next_phases = {
+            self.position(first.name): self.position(second.name)
+            for node in tree.walk()
+            if node.name == PHASES and isinstance(lengths := dict(node.args).get("lengths"), tuple)
+            for first, second in pairwise(lengths)
+            if isinstance(first, Reference) and isinstance(second, Reference)
+        }
+        """For the length of a phase, the length of the next, both by position."""
 
     @property
     def untuned(self) -> Vector:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from evolution.draws import Draws
 from evolution.generation import Generation, Individual
-from evolution.objective import Measure, Objective, Trial, by_tree, jobs
+from evolution.objective import Measure, Objective, Played, Trial, by_tree, jobs
 from evolution.results import TunedParameter
 from evolution.search import Search, Start
 from evolution.tuning.binder import Binder
@@ -17,7 +17,7 @@ from simulation.errors import InputError
 from simulation.evaluation import Job
 from simulation.game import Outcomes
 from simulation.schema import Json
-from simulation.trees import Tree
+from simulation.trees import Program, Tree, to_text
 from simulation.trees.parameters import defaults_of, with_checked_defaults
 
 Result = TypeVar("Result")
@@ -50,14 +50,21 @@ class Tuner(Search[OwnSettings]):
             )
         if len(start.trees) > 1:
             raise InputError("a tuner starts from the tree that it tunes, and no other", field="seed_trees")
-        (self.tree,) = start.trees
-        self.space = Space(self.tree, start.limits)
-        self.binder = Binder(self.tree, self.game.vocabulary)
-        self._cache: dict[str, Measure] = {}
+        self._limits = start.limits
+        self.adopt(self.untuned)
         self._process: Evaluating[Generation] | None = None
         self._trials: list[Trial] = []
         self._wanted: list[str] = []
         self._unknown: dict[str, Vector] = {}
+        self._other_jobs: list[Job] = []
+        self._other_outcomes: Sequence[Outcomes] = ()
+
+    def adopt(self, tree: Tree) -> None:
+        """Search the parameters of this tree from now on. It may have other rules and ranges."""
+        self.tree = tree
+        self.space = Space(tree, self._limits)
+        self.binder = Binder(tree, self.game.vocabulary)
+        self._cache: dict[str, Measure] = {}
 
     @abstractmethod
     def iterate(self, draws: Draws) -> Evaluating[Sequence[Solution]]:
@@ -72,21 +79,25 @@ class Tuner(Search[OwnSettings]):
 
     @property
     def untuned(self) -> Tree:
-        return self.tree
+        return self.seed_trees[0]
 
     def parameters(self, tree: Tree) -> list[TunedParameter]:
         described = ("name", "type", "low", "high", "choices", "help")
-        values = defaults_of(tree)
+        values, untuned = defaults_of(tree), defaults_of(self.untuned)
         return [
             TunedParameter(
                 **{name: getattr(each, name) for name in described},
                 value=values[each.name],
-                untuned=untuned,
+                untuned=untuned[each.name],
                 fixed=is_fixed(each),
                 at_bound=bound_reached(each, values[each.name]),
             )
-            for each, untuned in zip(self.space.parameters, self.space.untuned, strict=True)
+            for each in Space(tree, self._limits).parameters
         ]
+
+    def shown(self, measure: Measure) -> float:
+        """In terms of the goal. When mimicking, the fitness may count more than the similarity."""
+        return measure.score if self.objective.mimics else measure.fitness
 
     def measure(self, vectors: Sequence[Vector], with_residuals: bool = False) -> Evaluating[list[Measure]]:
         """More than the fitnesses. Residuals are not cached beyond a generation, so they may cost a game."""
@@ -97,15 +108,24 @@ class Tuner(Search[OwnSettings]):
         yield vectors
         return [self._cache[key] for key in keys]
 
+    def play(self, programs: Sequence[Program], trials: Sequence[Trial] = ()) -> Evaluating[list[Played]]:
+        """Any programs' outcomes, uncached. The trials are by default the generation's."""
+        trials = trials or self._trials
+        self._other_jobs = jobs(programs, trials)
+        yield []
+        return by_tree(self._other_outcomes, len(trials))
+
     def ask(self, draws: Draws) -> list[Job]:
         if self._process is None:
             self._trials = self.objective.trials(draws, self.settings.games)
             self._process = self._generation(draws)
             self._want(next(self._process))
-        return jobs(list(map(self.binder.program, self._unknown.values())), self._trials)
+        return self._other_jobs or jobs(list(map(self.binder.program, self._unknown.values())), self._trials)
 
     def tell(self, draws: Draws, outcomes: Sequence[Outcomes]) -> Generation | None:
         assert self._process is not None
+        if self._other_jobs:
+            self._other_jobs, self._other_outcomes, outcomes = [], outcomes, ()
         measures = map(self.objective.measure, by_tree(outcomes, len(self._trials)))
         self._cache.update(zip(self._unknown, measures, strict=True))
         try:
@@ -120,11 +140,17 @@ class Tuner(Search[OwnSettings]):
 
     def state(self) -> Json:
         # A list, since a database may reorder the keys of an object.
-        cache = [[key, each.fitness, each.guide] for key, each in self._cache.items()]
-        return {"cache": cache, "progress": self.progress()}
+        cache = [[key, each.fitness, each.guide, self.shown(each)] for key, each in self._cache.items()]
+        revised = None if self.tree is self.untuned else to_text(self.tree)
+        return {"cache": cache, "progress": self.progress(), "tree": revised}
 
     def restore(self, state: Json) -> None:
-        self._cache = {key: Measure(fitness, fitness, guide) for key, fitness, guide in state["cache"]}
+        if state.get("tree"):
+            self.adopt(self.game.read_tree(state["tree"]))
+        self._cache = {
+            key: Measure(fitness, score[0] if score else fitness, guide)  # Version 0.1.0 kept no score.
+            for key, fitness, guide, *score in state["cache"]
+        }
         self.resume(state["progress"])
 
     def _want(self, vectors: Sequence[Vector]) -> None:
@@ -135,13 +161,20 @@ class Tuner(Search[OwnSettings]):
     def _generation(self, draws: Draws) -> Evaluating[Generation]:
         solutions = yield from self.iterate(draws)
         vectors = [each.vector for each in solutions]
-        fitnesses = yield vectors
+        measures = yield from self.measure(vectors)
         tree, values = self.tree, self.space.values
         individuals = tuple(
-            Individual(with_checked_defaults(tree, values(vector)), fitness, fitness, parents, origin, age)
-            for (vector, origin, parents, age), fitness in zip(solutions, fitnesses, strict=True)
+            Individual(
+                with_checked_defaults(tree, values(vector)),
+                each.fitness,
+                self.shown(each),
+                parents,
+                origin,
+                age,
+            )
+            for (vector, origin, parents, age), each in zip(solutions, measures, strict=True)
         )
-        diversity = len(set(fitnesses)) / len(fitnesses)
+        diversity = len({each.fitness for each in measures}) / len(measures)
         return Generation(draws.generation, individuals, diversity, 0, (), False, template=tree)
 
 

@@ -107,17 +107,16 @@ class RtsStyle(MatchableStyle):
     def places(self, game: Game, recording: Recording, side: int) -> list[Places]:
         """The seconds that soldiers spent on each hex."""
         points = self.points(game, game.maps.index(recording.maps[0]))
-        return [Places(recording.maps[0].name, points, self.conduct(game, recording, side).visits)]
+        return [Places(recording.maps[0].name, points, _replay(game, recording, side).conduct().visits)]
 
     def points(self, game: Game, map_index: int) -> NDArray[np.float64]:
         row, column = np.divmod(cast("Rts", game).hex_maps[map_index].cells, STRIDE)
         return np.column_stack([column + row % 2 / 2, row * _ROW_HEIGHT])
 
-    def conduct(self, game: Game, recording: Recording, side: int) -> Conduct:
-        return _replay(game, recording, side).conduct()
-
-    def play(self, game: Game, program: Program, scenario: Scenarios) -> tuple[Outcomes, Timeline, Conduct]:
-        played = _play(cast("Rts", game), Sitter(program), scenario)
+    def play(
+        self, game: Game, player: Program | ListedPlayer, scenario: Scenarios
+    ) -> tuple[Outcomes, Timeline, Conduct]:
+        played = _play(cast("Rts", game), player, scenario)
         return played.outcomes, played.timeline, played.conduct()
 
     def guesses(self, game: Game, program: Program, player: ListedPlayer, scenario: Scenarios) -> Guesses:
@@ -136,13 +135,13 @@ class RtsStyle(MatchableStyle):
 
 
 def _replay(game: Game, recording: Recording, side: int) -> _Played:
-    rts = cast("Rts", game)
     own, other = (ListedPlayer(recording.players[n].actions, strict=False) for n in (side - 1, 2 - side))
     place = np.array([(recording.seed, game.maps.index(recording.maps[0]), side)], SCENARIO)
-    return _play(rts, rts.sitter_of(own), Scenarios(other, place, recording.result.ticks))
+    return _play(cast("Rts", game), own, Scenarios(other, place, recording.result.ticks))
 
 
-def _play(game: "Rts", sitter: Sitter, scenario: Scenarios) -> _Played:
+def _play(game: "Rts", player: Program | ListedPlayer, scenario: Scenarios) -> _Played:
+    sitter = game.sitter_of(player) if isinstance(player, ListedPlayer) else Sitter(player)
     ((_, map_index, side),) = scenario.games.tolist()
     table, until = game.table(sitter, scenario), game.last_round(scenario)
     reel = Reel(

@@ -66,7 +66,8 @@ def test_a_search_sees_the_conduct_and_timeline_that_a_recording_of_its_game_has
     assert outcomes["ticks"][0] == recording.result.ticks
     assert np.array_equal(timeline, Replay(recording).timeline(2))
     assert conduct.ticks.tolist() == [each.tick for each in recording.players[1].actions]
-    assert all(map(np.array_equal, conduct, rts.style.conduct(rts, recording, 2)))
+    player = ListedPlayer(recording.players[1].actions, strict=False)
+    assert all(map(np.array_equal, conduct, rts.style.play(rts, player, scenario)[2]))
 
 
 @pytest.mark.parametrize("side", [1, 2])
