@@ -13,7 +13,7 @@ from simulation.recording import Action, Recording
 from simulation.rts.actions import ARGUMENTS, pack, time_list, unpack
 from simulation.rts.kernels.state import ACTIONS, ROUNDS_PER_SECOND, SPAWN
 from simulation.rts.match import RtsMatch
-from simulation.rts.vocabulary import MOST_ROUNDS, MOST_SPREAD
+from simulation.rts.vocabulary import MOST_ROUNDS
 from simulation.tempo import Gap, Pacer, Tempo
 from simulation.trees import Node, Tree, parse_text, to_text
 from simulation.trees.language import PARAMETER
@@ -23,6 +23,8 @@ _QUANTITY = ARGUMENTS["spawn"].index("quantity")
 _DELAY_MANAGER = "DelayManager"
 _STRATEGY = "ghost_strategy"
 _SLACK = "2 + 0.05 * actions_due"
+# A wider one mostly comes from saving up, and would freeze a ghost for minutes at random.
+_WIDEST_SPREAD = 0.5
 _FRAME = f"""
 key(name=actions_made, type=int)
 key(name=counted_at, type=int)
@@ -109,7 +111,7 @@ def _undelayed(node: Node) -> Node:
 
 def _delay_arguments(tempo: Tempo) -> str:
     medians = [f"{each.action}={min(each.median, MOST_ROUNDS):.1f}" for each in tempo.delays]
-    spreads = [f"{each.action}_spread={min(each.spread, MOST_SPREAD):.2f}" for each in tempo.delays]
+    spreads = [f"{each.action}_spread={min(each.spread, _WIDEST_SPREAD):.2f}" for each in tempo.delays]
     return ", ".join(medians + spreads)
 
 
