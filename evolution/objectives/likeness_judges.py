@@ -20,8 +20,9 @@ GUIDE, STYLE_COST, RESIDUALS = 0, 1, slice(2, None)
 _PERIODS = 30
 _ACTION_PERIODS = 10
 _EXACT = 1e-6  # Distances below this count as none.
-_LESSER_WEIGHT = 0.3
-_MIX_WEIGHT = 0.4
+_GUIDE_WEIGHT, _STYLE_GUIDE_WEIGHT = 0.3, 0.7  # Of the fitness, beside the opening.
+_MIX_WEIGHT = 0.3
+_MIX_SLACK, _STEEP_MIX_WEIGHT = 0.06, 0.8  # Beyond it, the mix is plainly another.
 _PLACES_WEIGHT = 0.1
 _NEAR = 3  # Places closer than this count partly as one.
 _HALF_CREDIT_TICKS = 2
@@ -43,7 +44,7 @@ class TimelineJudge:
         outcomes, (timeline,) = game.play_with_timelines(program, scenarios)
         similarity, opening, residuals = self._judged(timeline, int(outcomes["ticks"][0]))
         outcomes["score"] = similarity
-        guide = opening - _LESSER_WEIGHT * np.log(_EXACT + 1 - similarity)
+        guide = opening - _GUIDE_WEIGHT * np.log(_EXACT + 1 - similarity)
         return outcomes, [np.concatenate([[guide, 0], residuals])]
 
     def _judged(self, timeline: Timeline, ticks: int) -> tuple[float, float, Floats]:
@@ -117,8 +118,10 @@ class StyleJudge(TimelineJudge):
         similarity, opening, residuals = self._judged(timeline, int(outcomes["ticks"][0]))
         outcomes["score"] = similarity
         shared = self._source.overlaps(conduct)
-        cost = _MIX_WEIGHT * (1 - shared.actions) + _PLACES_WEIGHT * (1 - shared.places)
-        guide = _LESSER_WEIGHT * opening - np.log(_EXACT + 1 - similarity + cost)
+        apart = 1 - shared.actions
+        cost = _MIX_WEIGHT * min(apart, _MIX_SLACK) + _STEEP_MIX_WEIGHT * max(apart - _MIX_SLACK, 0)
+        cost += _PLACES_WEIGHT * (1 - shared.places)
+        guide = opening - _STYLE_GUIDE_WEIGHT * np.log(_EXACT + 1 - similarity + cost)
         surplus = self._source.made_by(conduct, self._ticks, _ACTION_PERIODS) - self._made
         return outcomes, [
             np.concatenate([[guide, cost], residuals, (surplus / (1 + self._made[-1])).ravel()])

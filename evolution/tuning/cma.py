@@ -30,7 +30,7 @@ _SAMPLES_AT_ONCE = 24
 _WIDE_SPREAD = 0.25
 _LEAST_SPREAD = 0.02
 _IMITATION_SHARE = 2.5  # Its games are cheaper, so a generation has this many tries for each vector.
-_REVISE_EVERY = 3
+_REVISE_FROM, _REVISE_EVERY = 16, 2  # Sooner, rules are bent to suit values that are still wrong.
 _LEAST_GAIN = 0.002  # Less is mostly luck, and not worth another tree.
 
 
@@ -59,6 +59,7 @@ class Cma(Tuner[CmaSettings]):
         self._best: Vector = tuple(each.default for each in self.space.parameters)
         self._lead = self._best
         """The vector with the best guide, as `_best` has the best fitness."""
+        self._leaps = bool(objective.watched)  # Runs on the paper's metric alone keep the histories they had.
         self._ensemble = np.empty(0)
         self._strategy: Strategy | None = None
         self._polish: Polish | None = None
@@ -101,7 +102,7 @@ class Cma(Tuner[CmaSettings]):
         if progress["strategy"]:
             self._strategy = Strategy.restored(self._cube, self._samples, progress["strategy"])
         if progress["polish"]:
-            self._polish = Polish.restored(self._cube, progress["polish"])
+            self._polish = Polish.restored(self._cube, progress["polish"], self._leaps)
         if progress.get("imitation"):
             self._imitation = Imitation.restored(self._cube, progress["imitation"])
 
@@ -118,7 +119,8 @@ class Cma(Tuner[CmaSettings]):
             yield from self._sample(random)
             return
         rules_may_do = self._imitation and (self._imitation.is_promising or self._imitation.is_close)
-        if self.settings.rules == "revise" and not rules_may_do and draws.generation % _REVISE_EVERY == 0:
+        is_due = draws.generation >= _REVISE_FROM and draws.generation % _REVISE_EVERY == 0
+        if self.settings.rules == "revise" and is_due and not rules_may_do:
             yield from self._revise(draws.random("revisions"))
         yield from self._polish_lead(random)
 
@@ -143,8 +145,9 @@ class Cma(Tuner[CmaSettings]):
         for _ in range(self._iterations):
             reviser = Reviser(best, self.game.vocabulary, self.space.limited, random)
             drawn = [reviser.revised() for _ in range(self._samples if reviser.at_bounds else 0)]
-            known = {self.game.compiled(best).key}
-            trees = [each for each in drawn if each and self.game.compiled(each).key not in known]
+            by_play = {self.game.compiled(each).key: each for each in drawn if each}
+            by_play.pop(self.game.compiled(best).key, None)
+            trees = list(by_play.values())
             played = yield from self.play(list(map(self.game.compiled, trees)))
             gains = [self.objective.measure(each).fitness - fitness for each in played]
             if max(gains, default=0) >= _LEAST_GAIN:
@@ -172,7 +175,7 @@ class Cma(Tuner[CmaSettings]):
 
     def _polish_lead(self, random: Generator) -> Evaluating[None]:
         self._strategy = None
-        self._polish = self._polish or Polish(self._cube, self._cube.point(self._lead))
+        self._polish = self._polish or Polish(self._cube, self._cube.point(self._lead), self._leaps)
         for _ in range(self.settings.population // TRIES_AT_ONCE):
             yield from self._polish.step(partial(self._measure_points, origin="polish"), random)
 

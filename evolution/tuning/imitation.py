@@ -17,7 +17,6 @@ from simulation.schema import Json
 
 TRIES_A_ROUND = 40
 _TRIES_AT_ONCE = 8
-_WIDE_CHANCE = 0.4
 _BORDER_CHANCE = 0.6
 _LEAST_INTEREST = 0.05
 _INTEREST_KEPT = 0.75
@@ -33,7 +32,7 @@ Erring = Callable[[Sequence[Points]], Evaluating[Points]]
 
 class Imitation:
     def __init__(self, cube: Cube, point: Points) -> None:
-        self._cube, self._steps = cube, Steps(cube)
+        self._cube, self._steps = cube, Steps(cube, leaps=True)
         self.point = point
         self.rounds = 0
         self.least_error = 1.0
@@ -108,7 +107,7 @@ class Imitation:
         point = self.point.copy()
         for axis in axes:
             before = point[axis]
-            point[axis] = self._steps.moved(axis, before, random, wide=random.random() < _WIDE_CHANCE)
+            point[axis] = self._steps.moved(axis, before, random)
             if axis in self._cube.next_phases and random.random() < _BORDER_CHANCE:
                 following, ratio = self._cube.next_phases[axis]  # It makes up, so later phases stay put.
                 point[following] = np.clip(point[following] - ratio * (point[axis] - before), 0, 1)

@@ -16,6 +16,7 @@ from simulation.schema import Json
 
 TRIES_AT_ONCE = 4
 _PAIR_CHANCE = 0.3
+_LEAP_CHANCE, _END_CHANCE = 0.4, 0.12
 _SHRINKING = 0.6
 _SMALLEST_REACH = 0.002
 _FADING = 0.7
@@ -26,8 +27,9 @@ _FEW_VALUES = 8  # An axis with fewer is soon exhausted, so it is tried less oft
 class Steps:
     """Random steps along single axes."""
 
-    def __init__(self, cube: Cube) -> None:
-        self._widths = cube.steps
+    def __init__(self, cube: Cube, leaps: bool) -> None:
+        """With `leaps`, some go anywhere on their axis, or to an end: players often do none or all of a thing."""
+        self._widths, self._leaps = cube.steps, leaps
         self.reach = np.ones(len(cube.steps))
         """How far a step goes on each axis. It shrinks while steps fail, and then starts wide again."""
 
@@ -37,9 +39,13 @@ class Steps:
         counts = 1 + (random.random(tries) < _PAIR_CHANCE) * (len(weights) > 1)
         return [random.choice(len(weights), n, replace=False, p=weights / weights.sum()) for n in counts]
 
-    def moved(self, axis: int, here: float, random: Generator, wide: bool = False) -> float:
+    def moved(self, axis: int, here: float, random: Generator) -> float:
         width = float(self._widths[axis])
-        reach = max(1 if wide else float(self.reach[axis]), 1.5 * width)
+        leap = random.random() if self._leaps else 1
+        ends = [end for end in (width / 2, 1 - width / 2) if abs(end - here) > width / 2]
+        if leap < _END_CHANCE:
+            return float(random.choice(ends))
+        reach = max(1 if leap < _LEAP_CHANCE else float(self.reach[axis]), 1.5 * width)
         there = random.uniform(max(here - reach, 0), min(here + reach, 1) - width)
         there += width * (there >= here - width / 2)  # Past the present value's own part of the axis.
         return float((np.floor(there / width) + 0.5) * width if width else there)
@@ -53,8 +59,8 @@ class Steps:
 
 
 class Polish:
-    def __init__(self, cube: Cube, point: Points) -> None:
-        self._steps = Steps(cube)
+    def __init__(self, cube: Cube, point: Points, leaps: bool) -> None:
+        self._steps = Steps(cube, leaps)
         self._point = point
         self._interest = np.ones(len(point))
         """It fades for an axis whose steps change nothing."""
@@ -74,8 +80,8 @@ class Polish:
         return [each.tolist() for each in (self._point, self._steps.reach, self._interest)]
 
     @classmethod
-    def restored(cls, cube: Cube, state: Json) -> Self:
-        polish = cls(cube, np.array(state[0]))
+    def restored(cls, cube: Cube, state: Json, leaps: bool) -> Self:
+        polish = cls(cube, np.array(state[0]), leaps)
         polish._steps.reach, polish._interest = map(np.array, state[1:])
         return polish
 

@@ -18,6 +18,7 @@ from simulation.trees.parameters import Parameter, parameters_of
 from simulation.trees.text import node_label
 
 _WIDENING = 0.5
+_SHARE_WIDENED = 0.2
 
 Path = tuple[int, ...]
 """A position among a tree's tops, then among the children at each level."""
@@ -44,9 +45,9 @@ class Reviser:
 
     def revised(self) -> Tree | None:
         """The tree with one change, which a closing comment names. None if the one drawn cannot be made."""
-        changes = (self._drop, self._move, self._move, self._add, self._alter)
+        changes = (self._drop, self._drop, self._move, self._move, self._add, self._alter)
         try:
-            if not self._rules or self._random.random() < 1 / 3:
+            if not self._rules or self._random.random() < _SHARE_WIDENED:
                 return self._widen(self._random.choice(self.at_bounds))
             revised = self._random.choice(changes)(self._random.choice(self._rules))
             return revised and self._vocabulary.check(revised)

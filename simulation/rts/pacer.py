@@ -11,7 +11,7 @@ from simulation.match import Seat
 from simulation.recorder import CHUNK_TICKS
 from simulation.recording import Action, Recording
 from simulation.rts.actions import ARGUMENTS, pack, time_list, unpack
-from simulation.rts.kernels.state import ACTIONS, ROUNDS_PER_SECOND, SPAWN
+from simulation.rts.kernels.state import ACTIONS, MOVE, ROUNDS_PER_SECOND, SPAWN
 from simulation.rts.match import RtsMatch
 from simulation.rts.vocabulary import MOST_ROUNDS
 from simulation.tempo import Gap, Pacer, Tempo
@@ -25,8 +25,10 @@ _STRATEGY = "ghost_strategy"
 _SLACK = "2 + 0.05 * actions_due"
 # A wider one mostly comes from saving up, and would freeze a ghost for minutes at random.
 _WIDEST_SPREAD = 0.5
+_MOVES_ALLOWED = 1.05  # Times the player's share of moves.
 _FRAME = f"""
 key(name=actions_made, type=int)
+key(name=moves_made, type=int)
 key(name=counted_at, type=int)
 key(name=actions_due, type=real)  # The actions that the player had made by this round.
 
@@ -42,9 +44,14 @@ sequence
   test(that="actions_made < actions_due + {_SLACK}")
   force
     call(subtree={_STRATEGY})
-  test(that="last_action == 0 and actions_made + 2 < actions_due")
-  FidgetMoveService
-  Move
+  force
+    sequence
+      test(that="last_action == 0 and actions_made + 2 < actions_due")
+      test(that="moves_made < {{moves:.2f}} * actions_made")  # No more often than the player moved.
+      FidgetMoveService
+      Move
+  test(that="last_action == {MOVE + 1}")
+  set(key=moves_made, to="moves_made + 1")
 """
 
 
@@ -65,7 +72,10 @@ class RtsPacer(Pacer[Game]):
         return gaps
 
     def paced(self, tree: Tree, tempo: Tempo) -> Tree:
-        frame = parse_text(_FRAME.format(delays=_delay_arguments(tempo), due=_actions_due(tempo)))
+        moves = tempo.delays[MOVE].gaps / sum(each.gaps for each in tempo.delays) * _MOVES_ALLOWED
+        frame = parse_text(
+            _FRAME.format(delays=_delay_arguments(tempo), due=_actions_due(tempo), moves=moves)
+        )
         taken = {_STRATEGY, *map(_name_of, frame.definitions)}
         earlier = [each.children[0] for each in tree.definitions if _name_of(each) == _STRATEGY]
         strategy = Node("subtree", (earlier[0] if earlier else tree.root,), (("name", _STRATEGY),))

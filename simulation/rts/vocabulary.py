@@ -17,7 +17,7 @@ from simulation.trees.kinds import Argument, Key
 
 _MOST_SOLDIERS = 10_000
 MOST_ROUNDS = 10_000
-MOST_SPREAD = 3
+_MOST_SPREAD = 3
 _MOST_HEALTH = 1_000_000
 _MOST_STEPS = 64
 _ACTION_LEAVES = ("Move", "SpawnUnit", "SettleBuilding", "Upgrade", "Repair")
@@ -62,7 +62,7 @@ def _blackboard_leaves() -> list[NodeKind]:
             "The standard deviation of that delay's logarithm.",
             0.15,
             low=0,
-            high=MOST_SPREAD,
+            high=_MOST_SPREAD,
         )
         for name in ACTIONS
     )
