@@ -25,5 +25,5 @@ def upgraded_spec(stored: dict[str, Json]) -> dict[str, Json]:
     }
     if tuning.get("sources"):
         spec["objective_settings"]["match"] = "timeline"
-        settings |= {"rules": "keep"} if spec["method"] == "cma" else {}
+        settings |= {"tree_rules": "keep"} if spec["method"] == "cma" else {}
     return spec

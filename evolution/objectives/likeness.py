@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from statistics import fmean
 from typing import Annotated, Literal
 
@@ -21,6 +22,7 @@ from evolution.objectives.likeness_judges import (
     RecordedPlayer,
     StyleJudge,
     TimelineJudge,
+    spread_on,
 )
 from evolution.objectives.likeness_marks import Course
 from evolution.objectives.likeness_report import Place, moments, standings
@@ -79,6 +81,7 @@ class Likeness(Mimicking[Timelines]):
 
     def __init__(self, fixtures: Fixtures, task: Timelines, settings: Mapping[str, Json]) -> None:
         super().__init__(fixtures, task, settings)
+        self._spread = cache(partial(spread_on, self.game))
         self._places = list(map(self._place, task.sources))
         self._rematches = [self._trial(*each) for each in enumerate(self._places)]
         watched = [
@@ -168,7 +171,7 @@ class Likeness(Mimicking[Timelines]):
         player = None
         if source.recorded and isinstance(self.game.style, MatchableStyle):
             own, other = (ListedPlayer(each, strict=False) for each in source.recorded)
-            player = RecordedPlayer(self.game, own, Scenarios(other, scenarios.games, source.ticks))
+            player = RecordedPlayer(self.game, own, Scenarios(other, scenarios.games, source.ticks), self._spread)
         course = Course(np.array(source.timeline, np.float64), source.ticks, source.finished)
         return Place(source, course, scenarios, player)
 

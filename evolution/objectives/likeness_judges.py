@@ -1,6 +1,7 @@
 """What one game says about a tree's likeness to a source: its worth, and clues to where better trees lie."""
 
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -26,7 +27,6 @@ _MIX_SLACK, _STEEP_MIX_WEIGHT = 0.06, 0.8  # Beyond it, the mix is plainly anoth
 _PLACES_WEIGHT = 0.1
 _NEAR = 3  # Places closer than this count partly as one.
 _HALF_CREDIT_TICKS = 2
-_MAPS_KEPT = 8
 
 
 class TimelineJudge:
@@ -70,8 +70,9 @@ class Overlaps(NamedTuple):
 class RecordedPlayer:
     """A source whose actions are known. It is replayed only when needed, which may compile the game."""
 
-    def __init__(self, game: Game, player: ListedPlayer, scenario: Scenarios) -> None:
-        self._game, self.player, self.scenario = game, player, scenario
+    def __init__(self, game: Game, player: ListedPlayer, scenario: Scenarios, spread: Callable[[int], Floats]) -> None:
+        """`spread` is `spread_on` in this game. Sources share its large results."""
+        self._game, self.player, self.scenario, self._spread = game, player, scenario, spread
         self.style = cast(MatchableStyle, game.style)
 
     @cached_property
@@ -102,7 +103,7 @@ class RecordedPlayer:
         return self._blurred(self.conduct.visits)
 
     def _blurred(self, visits: Floats) -> Floats:
-        spread, visited = _spread(self._game, int(self.scenario.games["map"][0])), visits.nonzero()[0]
+        spread, visited = self._spread(int(self.scenario.games["map"][0])), visits.nonzero()[0]
         return np.asarray(np.einsum("i,ij", visits[visited], spread[visited]))
 
 
@@ -159,8 +160,7 @@ def _overlap(first: NDArray[np.generic], second: NDArray[np.generic]) -> float:
     return float(1 - np.abs(first / first.sum() - second / second.sum()).sum() / 2)
 
 
-@lru_cache(_MAPS_KEPT)
-def _spread(game: Game, map_index: int) -> Floats:
+def spread_on(game: Game, map_index: int) -> Floats:
     """How a visit to each place is shared among those near it."""
     points = cast(MatchableStyle, game.style).points(game, map_index)
     nearness = np.maximum(_NEAR - np.linalg.norm(points[:, None] - points, axis=2), 0)

@@ -37,7 +37,7 @@ def best_constant(timelines: Sequence[Timeline]) -> Floats:
         ranges = np.maximum(levels, timeline.max(axis=0)) - np.minimum(levels, timeline.min(axis=0))
         gaps = np.array([np.abs(timeline - level).mean(axis=0) for level in levels])
         distances += gaps / np.where(ranges, ranges, 1)
-    return np.take_along_axis(levels, distances.argmin(axis=0)[None], axis=0)[0]
+    return np.asarray(levels[distances.argmin(axis=0), np.arange(levels.shape[1])])
 
 
 def similarity_to(context: Course, other: Course) -> float:

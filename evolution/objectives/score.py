@@ -35,7 +35,7 @@ class Score(Objective[Scoring]):
     Task = Scoring
     Settings = ScoreSettings
     purpose = "playing for score or wins"
-    idle_settings = ("rules",)
+    idle_settings = ("tree_rules",)
     settings: ScoreSettings
 
     def __init__(self, fixtures: Fixtures, task: Scoring, settings: Mapping[str, Json]) -> None:

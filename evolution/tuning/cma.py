@@ -37,7 +37,7 @@ _LEAST_GAIN = 0.002  # Less is mostly luck, and not worth another tree.
 class CmaSettings(TunerSettings):
     population: Population = 96
     generations: Generations = 28  # As many games as the paper's memetic search plays.
-    rules: Literal["revise", "keep"] = Field(
+    tree_rules: Literal["revise", "keep"] = Field(
         default="revise",
         title="The tree’s rules",
         description="Where parameters end at their bounds, revise also widens ranges, and drops, adds, moves "
@@ -120,7 +120,7 @@ class Cma(Tuner[CmaSettings]):
             return
         rules_may_do = self._imitation and (self._imitation.is_promising or self._imitation.is_close)
         is_due = draws.generation >= _REVISE_FROM and draws.generation % _REVISE_EVERY == 0
-        if self.settings.rules == "revise" and is_due and not rules_may_do:
+        if self.settings.tree_rules == "revise" and is_due and not rules_may_do:
             yield from self._revise(draws.random("revisions"))
         yield from self._polish_lead(random)
 

@@ -29,7 +29,7 @@ def landscape(
     if not 2 <= steps <= MAX_STEPS:
         raise InputError(f"should be between 2 and {MAX_STEPS}, not {steps}", field="steps")
     tuner = tuner_of(spec)
-    tuner.adopt(tree)
+    tuner.adopt(tuner.game.vocabulary.check(tree))
     objective, space, centre = tuner.objective, tuner.space, tuple(defaults_of(tree).values())
     across, down = space.position(x), space.position(y)
     if across == down:

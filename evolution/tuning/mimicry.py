@@ -187,7 +187,7 @@ def _source(game: Game, gameplay: Gameplay, seed: int, replays_opponent: bool) -
         if isinstance(content, Recording):
             replay = Replay(content)
             timeline = replay.timeline(side)
-            place = {
+            place: dict[str, Json] = {
                 "ticks": replay.ticks,
                 "finished": replay.finished,
                 "seed": content.seed,

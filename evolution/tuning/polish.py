@@ -28,7 +28,7 @@ class Steps:
     """Random steps along single axes."""
 
     def __init__(self, cube: Cube, leaps: bool) -> None:
-        """With `leaps`, some go anywhere on their axis, or to an end: players often do none or all of a thing."""
+        """With `leaps`, some go anywhere, or to an end: players often do none or all of a thing."""
         self._widths, self._leaps = cube.steps, leaps
         self.reach = np.ones(len(cube.steps))
         """How far a step goes on each axis. It shrinks while steps fail, and then starts wide again."""

@@ -23,6 +23,7 @@ EXPERIMENTS = (
     "similarity",
     "mimic_methods",
     "mimic_styles",
+    "mimic_ghosts",
     "learning",
     "tempo",
     "ablation",

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
+from evolution.objectives.mimicking import Mimicking, Standing
 from evolution.runner import Runner
 from evolution.similarity import warm_up
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
 from evolution.tuning.space import Space
+from simulation.evaluation import Evaluator
 from simulation.game import Game
 from simulation.trees import Tree
 from simulation.trees.parameters import with_defaults
@@ -22,6 +24,8 @@ class Tuned(NamedTuple):
     untuned: float
     games: int
     seconds: float
+    standing: Standing
+    """The similarity, on the held-out games if there are any."""
 
 
 def applies_to(game: Game) -> bool:
@@ -44,5 +48,7 @@ def tuned(gameplays: Sequence[Gameplay], **options: Any) -> Tuned:
     report = runner.tuning_report()
     assert report
     assert report.training
-    gain = report.training
-    return Tuned(spec, runner.best, gain.tuned, gain.untuned, games, time.perf_counter() - started)
+    gain, seconds = report.training, time.perf_counter() - started
+    assert isinstance(runner.objective, Mimicking)
+    standing = runner.objective.standings(runner.best, Evaluator(runner.game))[0]
+    return Tuned(spec, runner.best, gain.tuned, gain.untuned, games, seconds, standing)

@@ -63,7 +63,7 @@ def test_the_papers_metric_stands_alone_when_asked_for_and_for_memetic_and_timel
 def test_a_run_stored_by_the_first_release_keeps_its_metric_and_its_rules(mimicking, played):
     stored = mimicking(played()).model_dump(mode="json")
     task, (tree,) = stored.pop("task"), stored.pop("seed_trees")
-    del task["sources"][0]["recorded"], stored["objective_settings"], stored["method_settings"]["rules"]
+    del task["sources"][0]["recorded"], stored["objective_settings"], stored["method_settings"]["tree_rules"]
     stored["learning"] = None
     stored["tuning"] = {
         "tree": tree,
@@ -73,7 +73,7 @@ def test_a_run_stored_by_the_first_release_keeps_its_metric_and_its_rules(mimick
         "tempo": None,
     }
     settings = RunSpec.checked(json.loads(json.dumps(stored))).settings
-    assert (settings["match"], settings["rules"]) == ("timeline", "keep")
+    assert (settings["match"], settings["tree_rules"]) == ("timeline", "keep")
 
 
 def test_a_generation_keeps_the_similarity_as_its_score(mimicking, played):

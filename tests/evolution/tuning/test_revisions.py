@@ -63,7 +63,7 @@ def building(rts):
 def test_a_range_is_widened_and_a_rule_added_where_that_pays(building):
     spec = building()
     runner, generations = history(spec)
-    kept, _ = history(building(rules="keep"))
+    kept, _ = history(building(tree_rules="keep"))
     assert kept.best.root == kept.game.read_tree(spec.seed_trees[0]).root != runner.best.root
     report = runner.tuning_report()
     assert report.training.tuned > kept.tuning_report().training.tuned + 0.05
@@ -115,7 +115,7 @@ def test_every_revision_is_a_valid_tree_with_the_same_parameters(rts, name):
 def test_rules_are_no_setting_of_tuning_for_score(rts):
     with pytest.raises(InputError, match="rules: does not apply"):
         RunSpec.build(
-            game="rts", method="cma", seed_trees=[to_text(rts.load_tree("t_a"))], settings={"rules": "keep"}
+            game="rts", method="cma", seed_trees=[to_text(rts.load_tree("t_a"))], settings={"tree_rules": "keep"}
         )
 
 
