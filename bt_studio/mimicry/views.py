@@ -26,7 +26,8 @@ from bt_studio.runs.models import Run
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.views import detail_context, run_facts
 from evolution.learning.task import Learning
-from evolution.objectives.likeness import Source, Timelines
+from evolution.objectives.likeness import Timelines
+from evolution.objectives.likeness_source import Source
 from simulation.errors import InputError
 from simulation.files import MAX_FILE_BYTES
 from simulation.game import Game

@@ -171,7 +171,9 @@ class Likeness(Mimicking[Timelines]):
         player = None
         if source.recorded and isinstance(self.game.style, MatchableStyle):
             own, other = (ListedPlayer(each, strict=False) for each in source.recorded)
-            player = RecordedPlayer(self.game, own, Scenarios(other, scenarios.games, source.ticks), self._spread)
+            player = RecordedPlayer(
+                self.game, own, Scenarios(other, scenarios.games, source.ticks), self._spread
+            )
         course = Course(np.array(source.timeline, np.float64), source.ticks, source.finished)
         return Place(source, course, scenarios, player)
 

@@ -70,7 +70,9 @@ class Overlaps(NamedTuple):
 class RecordedPlayer:
     """A source whose actions are known. It is replayed only when needed, which may compile the game."""
 
-    def __init__(self, game: Game, player: ListedPlayer, scenario: Scenarios, spread: Callable[[int], Floats]) -> None:
+    def __init__(
+        self, game: Game, player: ListedPlayer, scenario: Scenarios, spread: Callable[[int], Floats]
+    ) -> None:
         """`spread` is `spread_on` in this game. Sources share its large results."""
         self._game, self.player, self.scenario, self._spread = game, player, scenario, spread
         self.style = cast(MatchableStyle, game.style)

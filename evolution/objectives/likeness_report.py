@@ -49,7 +49,8 @@ def standings(game: Game, places: Sequence[Place], tree: Tree, untuned: Tree) ->
         on_one_map = name == "places"
         own = [
             fmean(
-                measure(place, _Rematch(each.course, each.player.conduct if each.player else None)) for each in others
+                measure(place, _Rematch(each.course, each.player.conduct if each.player else None))
+                for each in others
             )
             for place in tested
             if (others := _others(place, places, on_one_map))

@@ -25,8 +25,8 @@ _STRATEGY = "ghost_strategy"
 _SLACK = "2 + 0.05 * actions_due"
 # A wider one mostly comes from saving up, and would freeze a ghost for minutes at random.
 _WIDEST_SPREAD = 0.5
-_MOVES_ALLOWED = 1.05  # Times the player's share of moves.
 _FRAME = f"""
+parameter(name=fidget_until, type=real, min={{moves:.2f}}, max=1, default=1)  # This share of moves.
 key(name=actions_made, type=int)
 key(name=moves_made, type=int)
 key(name=counted_at, type=int)
@@ -47,7 +47,7 @@ sequence
   force
     sequence
       test(that="last_action == 0 and actions_made + 2 < actions_due")
-      test(that="moves_made < {{moves:.2f}} * actions_made")  # No more often than the player moved.
+      test(that="moves_made <= $fidget_until * actions_made")
       FidgetMoveService
       Move
   test(that="last_action == {MOVE + 1}")
@@ -72,7 +72,7 @@ class RtsPacer(Pacer[Game]):
         return gaps
 
     def paced(self, tree: Tree, tempo: Tempo) -> Tree:
-        moves = tempo.delays[MOVE].gaps / sum(each.gaps for each in tempo.delays) * _MOVES_ALLOWED
+        moves = tempo.delays[MOVE].gaps / sum(each.gaps for each in tempo.delays)
         frame = parse_text(
             _FRAME.format(delays=_delay_arguments(tempo), due=_actions_due(tempo), moves=moves)
         )

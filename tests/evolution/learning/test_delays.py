@@ -8,7 +8,7 @@ from simulation.errors import InputError
 from simulation.games import load_game
 from simulation.replay import record
 from simulation.trees import to_text
-from simulation.trees.parameters import defaults_of
+from simulation.trees.parameters import defaults_of, parameters_of, with_defaults
 
 MEDIANS = {"move": 22, "spawn": 40, "settle": 55, "upgrade": 30, "repair": 20}
 
@@ -47,6 +47,30 @@ def test_a_busier_or_idler_tree_takes_on_the_players_pace(game, tempo, name):
     games = [(record(game, paced, game.scenarios([seed])), 1) for seed in (10, 11)]
     assert actions_a_minute(game, games) == pytest.approx(tempo.actions_a_minute, rel=0.15)
     assert "delay" not in defaults_of(paced)
+
+
+def test_an_idle_tree_can_be_kept_from_fidgeting_more_than_the_player_moved(game, tempo):
+    paced = game.vocabulary.check(game.pacer.paced(game.built_in_trees()["t_b"], tempo))
+    (least,) = (each.low for each in parameters_of(paced) if each.name == "fidget_until")
+
+    def share_of_moves(limit):
+        actions = (
+            record(game, with_defaults(paced, {"fidget_until": limit}), game.scenarios([10]))
+            .players[0]
+            .actions
+        )
+        return sum(each.name == "move" for each in actions) / len(actions)
+
+    assert share_of_moves(least) < least + 0.05 < share_of_moves(1) - 0.1
+
+
+def test_a_tempo_fitted_to_saving_up_does_not_freeze_the_ghost(game):
+    tempo = fit_tempo([(record(game, "turtle", game.scenarios([seed])), 1) for seed in range(2)])
+    (manager,) = (
+        each for each in game.pacer.paced(game.load_tree("t_b"), tempo).walk() if each.name == "DelayManager"
+    )
+    assert max(each.spread for each in tempo.delays) > 1
+    assert max(value for name, value in manager.args if name.endswith("_spread")) == 0.5
 
 
 def test_a_new_tempo_replaces_the_last(game, tempo):

@@ -100,7 +100,7 @@ def test_every_revision_is_a_valid_tree_with_the_same_parameters(rts, name):
     tree = rts.load_tree(name)
     tree = with_defaults(tree, {each.name: each.low for each in parameters_of(tree)[::2] if not each.choices})
     reviser = Reviser(tree, rts.vocabulary, [], Random(2))
-    revised = [each for _ in range(40) if (each := reviser.revised())]
+    revised = [each for _ in range(80) if (each := reviser.revised())]
     for each in revised:
         assert rts.read_tree(to_text(each)) == each
         assert list(defaults_of(each)) == list(defaults_of(tree))
@@ -115,7 +115,10 @@ def test_every_revision_is_a_valid_tree_with_the_same_parameters(rts, name):
 def test_rules_are_no_setting_of_tuning_for_score(rts):
     with pytest.raises(InputError, match="rules: does not apply"):
         RunSpec.build(
-            game="rts", method="cma", seed_trees=[to_text(rts.load_tree("t_a"))], settings={"tree_rules": "keep"}
+            game="rts",
+            method="cma",
+            seed_trees=[to_text(rts.load_tree("t_a"))],
+            settings={"tree_rules": "keep"},
         )
 
 
