@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from bt_studio.core.kernels import warm_up
 from bt_studio.mimicry.models import Ghost
 from bt_studio.runs.models import Run
-from evolution.learning.judge import observer_of
+from evolution.learning.evidence import observer_of
 from evolution.learning.report import learning_report
 from evolution.learning.task import Learning
 from evolution.spec import RunSpec

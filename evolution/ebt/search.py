@@ -52,8 +52,9 @@ class Ebt(Search[EbtSettings]):
         mined_from = max(round(self.settings.superior_share * len(individuals)), 1)
         forest = Forest([individuals[position].tree for position in ranked(individuals)[:mined_from]])
         subtrees, cut = maximal_subtrees(forest, self.settings)
+        parents = self._parents(individuals)
         next_draws = replace(draws, generation=draws.generation + 1)
-        self._population = self._breeder.breed(next_draws, individuals, self._point_chooser(forest))
+        self._population = self._breeder.breed(next_draws, parents, self._point_chooser(forest))
         return Generation(draws.generation, individuals, diversity, mined_from, subtrees, cut)
 
     def state(self) -> Json:
@@ -69,6 +70,10 @@ class Ebt(Search[EbtSettings]):
     def _scored(self, offspring: Offspring, played: Played) -> Individual:
         fitness, score, *_ = self.objective.measure(played, self.settings.parsimony * offspring.tree.size)
         return Individual(offspring.tree, fitness, score, offspring.parents, offspring.origin)
+
+    def _parents(self, individuals: Sequence[Individual]) -> Sequence[Individual]:
+        """Those that breed, each at its own position."""
+        return individuals
 
     def _point_chooser(self, forest: Forest) -> PointChooser:
         return uniform_point

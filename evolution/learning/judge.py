@@ -1,35 +1,30 @@
 """How well a tree fits the decisions that it learns from."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evolution.learning.task import Evidence
-from simulation.errors import InputError
+from evolution.learning.evidence import Evidence
 from simulation.game import Game
-from simulation.observing import Intents, Observer
-from simulation.schema import Json
+from simulation.observing import Intents
 from simulation.trees import Tree
 from simulation.trees.compiler import compile_checked
 
 _TREES_KEPT = 5_000
 
 
-def observer_of(game: Game, seen: Json = None) -> Observer:
-    if game.Observer is None:
-        raise InputError(f"a tree cannot be learnt from observation in {game.title}", field="method")
-    observer = game.Observer(game.settings)
-    if seen is not None:
-        observer.recall(seen)
-    return observer
+def fitness_of(counts: Sequence[float], node_cost: float) -> float:
+    """The agreement, with nodes and slips as further mistakes: a tree that stalls cannot play."""
+    decisions, agreed, slips = counts
+    return agreed / max(decisions + slips + node_cost, 1)
 
 
 class Judge:
-    def __init__(self, game: Game, evidence: Evidence, parsimony: float, seen: Json = None) -> None:
+    def __init__(self, game: Game, evidence: Evidence, parsimony: float) -> None:
         """`parsimony` is the number of mistakes that a node counts as."""
         self.game, self.evidence, self.parsimony = game, evidence, parsimony
-        self.observer = observer_of(game, seen)
         self.intents = lru_cache(_TREES_KEPT)(self._intents)
         self.fitness = lru_cache(_TREES_KEPT)(self._fitness)
 
@@ -43,9 +38,7 @@ class Judge:
         return np.asarray(agreed - self.fitness(tree) * (decisions + slips))
 
     def _intents(self, tree: Tree) -> Intents:
-        return self.observer.intents(compile_checked(tree, self.game.vocabulary))
+        return self.evidence.intents(compile_checked(tree, self.game.vocabulary))
 
     def _fitness(self, tree: Tree) -> float:
-        """The agreement, with nodes and slips as further mistakes: a tree that stalls cannot play."""
-        decisions, agreed, slips = self.evidence.tally(self.intents(tree))
-        return agreed / max(decisions + slips + self.parsimony * tree.size, 1)
+        return fitness_of(self.evidence.tally(self.intents(tree)), self.parsimony * tree.size)

@@ -1,13 +1,19 @@
-"""How well a tree agrees with a player, beside the baselines."""
+"""How well a tree agrees with a player, beside the baselines, and where it does not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from evolution.learning.judge import observer_of
-from evolution.learning.task import Evidence, Learning, Observed
+import numpy as np
+
+from evolution.learning.evidence import evidence_of, observer_of
+from evolution.learning.task import Learning
 from simulation.game import Game
-from simulation.observing import Intents
+from simulation.observing import Watched
 from simulation.schema import Schema
-from simulation.trees import Tree, compile_tree
+from simulation.trees import Program, Tree
+
+_APART = 100
+"""The ticks between two moments that are shown."""
+_STRETCH = 25
 
 
 class Agreement(Schema):
@@ -30,22 +36,47 @@ class LearningReport(Schema):
 
 
 def learning_report(game: Game, learning: Learning, tree: Tree) -> LearningReport:
-    observer = observer_of(game, learning.seen)
-    intents = observer.intents(compile_tree(tree, game.vocabulary))
+    """On every tick, however few the search saw."""
+    observer, program, tallies = observer_of(game, learning.seen), game.compiled(tree), []
+    for source in learning.sources:
+        evidence = evidence_of(observer, [source])
+        players = [evidence.intents(program), *evidence.baselines(game).values()]
+        tallies.append(list(map(evidence.tally, players)))
 
-    def agreements(name: str, sources: Sequence[Observed]) -> Agreements:
-        evidence = Evidence(sources)
-        baselines = {title: agreement(evidence, intent) for title, intent in observer.baselines.items()}
-        tree = agreement(evidence, intents)
-        return Agreements(name=name, held_out=sources[0].held_out, tree=tree, baselines=baselines)
+    def agreements(name: str, numbers: Sequence[int]) -> Agreements:
+        totals = np.sum([tallies[each] for each in numbers], axis=0).tolist()
+        own, *others = (
+            Agreement(decisions=count, share=agreed / max(count, 1)) for count, agreed, _ in totals
+        )
+        baselines = dict(zip(observer.baselines, others, strict=True))
+        return Agreements(
+            name=name, held_out=learning.sources[numbers[0]].held_out, tree=own, baselines=baselines
+        )
 
+    numbered = list(enumerate(learning.sources))
     return LearningReport(
-        held_out=agreements("Held out", learning.part(held_out=True)),
-        training=agreements("Learnt from", learning.part(held_out=False)),
-        sources=[agreements(each.name, [each]) for each in learning.sources],
+        held_out=agreements("Held out", [n for n, each in numbered if each.held_out]),
+        training=agreements("Learnt from", [n for n, each in numbered if not each.held_out]),
+        sources=[agreements(each.name, [n]) for n, each in numbered],
     )
 
 
-def agreement(evidence: Evidence, intents: Intents | int) -> Agreement:
-    decisions, agreed, _ = evidence.tally(intents)
-    return Agreement(decisions=decisions, share=agreed / max(decisions, 1))
+def differences(watched: Watched, program: Program) -> Iterator[tuple[float, int, str]]:
+    """The size, tick and wording of a game's differences, the largest first and none close to another.
+
+    One is large if the tree's habits weigh heavily against the player's move, or if more follow at once.
+    """
+    intents, weights, (ticks, agrees, counts) = (
+        watched.intents(program),
+        watched.weights(program),
+        watched.choices,
+    )
+    differs = counts[ticks, intents] & ~agrees[ticks, intents]
+    taken = np.where(agrees[:, : weights.shape[1]], weights, np.nan)
+    against = np.nan_to_num(np.fmax.reduce(weights, axis=1) - np.fmax.reduce(taken, axis=1))
+    following = np.convolve(differs, np.ones(_STRETCH))[_STRETCH - 1 :] / _STRETCH
+    sizes = np.where(differs, against + following, 0)
+    while sizes.any():
+        tick = int(sizes.argmax())
+        yield float(sizes[tick]), tick, watched.difference(tick, int(intents[tick]))
+        sizes[max(tick - _APART, 0) : tick + _APART] = 0

@@ -1,7 +1,9 @@
-"""The hybrid method, with agreement in place of games."""
+"""The hybrid method on a player's decisions, beside a fit of people's habits where the game knows them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
+import numpy as np
 from pydantic import Field
 
 from evolution.draws import Draws
@@ -9,23 +11,40 @@ from evolution.ebt.breeding import Offspring
 from evolution.ebt.points import depth
 from evolution.ebt.search import EbtHc
 from evolution.ebt.settings import EbtHcSettings
-from evolution.generation import Generation, Individual
+from evolution.generation import Generation, Individual, ranked
+from evolution.learning.evidence import Replayed
+from evolution.learning.habits import Belief, HabitTree, Matrix, StyleFit
 from evolution.learning.judge import Judge
 from evolution.learning.refining import Refiner
-from evolution.learning.task import Evidence
-from evolution.objectives.agreement import Agreement
+from evolution.learning.wide_refining import WideRefiner
+from evolution.objective import by_tree, jobs
+from evolution.objectives.agreement import STYLE_WEIGHT, Agreement
 from evolution.search import Start
 from simulation.errors import reading
 from simulation.evaluation import Job
-from simulation.game import Outcomes
+from simulation.game import Game, Outcomes
+from simulation.observing import ReplayingObserver
+from simulation.schema import Json
 from simulation.trees import Tree
+
+_LUCK = 3
+"""The mistakes that a node, picked from so many, puts right by chance alone."""
+_SMALL = 8
+"""The most nodes of a random tree that is worth refining among all the leaves."""
+_FAIR_CHANCE = 2
+"""The generations in which both kinds of tree are worked on, whichever leads."""
+_OUT_OF_REACH = 0.3
+_NEARLY_ALL = 0.99
+_PROBE_PAIRS, _PROBE_TICKS = 16, 20_000
 
 
 class LearnerSettings(EbtHcSettings):
     generations: int = Field(
         default=30, ge=1, le=10_000, title="Generations", description="A finished run can be extended."
     )
-    games: int = 1  # None is played. This keeps them out of the limits on a run's size.
+    games: int = (
+        1  # The objective says how many are played. This keeps them out of the limits on a run's size.
+    )
     parsimony: float = Field(
         default=0.5,
         ge=0,
@@ -43,37 +62,84 @@ class LearnerSettings(EbtHcSettings):
 
 
 class Learner(EbtHc):
+    """Rules are bred on decisions alone. Only the best of them, and the tree of habits, also play games."""
+
     title = "Learning from observation"
-    help = "Evolves a tree under the hybrid constraints to make the same decisions as the player."
+    help = "Learns a tree that makes the player's decisions and, in Pac-Man, also plays in their style."
     Settings = LearnerSettings
     needs = Agreement
     settings: LearnerSettings
+    objective: Agreement
 
     def __init__(self, objective: Agreement, settings: LearnerSettings, start: Start) -> None:
         super().__init__(objective, settings, start)
-        evidence = Evidence(objective.task.part(held_out=False))
-        self._judge = Judge(self.game, evidence, settings.parsimony, objective.task.seen)
-        self._refiner = Refiner(self._judge, self._allows)
+        self._judge = Judge(self.game, objective.evidence, settings.parsimony)
+        self._habits = self._habit_tree()
+        self._fit: StyleFit | None = None
+        self._lead = 0.0
+        """By how much the habits were fitter than the best rules in the last generation."""
         for number, tree in enumerate(start.trees, start=1):
             with reading(f"starting tree {number}"):
                 self._judge.intents(tree)
 
+    @classmethod
+    def defaults_for(cls, game: type[Game]) -> Mapping[str, Json]:
+        replays = game.Observer and issubclass(game.Observer, ReplayingObserver)
+        return {"max_nodes": 40, "generations": 20} if replays else {}
+
     def ask(self, draws: Draws) -> list[Job]:
         self._population = self._population or self._breeder.first_generation(draws, self.seed_trees)
-        return []
+        if self._habits:
+            del self._population[self.settings.population - 1 :]
+        self._refine_one(draws)
+        if not self.objective.style:
+            return []
+        played = [self._population[self._leader()].tree]
+        if self._habits:
+            played.append(self._habits.at(self._style_fit().point))
+        return [*jobs(played, self.objective.trials(draws, 0)), *self._probing(draws)]
 
     def tell(self, draws: Draws, outcomes: Sequence[Outcomes]) -> Generation:
-        self._refine_one(draws)
-        individuals = tuple(map(self._judged, self._population))
+        individuals = list(map(self._judged, self._population))
+        if self.objective.style:
+            individuals = self._with_style(draws, individuals, outcomes)
         ways = {self._judge.intents(each.tree).tobytes() for each in individuals}
-        return self._concluded(draws, individuals, len(ways) / len(individuals))
+        return self._concluded(draws, tuple(individuals), len(ways) / len(individuals))
+
+    def state(self) -> Json:
+        if not (fit := self._fit):
+            return super().state()
+        arrays = [each.tolist() for each in (*fit.prior, fit.point, fit.moments)]
+        return super().state() | {"habits": [arrays, fit.rounds, self._lead]}
+
+    def restore(self, state: Json) -> None:
+        super().restore(state)
+        if "habits" in state:
+            arrays, rounds, self._lead = state["habits"]
+            start, precision, point, moments = map(np.array, arrays)
+            self._fit = StyleFit(Belief(start, precision), point, moments, rounds)
+
+    @cached_property
+    def _refiner(self) -> Refiner:
+        return (WideRefiner if self.objective.style else Refiner)(self._judge, self._allows)
+
+    def _parents(self, individuals: Sequence[Individual]) -> Sequence[Individual]:
+        return list(map(self._judged, self._population))
+
+    def _leader(self) -> int:
+        return ranked(self._parents(()))[0]
 
     def _refine_one(self, draws: Draws) -> None:
         """In turn the fittest tree, and a random one, which may climb another hill."""
-        fitnesses = [self._judge.fitness(each.tree) for each in self._population]
-        position = fitnesses.index(max(fitnesses))
+        position, others = self._leader(), list(range(len(self._population)))
+        if self._lead > 0 and draws.generation >= _FAIR_CHANCE:
+            return  # This player does not follow rules, and more of them would only fit noise.
+        if self.objective.style:
+            others = [n for n in others if self._population[n].tree.size <= _SMALL] or others
+            if self._judge.agreement(self._population[position].tree) >= _NEARLY_ALL:
+                others = [position]
         if draws.generation % 2:
-            position = draws.random("refined").randrange(len(fitnesses))
+            position = others[draws.random("refined").randrange(len(others))]
         tree, parents, origin = self._population[position]
         refined = self._refiner.refined(tree, self.settings.refinements)
         if refined is not tree:
@@ -86,3 +152,58 @@ class Learner(EbtHc):
     def _judged(self, offspring: Offspring) -> Individual:
         tree, parents, origin = offspring
         return Individual(tree, self._judge.fitness(tree), self._judge.agreement(tree), parents, origin)
+
+    def _habit_tree(self) -> HabitTree | None:
+        """None unless the run's vocabulary and caps allow it."""
+        evidence, vocabulary = self.objective.evidence, self.game.vocabulary
+        if not isinstance(evidence, Replayed):
+            return None
+        habits = HabitTree(self.game, evidence.observer.habits)
+        tree, searched = habits.at(habits.usual), (*vocabulary.conditions, *vocabulary.actions)
+        is_searched = all(node.children or vocabulary.kind(node) in searched for node in tree.walk())
+        fits = tree.size <= self.settings.max_nodes and depth(tree.root) <= self.settings.max_depth
+        return habits if is_searched and fits else None
+
+    def _style_fit(self) -> StyleFit:
+        if self._fit is None:
+            assert self._habits
+            assert isinstance(self.objective.evidence, Replayed)
+            self._fit = StyleFit.starting_from(self._habits.fitted(self.objective.evidence.junctions))
+        return self._fit
+
+    def _probes(self, draws: Draws) -> Matrix:
+        is_worth_it = draws.generation < _FAIR_CHANCE or self._lead > -_OUT_OF_REACH
+        return self._style_fit().probes(draws.random("probes").getrandbits(64), _PROBE_PAIRS * is_worth_it)
+
+    def _probing(self, draws: Draws) -> Iterator[Job]:
+        if not (self._habits and (style := self.objective.style)):
+            return
+        probes, games = self._probes(draws), style.games_for(_PROBE_TICKS)
+        for point, seeds in zip(
+            probes, draws.training_seeds(len(probes) * games).reshape(-1, games), strict=True
+        ):
+            yield from jobs(
+                [self._habits.at(point)], [self.objective.judged[0], self.objective.style_trial(seeds)]
+            )
+
+    def _with_style(
+        self, draws: Draws, rules: list[Individual], outcomes: Sequence[Outcomes]
+    ) -> list[Individual]:
+        """A tree that has not played is taken to be as far from the player's style as can be."""
+        leader = self._leader()
+        played = by_tree(outcomes, 2)
+        node_cost = self.settings.parsimony + (_LUCK if self._habits else 0)
+        individuals = [each._replace(fitness=each.fitness - STYLE_WEIGHT) for each in rules]
+        fitness = self.objective.measure(played[0], node_cost * rules[leader].tree.size).fitness
+        individuals[leader] = rules[leader]._replace(fitness=max(fitness, individuals[leader].fitness))
+        if self._habits:
+            # What people have in common was not picked to fit this player, so its nodes cost nothing.
+            fit, (fitness, score, *_) = self._style_fit(), self.objective.measure(played[1])
+            parents = (len(rules),) if draws.generation else ()
+            individuals.append(Individual(self._habits.at(fit.point), fitness, score, parents, "habits"))
+            if played[2:]:
+                self._fit = fit.after(
+                    self._probes(draws), np.array(list(map(self.objective.errors, played[2:])))
+                )
+            self._lead = fitness - individuals[leader].fitness
+        return individuals

@@ -1,37 +1,57 @@
-"""What a learning run is asked to agree with, as plain data. It holds no recording, and so no tree."""
+"""What a learning run is asked to agree with, as plain data. It holds no tree of the player's."""
 
-from collections.abc import Sequence
-from typing import Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
 
 from evolution.objectives.mimicking import MimicTask
-from simulation.observing import Choices, Intents
+from simulation.observing import Choices
 from simulation.schema import Json, Schema
 
 _Counts = list[list[int]]
+_Position = Annotated[int, Field(ge=0)]
+
+
+class Span(NamedTuple):
+    """Some ticks of one of the recordings that the observer has seen."""
+
+    number: _Position
+    start: _Position
+    stop: _Position
+
+    @property
+    def ticks(self) -> range:
+        return range(self.start, self.stop)
+
+
+def counts_of(choices: Choices) -> NDArray[np.bool_]:
+    """By tick and intent: whether it is a decision, one that is agreed on, or a slip."""
+    _, agrees, counts = choices
+    return np.stack([counts, counts & agrees, ~counts & ~agrees], axis=2)
 
 
 class Observed(Schema):
-    """A game, or a part of one. The counts have a row for each of `situations`, and a column an intent."""
+    """A game, or a part of one: a span to replay, or counts with a row a situation and a column an intent."""
 
     name: str
     held_out: bool
-    situations: list[int]
-    decisions: _Counts
+    span: Span | None = None
+    situations: list[int] = []
+    decisions: _Counts = []
     """The ticks with a real choice."""
-    agreed: _Counts
+    agreed: _Counts = []
     """Those of them on which the intent leads to the player's move."""
-    slips: _Counts
+    slips: _Counts = []
     """The other ticks on which it does not, as when it stands still at a corner."""
 
     @classmethod
     def counted(cls, name: str, held_out: bool, choices: Choices) -> Self:
         situations, rows = np.unique(choices.situations, return_inverse=True)
-        _, agrees, counts = choices
-        totals = np.zeros((len(situations), 3, agrees.shape[1]), np.int64)
-        np.add.at(totals, rows, np.stack([counts, counts & agrees, ~counts & ~agrees], axis=1))
-        decisions, agreed, slips = totals.swapaxes(0, 1).tolist()
+        totals = np.zeros((len(situations), choices.agrees.shape[1], 3), np.int64)
+        np.add.at(totals, rows, counts_of(choices))
+        decisions, agreed, slips = np.moveaxis(totals, 2, 0).tolist()
         return cls(
             name=name,
             held_out=held_out,
@@ -46,6 +66,8 @@ class Learning(MimicTask):
     objective: Literal["agreement"] = "agreement"
     player: str
     """Words for the gameplays."""
+    names: tuple[str, ...] = ()
+    """Those of the gameplays that spans refer to."""
     sources: tuple[Observed, ...]
     player_scores: list[float]
     """Empty in a duel."""
@@ -57,20 +79,3 @@ class Learning(MimicTask):
 
     def part(self, *, held_out: bool) -> list[Observed]:
         return [each for each in self.sources if each.held_out == held_out]
-
-
-class Evidence:
-    """Some sources added up."""
-
-    def __init__(self, sources: Sequence[Observed]) -> None:
-        self.situations, rows = np.unique(np.concatenate([each.situations for each in sources]), False, True)
-        counts = np.concatenate([np.stack([each.decisions, each.agreed, each.slips], 2) for each in sources])
-        self.counts = np.zeros((len(self.situations), *counts.shape[1:]), np.int64)
-        """By situation and intent: the decisions, those agreed on, and the slips."""
-        np.add.at(self.counts, rows, counts)
-
-    def tally(self, intents: Intents | int) -> list[int]:
-        """The three counts of a tree with these intents, or of a player who always has the one."""
-        chosen = intents if isinstance(intents, int) else intents[self.situations]
-        totals: list[int] = self.counts[np.arange(len(self.counts)), chosen].sum(axis=0).tolist()
-        return totals

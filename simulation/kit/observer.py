@@ -53,9 +53,6 @@ class KitObserver(Observer):
     def __init__(self, settings: Schema) -> None:
         self.recall({"games": []})
 
-    def choices(self, recording: Recording) -> Choices:
-        return self.read([(recording, 1)])[0]
-
     def read(self, gameplays: Sequence[tuple[Recording, int]]) -> list[Choices]:
         stride = max(ceil(sum(each.result.ticks for each, _ in gameplays) / MOST_SITUATIONS), 1)
         games = [self._played(recording, side, stride) for recording, side in gameplays]

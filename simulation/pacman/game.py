@@ -17,12 +17,14 @@ from simulation.pacman.footage import FEATURES
 from simulation.pacman.ghosts import TEAMS
 from simulation.pacman.leaves import vocabulary_of
 from simulation.pacman.match import PacManMatch, team_number
+from simulation.pacman.moments import Moments
 from simulation.pacman.observer import PacManObserver
 from simulation.pacman.policy import Policies
 from simulation.pacman.settings import PacManSettings
 from simulation.pacman.style import PacManStyle
 from simulation.presets import PRESETS, Preset
-from simulation.recording import Action, Recording
+from simulation.recording import Action, Player, Recording
+from simulation.recorder import record_match
 from simulation.schema import Json
 from simulation.trees import Program, compile_tree
 
@@ -95,7 +97,13 @@ class PacMan(Game):
     def warm_up(self) -> None:
         program = compile_tree(self.built_in_trees()[self.baseline], self.vocabulary)
         self.play(program, self.scenarios([]))
-        self.start(0, 0, [Seat(program=program), Seat(bot=self.default_opponent)]).advance(1)
+        match = self.start(0, 0, [Seat(program=program), Seat(bot=self.default_opponent)])
+        players = [Player(name="", kind="tree"), self.bot_player(self.default_opponent)]
+        recording = record_match(self, match, players, seed=0, map_index=0, ticks=2)
+        moments = Moments.of(recording)
+        moments.headings(program)
+        moments.team_likelihoods()
+        self.style.tallies(self, recording, 1)
 
     def maps_played(self, map_index: int) -> tuple[MapFile, ...]:
         return self.maps

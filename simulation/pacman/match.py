@@ -24,7 +24,7 @@ from simulation.pacman.ghosts import SCRIPTED, TEAMS
 from simulation.pacman.maze import MOVE_NAMES, NEUTRAL
 from simulation.pacman.rules import REVERSAL_CHANCE
 from simulation.pacman.settings import PacManSettings
-from simulation.pacman.state import GHOST_NAMES, STATE
+from simulation.pacman.state import GHOST_NAMES
 from simulation.recording import Action, Recording, Result
 from simulation.schema import Json
 from simulation.trees import Program
@@ -55,7 +55,7 @@ class PacManMatch(Match):
         pacman, ghosts = seats
         if ghosts.program or (pacman.program is None and pacman.actions is None):
             raise InputError("in Pac-Man a tree can play only Pac-Man, and a bot only the ghosts")
-        self._seed, self._strict = seed, pacman.strict and ghosts.strict
+        self.tables, self._seed, self._strict = tables, seed, pacman.strict and ghosts.strict
         self._cues_ghosts = ghosts.actions is not None
         state = new_state(SCRIPTED if self._cues_ghosts else team_number(ghosts.bot or ""), tick_limit)
         self._camera = Camera.start(
@@ -119,11 +119,6 @@ class PacManMatch(Match):
         if self._strict:
             self._check_followed(self._cues[now : now + len(footage.snapshots)], footage.snapshots, now)
         return footage
-
-    def states(self, ticks: int) -> Records:
-        """Advance, and give the whole state before the first tick and after each."""
-        now, before = self._value("time"), self._camera.state.copy()
-        return np.concatenate([before, self._camera.film(self._cues[now : now + ticks], STATE)[0]])
 
     def shots(self, ticks: int | None, kept: np.dtype[np.void]) -> Records:
         """Play a new game, or so many ticks of it. Gives the start of the state at first and after each."""

@@ -1,55 +1,79 @@
-"""What Pac-Man did on each tick of a recording, beside what each intent would have made her do."""
+"""What Pac-Man did on each tick of a recording, beside what any tree would have made her do."""
 
-from collections.abc import Iterator
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulation.errors import InputError
-from simulation.jit import Record, entry_kernel, kernel, signed
+from simulation.files import MapFile
 from simulation.match import Seat
-from simulation.observing import Choices, Intents, Observer
-from simulation.pacman.board import read_board
-from simulation.pacman.engine import Records
+from simulation.observing import Choices, Intents, ReplayingObserver, Ticks, Watched
+from simulation.pacman.ghosts import TEAMS
 from simulation.pacman.match import PacManMatch
-from simulation.pacman.maze import NEUTRAL
-from simulation.pacman.policy import Offsets, Policies, situation
+from simulation.pacman.maze import MOVE_NAMES, NEUTRAL
+from simulation.pacman.moments import IDLE, Moments
+from simulation.pacman.people import HABITS
+from simulation.pacman.policy import Policies
 from simulation.pacman.settings import PacManSettings
-from simulation.pacman.steering import FLEE, NO_INTENT, steer
-from simulation.pacman.tables import ANY_PILL, NO_NODE, NORMAL_PILL, POWER_PILL
+from simulation.pacman.state import BRIEF
+from simulation.pacman.steering import NO_INTENT
+from simulation.pacman.style import tallies_of
+from simulation.pacman.tables import ANY_PILL, NO_NODE
 from simulation.recording import Recording
-from simulation.trees import Program
+from simulation.schema import Json, Schema
+from simulation.style import Tallies
+from simulation.trees import Node, Program, parse_text
 
-_INTENTS = FLEE + 2
-_TICKS_AT_ONCE = 250
-_MOMENT = np.dtype(
-    [
-        ("situation", np.int64),
-        ("at_junction", np.bool_),
-        ("last_move", np.uint8),
-        ("made", np.uint8),
-        ("headings", np.uint8, _INTENTS),
-    ],
-    align=True,
-)
+if TYPE_CHECKING:
+    from simulation.game import Game, Scenarios
+
+_TICKS_KEPT = 200_000  # About 120 MB. Longer play is replayed whenever it is needed.
+_STRAIGHT, _NEAREST = "Always go straight", "Nearest pill"
 
 
-class PacManObserver(Observer):
+def _never_back(habit: str) -> Node:
+    return parse_text(f"sequence\n  avoidTurningBack(weight=30)\n  {habit}").root
+
+
+class _Seen(Schema):
+    map_sets: list[tuple[MapFile, ...]]
+    games: list[tuple[int, dict[str, Json]]]
+    """Each one's maps, as a position in `map_sets`, and the rest of its recording."""
+
+
+class PacManObserver(ReplayingObserver):
     idle = NO_INTENT
-    baselines: ClassVar = {"Always go straight": NO_INTENT, "Nearest pill": ANY_PILL}
+    baselines: ClassVar = {_STRAIGHT: NO_INTENT, _NEAREST: ANY_PILL}
+    baseline_trees: ClassVar = {_STRAIGHT: Node("fail"), _NEAREST: Node("moveToEatAnyPill")}
+    junction_baselines: ClassVar = {
+        "Straight on, else the first way that is not back": _never_back("keepOn"),
+        "The nearest pill, never turning back": _never_back("seekPillAhead(steps=200)"),
+    }
     real_choices = "at junctions, and wherever the player or the tree turns back"
-    rules: ClassVar = {"vocabulary": "paper"}
+    rules: ClassVar = {"vocabulary": "all"}
+    habits = HABITS
 
     def __init__(self, settings: PacManSettings) -> None:
         self._policies = Policies(settings)
+        self.recall({"map_sets": [], "games": []})
 
-    def choices(self, recording: Recording) -> Choices:
-        moments = np.concatenate([np.zeros(0, _MOMENT), *self._moments(recording)])
-        made, headings = moments["made"][:, None], moments["headings"]
-        back = _facing(moments["last_move"])[:, None] ^ 2
-        counts = moments["at_junction"][:, None] | (made == back) | (headings == back)
-        return Choices(moments["situation"], headings == made, counts)
+    def read(self, gameplays: Sequence[tuple[Recording, int]]) -> list[Choices]:
+        if any(side != 1 for _, side in gameplays):
+            raise InputError("only player 1 can be learnt from", field="side")
+        map_sets = list(dict.fromkeys(each.maps for each, _ in gameplays))
+        unread: Json = {"maps": True, "checkpoints": True, "players": {"__all__": {"tree"}}}
+        games = [(map_sets.index(r.maps), r.model_dump(mode="json", exclude=unread)) for r, _ in gameplays]
+        self.recall({"map_sets": map_sets, "games": games})
+        return [self.watch(number).choices for number in range(len(games))]
+
+    def seen(self) -> Json:
+        return self._seen.model_dump(mode="json")
+
+    def recall(self, seen: Json) -> None:
+        self._seen = _Seen.checked(seen)
+        self._kept: dict[int, _Watched] = {}
 
     def intents(self, program: Program) -> Intents:
         policy = self._policies.of(program)
@@ -57,46 +81,66 @@ class PacManObserver(Observer):
             raise InputError("only plain selectors, sequences and the paper's leaves can be learnt")
         return policy
 
-    def _moments(self, recording: Recording) -> Iterator[Records]:
-        tables, ticks = read_board(recording.maps).tables, recording.result.ticks
-        seats = [Seat(actions=each.actions) for each in recording.players]
-        limit = PacManSettings.checked(recording.settings).tick_limit
-        match = PacManMatch(tables, limit, recording.seed, seats, recording.chance)
-        for first in range(0, ticks, _TICKS_AT_ONCE):
-            states = match.states(min(_TICKS_AT_ONCE, ticks - first))
-            moments = np.zeros(len(states) - 1, _MOMENT)
-            _look(states, tables, self._policies.offsets, moments)
-            moments["last_move"], moments["made"] = states["move"][:-1], states["heading"][1:]
-            yield moments
+    def watch(self, number: int) -> "_Watched":
+        if watched := self._kept.get(number):
+            return watched
+        maps, recording = self._seen.games[number]
+        watched = _Watched(Moments.of(Recording.checked(recording | {"maps": self._seen.map_sets[maps]})))
+        if sum(len(each.moments.states) for each in [watched, *self._kept.values()]) <= _TICKS_KEPT:
+            self._kept[number] = watched
+        return watched
+
+    def tallies(self, game: "Game", number: int, ticks: range) -> Tallies:
+        moments = self.watch(number).moments
+        shots = np.concatenate([moments.before[[ticks.start]], moments.after[ticks]], dtype=BRIEF)
+        return tallies_of(game, moments.tables, shots)
+
+    def play(self, game: "Game", program: Program, scenarios: "Scenarios") -> list[Tallies]:
+        seats, tallies = [Seat(program=program), game.seat(scenarios.opponent)], []
+        for seed in scenarios.games["seed"].tolist():
+            match = game.start(seed, 0, seats)
+            assert isinstance(match, PacManMatch)
+            tallies.append(tallies_of(game, match.tables, match.shots(scenarios.stop_tick, BRIEF)))
+        return tallies
+
+    def likeliest_opponent(self, numbers: Sequence[int]) -> str:
+        likelihoods = np.sum([self.watch(each).moments.team_likelihoods() for each in numbers], axis=0)
+        return list(TEAMS)[int(likelihoods.argmax())]
 
 
-def _facing(last_moves: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Standing at a wall, she still faces the way that she came."""
-    moved = np.where(last_moves != NEUTRAL, np.arange(len(last_moves)), 0)
-    return last_moves[np.maximum.accumulate(moved)]
+class _Watched(Watched):
+    def __init__(self, moments: Moments) -> None:
+        self.moments, before = moments, moments.before
+        maze, node, move = before["maze"], before["pacman"], before["move"]
+        self._at_junction = moments.tables["exits"][maze, node, 2] != NO_NODE
+        self._made = moments.after["heading"]
+        self._back = np.where(move == NEUTRAL, before["stopped_facing"], move) ^ 2
+        self._unsteered = np.where(moments.tables["neighbour"][maze, node, move] != NO_NODE, move, NEUTRAL)
+        self.junctions = self._at_junction & (self._made != NEUTRAL)
+        headings = np.column_stack([np.tile(np.arange(IDLE), (len(move), 1)), self._unsteered])
+        made, back = self._made[:, None], self._back[:, None]
+        counts = self._at_junction[:, None] | (made == back) | (headings == back)
+        # Nobody can tell at which corner a pause will come, so pauses are matched as a style.
+        is_pause = (made == NEUTRAL) | (np.arange(IDLE + 1) == NEUTRAL)
+        self.choices = Choices(np.arange(len(move)), (headings == made) | (is_pause & ~counts), counts)
 
+    def part(self, ticks: Ticks) -> Self:
+        return type(self)(self.moments.part(ticks))
 
-@entry_kernel
-def _look(states: Records, mazes: Records, offsets: Offsets, moments: Records) -> None:
-    for index in range(len(moments)):
-        game, moment = states[index], moments[index]
-        maze = mazes[game.maze]
-        moment.situation = situation(game, offsets)
-        moment.at_junction = maze.exits[game.pacman, 2] != NO_NODE
-        for intent in range(_INTENTS):
-            choice = steer(game, maze, intent) if _has_aim(game, intent) else NEUTRAL
-            moment.headings[intent] = _heading(game, maze, choice)
+    def intents(self, program: Program) -> Intents:
+        return self.moments.headings(program)
 
+    def weights(self, program: Program) -> NDArray[np.float64]:
+        return self.moments.weights(program)
 
-@kernel
-def _has_aim(game: Record, intent: int) -> bool:
-    if intent == POWER_PILL:
-        return bool(game.power_pills_left > 0)
-    return bool(intent != NORMAL_PILL or game.pills_left > game.power_pills_left)
+    def difference(self, tick: int, intent: int) -> str:
+        def words(move: int, going: str, turning: str, standing: str) -> str:
+            if move == NEUTRAL:
+                return standing
+            return f"{turning if move == self._back[tick] else going} {MOVE_NAMES[move].lower()}"
 
-
-@kernel
-def _heading(game: Record, maze: Record, choice: int) -> int:
-    if maze.neighbour[game.pacman, choice] != NO_NODE:
-        return choice
-    return signed(game.move) if maze.neighbour[game.pacman, game.move] != NO_NODE else NEUTRAL
+        heading = self._unsteered[tick] if intent == IDLE else intent
+        did = words(self._made[tick], "went", "turned back", "stood still")
+        would = words(heading, "go", "turn back", "stand still")
+        where = "At a junction" if self._at_junction[tick] else "In a corridor"
+        return f"{where} the player {did}, and the ghost would {would}."

@@ -50,7 +50,7 @@ class PacManStyle(Style["Game"]):
     def tallies(self, game: "Game", recording: Recording, side: int) -> Tallies:
         if side != 1:
             return super().tallies(game, recording, side)
-        return tallies_of(game, shots_of(recording, BRIEF))
+        return tallies_of(game, read_board(recording.maps).tables, shots_of(recording, BRIEF))
 
     def places(self, game: "Game", recording: Recording, side: int) -> list[Places]:
         if side != 1:
@@ -69,10 +69,10 @@ class PacManStyle(Style["Game"]):
         return places
 
 
-def tallies_of(game: "Game", shots: Records) -> Tallies:
+def tallies_of(game: "Game", tables: Records, shots: Records) -> Tallies:
     """Of the ticks between some consecutive BRIEF snapshots."""
     counts: NDArray[np.void] = np.zeros(1, _TALLIES)
-    _count(shots, read_board(game.maps).tables, counts)
+    _count(shots, tables, counts)
     minutes = (len(shots) - 1) / game.ticks_per_second / 60
     return {"games": 1, "minutes": minutes, **dict(zip(_COUNTED, counts[0].item(), strict=True))}
 

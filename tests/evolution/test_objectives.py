@@ -37,8 +37,6 @@ def spec_of():
 
 @pytest.mark.parametrize(("objective", "method"), PAIRS)
 def test_any_search_runs_with_any_objective_and_resumes_from_its_stored_state(objective, method, spec_of):
-    if objective == "agreement" and SEARCHES[method].tunes:
-        pytest.xfail("the observer takes only plain trees")
     spec = spec_of(objective, method)
     whole = Runner(spec)
     first = whole.step()

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.workbench import Workbench
 from evolution.draws import unseen_seeds
-from evolution.learning.judge import observer_of
+from evolution.learning.evidence import observer_of
 from evolution.learning.observation import learning_spec
-from evolution.learning.report import agreement
-from evolution.learning.task import Evidence, Learning, Observed
+from evolution.learning.task import Learning, counts_of
 from evolution.runner import Runner
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay
@@ -21,6 +20,7 @@ from simulation.evaluation import Evaluator
 from simulation.game import Game
 from simulation.match import Seat
 from simulation.recorder import record_match
+from simulation.observing import ReplayingObserver
 from simulation.recording import Action, Player, Recording
 from simulation.trees import Tree, compile_tree
 
@@ -35,7 +35,7 @@ Noisy = tuple[Recording, NDArray[np.bool_]]
 
 def measure(bench: Workbench) -> Iterator[Figure]:
     game = bench.game
-    if game.Observer is None:
+    if not (game.Observer and issubclass(game.Observer, ReplayingObserver)):
         return
     yield from learn_from(game, game.baseline, bench.baseline, _FIRST_SEED)
     for number in bench.sizes(1, 2, 3, 4, 5):
@@ -72,10 +72,16 @@ def clean_agreement(spec: RunSpec, tree: Tree, games: Sequence[Noisy]) -> float:
     """On the held-out games, without the choices that were made at random."""
     assert isinstance(spec.task, Learning)
     game = spec.load_game()
-    observer = observer_of(game)
-    held_out = [each for each, source in zip(games, spec.task.sources, strict=True) if source.held_out]
-    clean = [Observed.counted("", True, observer.choices(recording).part(own)) for recording, own in held_out]
-    return agreement(Evidence(clean), observer.intents(compile_tree(tree, game.vocabulary))).share
+    observer, program = observer_of(game, spec.task.seen), compile_tree(tree, game.vocabulary)
+    decisions = agreed = 0
+    for (_, own), source in zip(games, spec.task.sources, strict=True):
+        if source.held_out:
+            assert source.span
+            assert isinstance(observer, ReplayingObserver)
+            clean = observer.watch(source.span.number).part(np.flatnonzero(own))
+            counts = counts_of(clean.choices)[clean.choices.situations, clean.intents(program)].sum(axis=0)
+            decisions, agreed = decisions + int(counts[0]), agreed + int(counts[1])
+    return agreed / decisions
 
 
 def noisy_game(game: Game, tree: Tree, seed: int, noise: float) -> Noisy:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from evolution.learning.judge import observer_of
+from evolution.learning.evidence import observer_of
 from evolution.learning.observation import learning_spec
 from evolution.learning.report import learning_report
 from evolution.mimicking import usual_objective
