@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import groupby
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.core.management.base import CommandError
@@ -33,7 +34,9 @@ def bench(options: chosen.Options) -> Report:
     games = [
         load_game(name, maps=maps).name for name in ([options["game"]] if options["game"] else game_names())
     ]
-    order = {"areas": areas, "games": games, "maps": options["maps"], "quick": options["quick"]}
+    if options["people"] and not ("people" in areas and Path(options["people"]).is_dir()):
+        raise CommandError("--people takes a folder, and is for the benchmark people")
+    order = {"areas": areas, "games": games, **{name: options[name] for name in ("maps", "quick", "people")}}
     on_postgres = set(areas) <= _ON_TEAM_SERVERS and are_installed()
     figures = []
     with progress("Benchmarks", len(areas) * len(games)) as show:

@@ -133,7 +133,7 @@ def _too_little(decisions: Sequence[int], gameplays: Sequence[Gameplay]) -> Inpu
         ceil(seconds / max(sum(decisions), 1) * FEWEST_DECISIONS / HELD_OUT_SHARE * 2), ceil(seconds) + 1
     )
     cause = (
-        f"there is too little play: {decisions[0]} decisions to learn from and {decisions[1]} to test on, and it "
-        f"takes {FEWEST_DECISIONS} of each. Give a longer game, of about {enough} seconds or more"
+        f"there is too little play: {decisions[0]} decisions to learn from and {decisions[1]} to test on, "
+        f"and it takes {FEWEST_DECISIONS} of each. Give a longer game, of about {enough} seconds or more"
     )
     return InputError(cause, field="recordings")

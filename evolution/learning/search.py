@@ -42,9 +42,7 @@ class LearnerSettings(EbtHcSettings):
     generations: int = Field(
         default=30, ge=1, le=10_000, title="Generations", description="A finished run can be extended."
     )
-    games: int = (
-        1  # The objective says how many are played. This keeps them out of the limits on a run's size.
-    )
+    games: int = 1  # The objective says how many are played, so the limits on a run's size ignore this.
     parsimony: float = Field(
         default=0.5,
         ge=0,

@@ -14,7 +14,7 @@ from simulation.trees import Program
 _LEAST_DOUBT = 0.07
 """However long someone played, a figure's logarithm is taken to be known no better."""
 _SURENESS = 0.8
-"""Chance alone gives 0.5, but then pace would always outweigh deaths and catches, which people notice most."""
+"""Chance alone gives 0.5, but then pace would outweigh deaths and catches, which people notice most."""
 _TICKS_A_SPELL = 50
 """Time spent in some way comes in spells, and is as sure as they are many."""
 _HALF_WAY = 3

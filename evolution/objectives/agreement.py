@@ -41,13 +41,13 @@ class Agreement(Mimicking[Learning]):
     def __init__(self, fixtures: Fixtures, task: Learning, settings: Mapping[str, Json]) -> None:
         super().__init__(fixtures, task, settings)
         self._observer = observer_of(self.game, task.seen)
-        self.evidence, self._unseen = (
+        self.evidence, self.unseen = (
             evidence_of(self._observer, task.part(held_out=held_out), sampled=not held_out)
             for held_out in (False, True)
         )
         once = self.game.scenarios([0], fixtures.opponents[0])
         self.judged = [
-            Trial(once, _DecisionJudge(each, n)) for n, each in enumerate((self.evidence, self._unseen))
+            Trial(once, _DecisionJudge(each, n)) for n, each in enumerate((self.evidence, self.unseen))
         ]
         self.style: StyleJudge | None = None
         if isinstance(self.evidence, Replayed):
@@ -98,8 +98,8 @@ class Agreement(Mimicking[Learning]):
             floors=[Mark(title=title, value=each.share) for title, each in unseen.baselines.items()],
             ceiling=None,
         )
-        if isinstance(self._unseen, Replayed):
-            return [self._at_junctions(self._unseen, tree), everywhere]
+        if isinstance(self.unseen, Replayed):
+            return [self._at_junctions(self.unseen, tree), everywhere]
         return [everywhere]
 
     def moments(self, tree: Tree) -> list[Moment]:

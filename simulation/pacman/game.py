@@ -23,8 +23,8 @@ from simulation.pacman.policy import Policies
 from simulation.pacman.settings import PacManSettings
 from simulation.pacman.style import PacManStyle
 from simulation.presets import PRESETS, Preset
-from simulation.recording import Action, Player, Recording
 from simulation.recorder import record_match
+from simulation.recording import Action, Player, Recording
 from simulation.schema import Json
 from simulation.trees import Program, compile_tree
 

@@ -25,6 +25,7 @@ EXPERIMENTS = (
     "mimic_styles",
     "mimic_ghosts",
     "learning",
+    "people",
     "tempo",
     "ablation",
     "scaling",

@@ -19,8 +19,8 @@ from evolution.tuning.mimicry import Gameplay
 from simulation.evaluation import Evaluator
 from simulation.game import Game
 from simulation.match import Seat
-from simulation.recorder import record_match
 from simulation.observing import ReplayingObserver
+from simulation.recorder import record_match
 from simulation.recording import Action, Player, Recording
 from simulation.trees import Tree, compile_tree
 

@@ -44,7 +44,9 @@ _SEED = 1
 
 
 class Workbench:
-    def __init__(self, game: str, maps: str | None, quick: bool, *, is_first: bool) -> None:
+    def __init__(
+        self, game: str, maps: str | None, quick: bool, *, is_first: bool, people: str | None
+    ) -> None:
         ensure_database()
         warm_up(game)
         self.game = load_game(game, maps=find_maps(maps) if maps else ())
@@ -57,6 +59,8 @@ class Workbench:
         self.tunable_tree = next(iter(tunable_trees(self.project, self.game)), None)
         self.is_first = is_first
         """Whether this is the first game asked for. What is the same for all games is timed only then."""
+        self.people = people
+        """A folder with a folder of games for each person."""
         self._quick = quick
         self._client = Client(SERVER_NAME="localhost")
         self._client.force_login(local_user())

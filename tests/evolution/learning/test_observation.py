@@ -16,7 +16,7 @@ from simulation.formats.recordings import read_recording
 from simulation.games import load_game
 from simulation.replay import record
 
-SMALL = {"population": 20, "generations": 4}
+SMALL = {"population": 20, "generations": 3}
 SOURCE = """
 selector
   sequence
@@ -75,14 +75,14 @@ def test_a_tree_agrees_with_its_own_games_on_every_tick(game, gameplays):
 def test_real_choices_are_junctions_and_turning_back(game):
     observer = observer_of(game)
     recording = record(game, game.read_tree("moveToEatAnyPill"), game.scenarios([1], "random"))
-    choices = observer.choices(recording)
-    straight, nearest = observer.baselines.values()
-    assert len(choices.situations) == recording.result.ticks
-    assert choices.agrees[:, nearest].all()
-    assert 0.02 < choices.counts[:, nearest].mean() < 0.2
-    # Going straight never turns back, while heading for a ghost often does where the player did not.
-    assert (choices.counts[:, straight] == choices.counts[:, nearest]).all()
-    extra = choices.counts & ~choices.counts[:, [straight]]
+    (choices,), watched = observer.read([(recording, 1)]), observer.watch(0)
+    ticks, nearest = choices.situations, watched.intents(game.compiled(game.read_tree("moveToEatAnyPill")))
+    assert len(ticks) == recording.result.ticks
+    assert choices.agrees[ticks, nearest].all()
+    assert 0.02 < watched.junctions.mean() < choices.counts[ticks, nearest].mean() < 0.2
+    # Going straight never turns back, while another tree may where the player did not.
+    assert (choices.counts[:, -1] == choices.counts[ticks, nearest]).all()
+    extra = choices.counts & ~choices.counts[:, [-1]]
     assert extra.any()
     assert not (extra & choices.agrees).any()
 

@@ -15,4 +15,7 @@ class Command(ReportingCommand):
         )
         parser.add_argument("--game", metavar="G", help="the game to time (default: each)")
         parser.add_argument("--quick", action="store_true", help="use only the small inputs")
+        parser.add_argument(
+            "--people", metavar="DIR", help="a folder of games for each person, in one folder"
+        )
         super().add_arguments(parser)
