@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from evolution.learning.task import Observed, Span, counts_of
 from simulation.errors import InputError
 from simulation.game import Game
-from simulation.observing import Intents, Observer, ReplayingObserver, Ticks, Watched
+from simulation.observing import Intents, Observer, Ticks
 from simulation.schema import Json
 from simulation.trees import Node, Program, Tree
+from simulation.watching import ReplayingObserver, Watched
 
 MOST_DECISIONS, MOST_OTHER_TICKS = 3_000, 2_500
 """A search sees an even sample of longer play."""

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from simulation.game import Game
-from simulation.observing import Habit, Usual, Watched
 from simulation.trees import Node, Tree
 from simulation.trees.compiler import compile_checked
 from simulation.trees.language import SELECTOR, SEQUENCE
+from simulation.watching import Habit, Usual, Watched
 
 Vector = NDArray[np.float64]
 Matrix = NDArray[np.float64]

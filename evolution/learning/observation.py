@@ -11,10 +11,11 @@ from evolution.spec import RunSpec
 from evolution.styles import habits_of
 from simulation.errors import InputError, reading
 from simulation.games import game_class, load_game
-from simulation.observing import Choices, Observer, ReplayingObserver
+from simulation.observing import Choices, Observer
 from simulation.recording import Recording
 from simulation.schema import Json
 from simulation.trees import Tree, to_text
+from simulation.watching import ReplayingObserver
 
 FEWEST_DECISIONS = 3
 

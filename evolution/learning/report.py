@@ -7,9 +7,9 @@ import numpy as np
 from evolution.learning.evidence import evidence_of, observer_of
 from evolution.learning.task import Learning
 from simulation.game import Game
-from simulation.observing import Watched
 from simulation.schema import Schema
 from simulation.trees import Program, Tree
+from simulation.watching import Watched
 
 _APART = 100
 """The ticks between two moments that are shown."""

@@ -23,9 +23,9 @@ from evolution.search import Start
 from simulation.errors import reading
 from simulation.evaluation import Job
 from simulation.game import Game, Outcomes
-from simulation.observing import ReplayingObserver
 from simulation.schema import Json
 from simulation.trees import Tree
+from simulation.watching import ReplayingObserver
 
 _LUCK = 3
 """The mistakes that a node, picked from so many, puts right by chance alone."""

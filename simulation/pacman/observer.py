@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from simulation.errors import InputError
 from simulation.files import MapFile
 from simulation.match import Seat
-from simulation.observing import Choices, Intents, ReplayingObserver, Ticks, Watched
+from simulation.observing import Choices, Intents, Ticks
 from simulation.pacman.ghosts import TEAMS
 from simulation.pacman.match import PacManMatch
 from simulation.pacman.maze import MOVE_NAMES, NEUTRAL
@@ -25,6 +25,7 @@ from simulation.recording import Recording
 from simulation.schema import Json, Schema
 from simulation.style import Tallies
 from simulation.trees import Node, Program, parse_text
+from simulation.watching import ReplayingObserver, Watched
 
 if TYPE_CHECKING:
     from simulation.game import Game, Scenarios

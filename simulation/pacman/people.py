@@ -3,7 +3,7 @@
 The weights at junctions are a conditional logit fitted to five people. The rest give their usual style.
 """
 
-from simulation.observing import Habit, Usual
+from simulation.watching import Habit, Usual
 
 HABITS = (
     [Habit("pauseAtCorner", {"chance": Usual(0.2, 0.7), "ticks": 4})],

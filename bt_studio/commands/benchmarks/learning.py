@@ -19,10 +19,10 @@ from evolution.tuning.mimicry import Gameplay
 from simulation.evaluation import Evaluator
 from simulation.game import Game
 from simulation.match import Seat
-from simulation.observing import ReplayingObserver
 from simulation.recorder import record_match
 from simulation.recording import Action, Player, Recording
 from simulation.trees import Tree, compile_tree
+from simulation.watching import ReplayingObserver
 
 _GAMES, _NOISE = 10, 0.1
 _SCORED_GAMES = 2_000

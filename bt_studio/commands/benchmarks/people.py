@@ -19,9 +19,9 @@ from evolution.runner import Runner
 from simulation.evaluation import with_details
 from simulation.files import read_text
 from simulation.formats.recordings import read_recording
-from simulation.observing import ReplayingObserver
 from simulation.recording import Recording
 from simulation.replay import record
+from simulation.watching import ReplayingObserver
 
 _STRONGEST = "champion"
 _COMPARED_GAMES = 100
