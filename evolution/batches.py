@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
-from evolution.objective import Objective, Trial
+from evolution.objective import JudgedGames, Objective
 from simulation.evaluation import JUDGED_OUTCOME, Judge, Work, with_details
 from simulation.game import OUTCOME, SCENARIO, Game, ListedPlayer, Opponent, Outcomes, Scenarios
 from simulation.trees import Program, Tree, parse_text, to_text
@@ -22,7 +22,7 @@ class _Plain(BaseModel):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
 
-class _Trial(_Plain):
+class _Games(_Plain):
     opponent: str | None
     """None for the list of actions that the judge's own trial has, as every worker has that."""
     is_tree: bool
@@ -42,7 +42,7 @@ class _Trial(_Plain):
             judge=None if judge is None else judge.number,
         )
 
-    def load(self, objective: Objective[Any]) -> Trial:
+    def load(self, objective: Objective[Any]) -> JudgedGames:
         known = None if self.judge is None else objective.judged[self.judge]
         if self.opponent is None:
             assert known
@@ -51,7 +51,7 @@ class _Trial(_Plain):
             opponent = (
                 objective.game.check_opponent(parse_text(self.opponent)) if self.is_tree else self.opponent
             )
-        return Trial(
+        return JudgedGames(
             Scenarios(opponent, np.zeros(0, SCENARIO), self.stop_tick), known.judge if known else None
         )
 
@@ -59,7 +59,7 @@ class _Trial(_Plain):
 class _Work(_Plain):
     programs: list[tuple[bytes, int]]
     """Each one's code and memory size."""
-    trials: list[_Trial]
+    trials: list[_Games]
     entries: list[tuple[int, int, bytes]]
     """A position in `programs`, one in `trials`, and the games."""
 
@@ -90,7 +90,7 @@ def _as_json(work: Work) -> bytes:
         for program, each, judge in work
     ]
     codes = [(each.code.tobytes(), each.memory_size) for each in programs]
-    plain = _Work(programs=codes, trials=[_Trial.of(*each) for each in trials], entries=entries)
+    plain = _Work(programs=codes, trials=[_Games.of(*each) for each in trials], entries=entries)
     return plain.model_dump_json().encode()
 
 

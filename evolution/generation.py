@@ -8,9 +8,9 @@ from functools import cached_property, lru_cache
 from statistics import fmean
 from typing import NamedTuple, Self
 
-from evolution.mining.forest import Forest, pattern_of
-from evolution.mining.maximal import Subtree
 from evolution.packing import PackedTrees, pack_trees
+from evolution.variation.mining.forest import Forest, pattern_of
+from evolution.variation.mining.maximal import Subtree
 from simulation.schema import Json
 from simulation.trees import Tree, parse_text, to_text
 from simulation.trees.model import Scalar

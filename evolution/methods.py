@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, MutableMapping
 from typing import Any
 
-from evolution.ebt.search import Ebt, EbtDc, EbtHc, EbtSc
-from evolution.gp.search import Gp
-from evolution.learning.search import Learner
 from evolution.objective import Objective
 from evolution.search import Search
-from evolution.studio.search import Studio
-from evolution.tuning.cma import Cma
-from evolution.tuning.memetic import Memetic
+from evolution.searches.ebt.search import Ebt, EbtDc, EbtHc, EbtSc
+from evolution.searches.gp.search import Gp
+from evolution.searches.observe.search import Learner
+from evolution.searches.studio.search import Studio
+from evolution.searches.tuners.cma import Cma
+from evolution.searches.tuners.memetic import Memetic
 
 DEFAULT_METHOD, DEFAULT_TUNER, LEARNER = "studio", "cma", "observe"
 

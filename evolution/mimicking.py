@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from evolution.gameplays import Gameplay
-from evolution.learning.observation import learning_spec
 from evolution.methods import LEARNER, SEARCHES
 from evolution.objectives.registry import OBJECTIVES
+from evolution.observation import learning_spec
 from evolution.settings import split_settings
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import game_of, mimic_spec

@@ -21,7 +21,7 @@ Played = Sequence[Outcomes]
 """One tree's outcomes in each of some trials."""
 
 
-class Trial(NamedTuple):
+class JudgedGames(NamedTuple):
     """Some games, and what scores them in place of the game."""
 
     scenarios: Scenarios
@@ -80,9 +80,9 @@ class Objective(ABC, Generic[TaskType]):
         """Raises InputError for a task that cannot be played, since kernels check nothing."""
         self.fixtures, self.game, self.task = fixtures, fixtures.game, task
         self.settings = self.Settings.checked(settings)
-        self.judged: Sequence[Trial] = ()
+        self.judged: Sequence[JudgedGames] = ()
         """A trial of each judge, at that judge's `number`. Other workers find them here."""
-        self.watched: Sequence[Trial] = ()
+        self.watched: Sequence[JudgedGames] = ()
         """Any in which a tree only watches a player. Details are its errors, which add up to at most 1."""
 
     @property
@@ -91,7 +91,7 @@ class Objective(ABC, Generic[TaskType]):
         return False
 
     @abstractmethod
-    def trials(self, draws: Draws, games: int, sides: int = 2) -> list[Trial]:
+    def trials(self, draws: Draws, games: int, sides: int = 2) -> list[JudgedGames]:
         """What each tree plays in this generation."""
 
     @abstractmethod
@@ -133,12 +133,12 @@ class Objective(ABC, Generic[TaskType]):
         return None
 
     def measures(
-        self, trees: Sequence[Tree | Program], trials: Sequence[Trial], evaluator: Evaluator
+        self, trees: Sequence[Tree | Program], trials: Sequence[JudgedGames], evaluator: Evaluator
     ) -> list[Measure]:
         return [self.measure(played) for played in by_tree(evaluator.run(jobs(trees, trials)), len(trials))]
 
 
-def jobs(trees: Sequence[Tree | Program], trials: Sequence[Trial]) -> list[Job]:
+def jobs(trees: Sequence[Tree | Program], trials: Sequence[JudgedGames]) -> list[Job]:
     """For each tree in turn, a job for each trial."""
     return [Job(tree, *trial) for tree in trees for trial in trials]
 

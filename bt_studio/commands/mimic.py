@@ -12,9 +12,9 @@ from bt_studio.commands.wording import counted, ghost_lines, stopping_lines, tem
 from bt_studio.mimicry.ghosts import ghost_data
 from bt_studio.runs.models import Run
 from evolution.gameplays import Gameplay
-from evolution.learning.report import learning_report
-from evolution.learning.task import Learning
 from evolution.mimicking import mimicked_game, mimicking_spec
+from evolution.objectives.decisions.report import learning_report
+from evolution.objectives.decisions.task import Learning
 from evolution.objectives.likeness import Timelines
 from evolution.objectives.mimicking import MimicReport
 from evolution.results import TuningReport

@@ -1,7 +1,7 @@
 """A mimicking run's results in words."""
 
 from bt_studio.commands.wording import gain_text
-from evolution.learning.report import Agreements, LearningReport
+from evolution.objectives.decisions.report import Agreements, LearningReport
 from evolution.objectives.mimicking import MimicReport, Standing
 from evolution.results import TuningReport
 from evolution.rounding import score_text

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
-from evolution.mining.forest import Forest
-from evolution.mining.freqt import frequent_subtrees
-from evolution.mining.maximal import maximal_subtrees
-from evolution.mining.settings import MiningSettings
 from evolution.settings import split_settings
+from evolution.variation.mining.forest import Forest
+from evolution.variation.mining.freqt import frequent_subtrees
+from evolution.variation.mining.maximal import maximal_subtrees
+from evolution.variation.mining.settings import MiningSettings
 from simulation.errors import InputError
 from simulation.files import natural_order
 from simulation.games import game_class

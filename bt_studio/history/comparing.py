@@ -15,10 +15,10 @@ from bt_studio.runs.listing import MOST_COMPARED
 from bt_studio.runs.models import Generation, Run
 from bt_studio.trees.differences import Line, compare
 from evolution.map_split import maps_text
-from evolution.mining.forest import Forest, pattern_of
-from evolution.mining.maximal import maximal_subtrees
-from evolution.mining.settings import MiningSettings
 from evolution.spec import RunSpec
+from evolution.variation.mining.forest import Forest, pattern_of
+from evolution.variation.mining.maximal import maximal_subtrees
+from evolution.variation.mining.settings import MiningSettings
 from simulation.errors import InputError
 from simulation.schema import Json
 from simulation.trees import Tree, to_text

@@ -14,9 +14,9 @@ from bt_studio.recordings.showing import Asked, Number, Query
 from bt_studio.recordings.watching import at_most, choose_individual
 from bt_studio.runs.models import Run
 from evolution.draws import Draws
-from evolution.learning.report import LearningReport, learning_report
-from evolution.learning.task import Learning
 from evolution.methods import TUNERS
+from evolution.objectives.decisions.report import LearningReport, learning_report
+from evolution.objectives.decisions.task import Learning
 from evolution.objectives.likeness import Timelines
 from evolution.results import TuningReport
 from evolution.runner import Runner

@@ -47,6 +47,11 @@ def _checked_name(project: Project, game: str, name: str) -> str:
     return name
 
 
+def save_ghosts(run_id: int) -> None:
+    for ghost in Ghost.objects.filter(run=run_id):
+        save_ghost(ghost, Run.objects.get(pk=run_id))
+
+
 def save_ghost(ghost: Ghost, run: Run) -> None:
     """Make its run's best tree the next version, unless the ghost has that tree already."""
     if ghost.version and ghost.generation == run.generations_done:

@@ -4,8 +4,6 @@ from typing import TYPE_CHECKING, Any
 from django.db import models
 from django.dispatch import receiver
 
-from bt_studio.runs.models import Run, run_finishing
-
 # The library takes a while to import, so methods import it, sparing commands that never need it.
 if TYPE_CHECKING:
     from bt_studio.trees.models import TreeVersion
@@ -48,14 +46,6 @@ class Ghost(models.Model):
     def kept_version(self) -> "TreeVersion | None":
         """Unless its tree is in the bin."""
         return self.version if self.version and not self.version.named_tree.binned_at else None
-
-
-@receiver(run_finishing)
-def _save_ghost(run_id: int, **_: Any) -> None:
-    from bt_studio.mimicry.ghosts import save_ghost
-
-    for ghost in Ghost.objects.filter(run=run_id):
-        save_ghost(ghost, Run.objects.get(pk=run_id))
 
 
 @receiver(models.signals.post_delete, sender="runs.Run")

@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 from bt_studio.core.kernels import warm_up
 from bt_studio.mimicry.models import Ghost
 from bt_studio.runs.models import Run
-from evolution.learning.evidence import observer_of
-from evolution.learning.report import learning_report
-from evolution.learning.task import Learning
+from evolution.objectives.decisions.evidence import observer_of
+from evolution.objectives.decisions.report import learning_report
+from evolution.objectives.decisions.task import Learning
 from evolution.spec import RunSpec
 from simulation.game import Game
 from simulation.games import game_class, game_names

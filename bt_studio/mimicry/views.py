@@ -25,9 +25,9 @@ from bt_studio.runs.listing import list_context
 from bt_studio.runs.models import Run
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.views import detail_context, run_facts
-from evolution.learning.task import Learning
+from evolution.objectives.decisions.task import Learning
 from evolution.objectives.likeness import Timelines
-from evolution.objectives.likeness_source import Source
+from evolution.objectives.timelines.source import Source
 from simulation.errors import InputError
 from simulation.files import MAX_FILE_BYTES
 from simulation.game import Game

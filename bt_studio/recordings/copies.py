@@ -33,7 +33,7 @@ def first_copies(recordings: Sequence[Recording]) -> dict[int, int]:
     firsts = {}
     for timeline in Timeline.objects.filter(recording__in=by_id, player=1).order_by("recording_id"):
         recording = by_id[timeline.recording_id]
-        earlier = alike[recording.ticks, crc32(timeline.snapshots)]
+        earlier = alike[recording.ticks, crc32(timeline.snapshots.tobytes())]
         first = next((each for each in earlier if _key(each) == _key(recording)), recording)
         earlier.append(recording)
         firsts[recording.pk] = first.pk

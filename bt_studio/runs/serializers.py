@@ -13,8 +13,8 @@ from bt_studio.runs.services import possible_actions
 from bt_studio.runs.tags import LONGEST_TAG, MAX_TAGS, tag_names
 from bt_studio.trees.serializers import DiffLineSerializer, ScoresSerializer, TreeField, TreeTextField
 from evolution.generation import Individual, Packed
-from evolution.mining.forest import pattern_of
 from evolution.results import HeldOut
+from evolution.variation.mining.forest import pattern_of
 from simulation.chance import MAX_SEED
 from simulation.files.numerals import ungrouped
 from simulation.schema import Json

@@ -7,7 +7,7 @@ from math import ceil
 
 from bt_studio.runs.models import Run
 from evolution.generation import Packed
-from evolution.mining.forest import Forest, pattern_of
+from evolution.variation.mining.forest import Forest, pattern_of
 from simulation.trees import Tree
 
 _MOST_POINTS = 200

@@ -95,7 +95,7 @@ class StudyViewSet(
     @action(detail=True, methods=["post"])
     def pause(self, request: Request, pk: str) -> Response:
         """Stop its trials, keeping what they have done."""
-        return self._after(services.pause)
+        return self._after(Study.pause)
 
     @extend_schema(request=None, responses=StudySerializer)
     @action(detail=True, methods=["post"])

@@ -1,13 +1,14 @@
 from typing import TYPE_CHECKING, Any, Self
 
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 from django.db.models.lookups import LessThan
 from django.urls import reverse
 
 from bt_studio.cluster.models import Claimable, Worker
+from bt_studio.cluster.queue import enqueue_on_commit
 from bt_studio.core.binning import Binnable, UnbinnedManager
 from bt_studio.runs.models import ACTIVE, Run, Status
 
@@ -96,9 +97,23 @@ class Study(Binnable, Claimable):
         self.trials.pending().update(error=cause)
 
     def before_binning(self) -> None:
-        from bt_studio.studies.services import pause
+        self.pause()
 
-        pause(self)
+    @transaction.atomic
+    def pause(self) -> None:
+        from bt_studio.runs.services import pause
+
+        self.change(paused=True)
+        for run in self.unmeasured_runs(*ACTIVE):
+            pause(run)
+
+    def change(self, **columns: bool) -> None:
+        Study.objects.filter(pk=self.pk).update(**columns)
+        self.refresh_from_db(fields=list(columns))
+        enqueue_on_commit(self.project_id)
+
+    def unmeasured_runs(self, *statuses: Status) -> models.QuerySet[Run]:
+        return Run.objects.filter(trial__in=self.trials.filter(measures__isnull=True), status__in=statuses)
 
     def parts(self) -> list[models.QuerySet[Any]]:
         return [Run.with_binned.filter(trial__study=self)]

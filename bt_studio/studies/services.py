@@ -2,7 +2,6 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils.text import Truncator
 
 from bt_studio.cluster.queue import enqueue_on_commit
@@ -46,18 +45,11 @@ def start_study(
 
 
 @transaction.atomic
-def pause(study: Study) -> None:
-    _change(study, paused=True)
-    for run in _unmeasured_runs(study, *ACTIVE):
-        runs.pause(run)
-
-
-@transaction.atomic
 def resume(study: Study) -> None:
     """Hand it to the workers, even if a command has it."""
-    pause(study)
-    _change(study, paused=False, in_terminal=False)
-    for run in _unmeasured_runs(study, Status.PAUSED):
+    study.pause()
+    study.change(paused=False, in_terminal=False)
+    for run in study.unmeasured_runs(Status.PAUSED):
         runs.resume(run)
 
 
@@ -73,28 +65,18 @@ def retry(study: Study) -> None:
 @transaction.atomic
 def take_into_terminal(study: Study) -> None:
     """For a command to carry on with, failed trials included."""
-    _change(study, paused=False, in_terminal=True)
+    study.change(paused=False, in_terminal=True)
     _revive(study)
-    unfinished = _unmeasured_runs(study, *ACTIVE, Status.PAUSED)
+    unfinished = study.unmeasured_runs(*ACTIVE, Status.PAUSED)
     unfinished.update(
         status=Status.QUEUED, in_terminal=True, crashes=0, ended_at=None, error="", **Run.free_columns()
     )
 
 
 def _revive(study: Study) -> None:
-    _unmeasured_runs(study, Status.FAILED).update(status=Status.PAUSED)
+    study.unmeasured_runs(Status.FAILED).update(status=Status.PAUSED)
     Run.objects.filter(trial__in=study.trials.failed()).update(is_trial=False)  # They join the history.
     study.trials.failed().update(run=None, error="")
-
-
-def _unmeasured_runs(study: Study, *statuses: Status) -> QuerySet[Run]:
-    return Run.objects.filter(trial__in=study.trials.filter(measures__isnull=True), status__in=statuses)
-
-
-def _change(study: Study, **columns: bool) -> None:
-    Study.objects.filter(pk=study.pk).update(**columns)
-    study.refresh_from_db(fields=list(columns))
-    enqueue_on_commit(study.project_id)
 
 
 def _default_name(design: Design) -> str:

@@ -25,7 +25,7 @@ def study_in_terminal(study: Study, on_generation: Callable[[Trial, int], None],
                 return
     finally:
         if ours.pending().exists():
-            services.pause(study)
+            study.pause()
 
 
 def _played(trial: Trial, run: Run, on_generation: Callable[[Trial, int], None], threads: int | None) -> bool:

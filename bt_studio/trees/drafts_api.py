@@ -19,7 +19,7 @@ from bt_studio.trees.serializers import (
     TreeField,
     TreeSourceField,
 )
-from bt_studio.trees.trials import Trial, run_trial
+from bt_studio.trees.trials import TryOut, run_trial
 from simulation.chance import MAX_SEED
 from simulation.errors import InputError
 from simulation.files import MapFile
@@ -48,7 +48,7 @@ class NewTrialSerializer(serializers.Serializer[Any]):
     seed = serializers.IntegerField(min_value=0, max_value=MAX_SEED, default=0)
 
 
-class TrialSerializer(serializers.Serializer[Trial]):
+class TrialSerializer(serializers.Serializer[TryOut]):
     tree = ScoresSerializer()
     beside = ScoresSerializer()
     difference = serializers.FloatField(help_text="The mean of `tree`'s score less `beside`'s.")

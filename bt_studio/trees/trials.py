@@ -26,7 +26,7 @@ _FIRST_ROUND = 2  # One from each side.
 
 
 @dataclass(frozen=True)
-class Trial:
+class TryOut:
     tree: Summary
     beside: Summary
     difference: float
@@ -46,7 +46,7 @@ def run_trial(
     settings: Mapping[str, Json],
     maps: Sequence[MapFile],
     seed: int,
-) -> Trial:
+) -> TryOut:
     warm_up(game)
     full = load_game(game, settings, maps)
     programs = [_compiled(full, tree, "tree"), _compiled(full, beside, "beside")]
@@ -56,7 +56,7 @@ def run_trial(
     first, second = outcomes = _play_for_a_while(played, programs, scenarios)
     count = count_games(played, [scenarios[: len(first)]], *map(Played, programs, outcomes))
     differences = first["score"] - second["score"]
-    return Trial(
+    return TryOut(
         tree=summarise(played, first.repeat(count.weights)),
         beside=summarise(played, second.repeat(count.weights)),
         difference=float(differences.repeat(count.weights).mean()),

@@ -12,7 +12,7 @@ from evolution.draws import Draws
 from evolution.fixtures import Fixtures
 from evolution.generation import Generation
 from evolution.insights.pruning import prunings
-from evolution.insights.scoring import Deadline, Estimate, Table
+from evolution.insights.scoring import Deadline, Estimate, Testbed
 from evolution.insights.simplifying import simplify
 from evolution.intervals import FEWEST_FOR_AN_INTERVAL
 from evolution.repeats import Played, seed_matters
@@ -87,18 +87,18 @@ def size_front(
     first = _Candidate(simplest, "simplified") if simplest.size < tree.size else _Candidate(tree, "original")
     candidates = _distinct(game, [first, *_simplified(game, others, deadline.share(0.2))])
     programs = [game.compiled(each.tree) for each in candidates]
-    table = Table(fixtures, scoring, threads)
-    played = table.compare(programs, games, deadline)
+    testbed = Testbed(fixtures, scoring, threads)
+    played = testbed.compare(programs, games, deadline)
     scored = list(zip(candidates, played, strict=False))
     if first.origin == "simplified":
         scored.append((_Candidate(tree, "original"), played[0]))
-    count = table.count(played[0])
+    count = testbed.count(played[0])
     return Front(
         games=int(count.weights.sum()),
         distinct=count.distinct,
         repeats=count.repeats,
         unseen=unseen,
-        points=list(_marked(_point(game, table, *each, played[0]) for each in scored)),
+        points=list(_marked(_point(game, testbed, *each, played[0]) for each in scored)),
         left_out=len(candidates) - len(played),
     )
 
@@ -124,8 +124,8 @@ def _every_other_map(series: Iterable[Scenarios], first: int) -> list[Scenarios]
     return [replace(each, games=each.games[each.games["map"] % 2 == first]) for each in series]
 
 
-def _point(game: Game, table: Table, candidate: _Candidate, played: Played, original: Played) -> Point:
-    count, outcomes = table.count(played), played.outcomes
+def _point(game: Game, testbed: Testbed, candidate: _Candidate, played: Played, original: Played) -> Point:
+    count, outcomes = testbed.count(played), played.outcomes
     return Point(
         text=to_text(candidate.tree),
         size=candidate.tree.size,
@@ -134,7 +134,7 @@ def _point(game: Game, table: Table, candidate: _Candidate, played: Played, orig
         score=Estimate.of(outcomes["score"], count),
         games=int(count.weights.sum()),
         wins=int(count.weights[outcomes["win"] > 0].sum()) if game.has_winner else None,
-        change=Estimate.of(outcomes["score"] - original.outcomes["score"], table.count(played, original)),
+        change=Estimate.of(outcomes["score"] - original.outcomes["score"], testbed.count(played, original)),
         on_front=False,
     )
 

@@ -5,7 +5,7 @@ from math import inf
 
 from evolution.fixtures import Fixtures
 from evolution.insights.removal import Branch
-from evolution.insights.scoring import Deadline, Table
+from evolution.insights.scoring import Deadline, Testbed
 from evolution.insights.worth import outer_branches, pruned
 from simulation.game import Game, Scenarios
 from simulation.trees import Tree, parse_text, to_text
@@ -31,7 +31,7 @@ def prunings(
     """
     tree = parse_text(to_text(tree))  # A branch is then known by its line, whatever is cut around it.
     judge = _Judge(
-        fixtures.game, Table(fixtures, series, threads), tree, min(games, sum(map(len, series))), deadline
+        fixtures.game, Testbed(fixtures, series, threads), tree, min(games, sum(map(len, series))), deadline
     )
     costs: dict[int, float] = {}
     late_cuts = 0
@@ -41,11 +41,11 @@ def prunings(
 
 
 class _Judge:
-    def __init__(self, game: Game, table: Table, tree: Tree, games: int, deadline: Deadline) -> None:
-        self.game, self._table = game, table
-        self._table.play([self.game.compiled(tree)], 0, _FEWEST_GAMES)  # To learn the pace.
+    def __init__(self, game: Game, testbed: Testbed, tree: Tree, games: int, deadline: Deadline) -> None:
+        self.game, self._testbed = game, testbed
+        self._testbed.play([self.game.compiled(tree)], 0, _FEWEST_GAMES)  # To learn the pace.
         trials = _TRIALS_PER_BRANCH * len(outer_branches(tree, _BRANCHES_TRIED)) + 1
-        affordable = self._table.affordable(deadline, trials, games // self._table.opponents)
+        affordable = self._testbed.affordable(deadline, trials, games // self._testbed.opponents)
         self._games = max(affordable, _FEWEST_GAMES)
         self._scores: dict[bytes, float] = {}
 
@@ -53,7 +53,7 @@ class _Judge:
         program = self.game.compiled(tree)
         key = self.game.play_key(program)
         if key not in self._scores:
-            self._scores[key] = self._table.play([program], 0, self._games)[0]["score"].mean()
+            self._scores[key] = self._testbed.play([program], 0, self._games)[0]["score"].mean()
         return self._scores[key]
 
 

@@ -49,7 +49,7 @@ class Deadline:
         return self.after(self.left * share)
 
 
-class Table:
+class Testbed:
     """Where trees play: a series of games against each of some opponents."""
 
     def __init__(self, fixtures: Fixtures, series: Sequence[Scenarios], threads: int | None) -> None:

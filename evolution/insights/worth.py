@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from evolution.fixtures import Fixtures
 from evolution.insights.removal import Branch, branches_of, without
-from evolution.insights.scoring import Deadline, Estimate, Table
+from evolution.insights.scoring import Deadline, Estimate, Testbed
 from evolution.insights.simplifying import tidied
 from simulation.errors import InputError
 from simulation.game import Game
@@ -59,12 +59,12 @@ def branch_worth(
     whole_key = game.play_key(whole)
     variants = list(_variants(game, tree, whole_key, deadline.share(1 / 3)))
     programs = {whole_key: whole} | {key: program for _, key, program in variants}
-    table = Table(fixtures, fixtures.unseen(seed), threads)
-    played = dict(zip(programs, table.compare([*programs.values()], games, deadline), strict=False))
+    testbed = Testbed(fixtures, fixtures.unseen(seed), threads)
+    played = dict(zip(programs, testbed.compare([*programs.values()], games, deadline), strict=False))
     base = played[whole_key]
 
     def worth_of(branch: Branch, key: bytes) -> BranchWorth:
-        count, outcomes = table.count(base, played[key]), played[key].outcomes
+        count, outcomes = testbed.count(base, played[key]), played[key].outcomes
         return BranchWorth(
             number=branch.number,
             depth=branch.depth,
@@ -76,7 +76,7 @@ def branch_worth(
         )
 
     measured = [worth_of(branch, key) for branch, key, _ in variants if key in played]
-    count = table.count(base)
+    count = testbed.count(base)
     moot = [branch for branch, key, _ in variants if key == whole_key]
     return Worth(
         text=to_text(tree),

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from evolution import styles
 from evolution.draws import Draws, Seeds, unseen_seeds
 from evolution.fixtures import Fixtures
-from evolution.learning.evidence import Evidence, Replayed, evidence_of, observer_of
-from evolution.learning.habits import HabitTree
-from evolution.learning.judge import fitness_of
-from evolution.learning.report import differences, learning_report
-from evolution.learning.style_gap import StyleJudge
-from evolution.learning.task import Learning
-from evolution.objective import Measure, Played, Trial
+from evolution.objective import JudgedGames, Measure, Played
+from evolution.objectives.decisions.evidence import Evidence, Replayed, evidence_of, observer_of
+from evolution.objectives.decisions.habits import HabitTree
+from evolution.objectives.decisions.judge import fitness_of
+from evolution.objectives.decisions.report import differences, learning_report
+from evolution.objectives.decisions.style_gap import StyleJudge
+from evolution.objectives.decisions.task import Learning
 from evolution.objectives.mimicking import MOMENTS_SHOWN, Mark, Mimicking, Moment, Standing
 from evolution.results import Gain, Gains
 from simulation.evaluation import Details, Evaluator
@@ -47,7 +47,7 @@ class Agreement(Mimicking[Learning]):
         )
         once = self.game.scenarios([0], fixtures.opponents[0])
         self.judged = [
-            Trial(once, _DecisionJudge(each, n)) for n, each in enumerate((self.evidence, self.unseen))
+            JudgedGames(once, _DecisionJudge(each, n)) for n, each in enumerate((self.evidence, self.unseen))
         ]
         self.style: StyleJudge | None = None
         if isinstance(self.evidence, Replayed):
@@ -55,12 +55,12 @@ class Agreement(Mimicking[Learning]):
             seeds = Draws(0, 0).training_seeds(self.style.games_for(_STYLE_TICKS))
             self.judged = [*self.judged, self.style_trial(seeds)]
 
-    def style_trial(self, seeds: Seeds) -> Trial:
+    def style_trial(self, seeds: Seeds) -> JudgedGames:
         assert self.style
         scenarios = self.game.scenarios(seeds, self.fixtures.opponents[0])
-        return Trial(replace(scenarios, stop_tick=self.style.stop_tick), self.style)
+        return JudgedGames(replace(scenarios, stop_tick=self.style.stop_tick), self.style)
 
-    def trials(self, draws: Draws, games: int, sides: int = 2) -> list[Trial]:
+    def trials(self, draws: Draws, games: int, sides: int = 2) -> list[JudgedGames]:
         return [self.judged[0], *self.judged[2:]]
 
     def measure(self, played: Played, node_cost: float = 0) -> Measure:

@@ -13,8 +13,9 @@ from evolution import similarity, styles
 from evolution.draws import Draws
 from evolution.fixtures import Fixtures
 from evolution.gameplays import MAX_SOURCES
-from evolution.objective import Measure, Played, Trial
-from evolution.objectives.likeness_judges import (
+from evolution.objective import JudgedGames, Measure, Played
+from evolution.objectives.mimicking import Mimicking, MimicTask, Moment, Standing
+from evolution.objectives.timelines.judges import (
     GUIDE,
     RESIDUALS,
     STYLE_COST,
@@ -24,10 +25,9 @@ from evolution.objectives.likeness_judges import (
     TimelineJudge,
     spread_on,
 )
-from evolution.objectives.likeness_marks import Course
-from evolution.objectives.likeness_report import Place, moments, standings
-from evolution.objectives.likeness_source import Source
-from evolution.objectives.mimicking import Mimicking, MimicTask, Moment, Standing
+from evolution.objectives.timelines.marks import Course
+from evolution.objectives.timelines.report import Place, moments, standings
+from evolution.objectives.timelines.source import Source
 from evolution.results import Gain, Gains, HeldOut, SourceGain
 from simulation.conduct import MatchableStyle
 from simulation.errors import InputError
@@ -90,7 +90,7 @@ class Likeness(Mimicking[Timelines]):
             if player and not source.held_out and self.settings.match == "all"
         ]
         self.watched = [
-            Trial(player.scenario, GuessJudge(player, ticks, number))
+            JudgedGames(player.scenario, GuessJudge(player, ticks, number))
             for number, (player, ticks) in enumerate(watched, start=len(self._rematches))
         ]
         self.judged = [*self._rematches, *self.watched]
@@ -99,7 +99,7 @@ class Likeness(Mimicking[Timelines]):
     def warm_up(cls) -> None:
         similarity.warm_up()
 
-    def trials(self, draws: Draws, games: int, sides: int = 2) -> list[Trial]:
+    def trials(self, draws: Draws, games: int, sides: int = 2) -> list[JudgedGames]:
         pairs = zip(self._rematches, self.task.sources, strict=True)
         return [trial for trial, source in pairs if not source.held_out]
 
@@ -151,11 +151,11 @@ class Likeness(Mimicking[Timelines]):
             return self.game.read_tree(self.task.untuned)
         return self.game.built_in_trees()[default_tree_name(type(self.game))]
 
-    def _trial(self, number: int, place: Place) -> Trial:
+    def _trial(self, number: int, place: Place) -> JudgedGames:
         timeline, ticks, _ = place.course
         if place.player and self.settings.match == "all":
-            return Trial(place.scenario, StyleJudge(timeline, ticks, number, place.player))
-        return Trial(place.scenario, TimelineJudge(timeline, ticks, number))
+            return JudgedGames(place.scenario, StyleJudge(timeline, ticks, number, place.player))
+        return JudgedGames(place.scenario, TimelineJudge(timeline, ticks, number))
 
     def _place(self, source: Source) -> Place:
         if not 0 <= source.map < self.game.map_choices():

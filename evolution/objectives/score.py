@@ -10,7 +10,7 @@ from pydantic import Field
 from evolution.draws import Draws
 from evolution.fixtures import Fixtures
 from evolution.held_out import score_trees, shared_weights
-from evolution.objective import Measure, Objective, Played, Task, Trial
+from evolution.objective import JudgedGames, Measure, Objective, Played, Task
 from evolution.results import Gain, Gains
 from simulation.errors import InputError
 from simulation.evaluation import Evaluator
@@ -47,8 +47,8 @@ class Score(Objective[Scoring]):
     def fitness_is_score(self) -> bool:
         return self.settings.goal == "score" and self.game.fitness_is_score
 
-    def trials(self, draws: Draws, games: int, sides: int = 2) -> list[Trial]:
-        return list(map(Trial, self.fixtures.training(draws, games, sides)))
+    def trials(self, draws: Draws, games: int, sides: int = 2) -> list[JudgedGames]:
+        return list(map(JudgedGames, self.fixtures.training(draws, games, sides)))
 
     def measure(self, played: Played, node_cost: float = 0) -> Measure:
         """A node cost of 1 is a point, or a tenth of a percent of wins."""

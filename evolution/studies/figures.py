@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from evolution.studies.measures import Results
-from evolution.studies.report import Box, CellResult, Claim, Curve, Curves, Entry, Figure, Report, Table
+from evolution.studies.report import Box, CellResult, Claim, Curve, Curves, Entry, Figure, Report, TableBlock
 from evolution.studies.statistics import ALPHA, Comparison, mean_band, spread
 
 _WHISKER_RANGES = 1.5
@@ -110,8 +110,8 @@ def _evidence(test: Comparison) -> str:
     return f"{test.first} − {test.second}: {_signed(test.difference)} ({sure})"
 
 
-def _claims_table(claims: Sequence[Claim]) -> Table:
-    return Table(
+def _claims_table(claims: Sequence[Claim]) -> TableBlock:
+    return TableBlock(
         title="The paper’s claims",
         note="“Not shown” means that these trials cannot tell, not that the claim is false.",
         head=["Claim", "Here"],
@@ -122,7 +122,7 @@ def _claims_table(claims: Sequence[Claim]) -> Table:
     )
 
 
-def _comparisons_table(comparisons: Sequence[Comparison]) -> Table:
+def _comparisons_table(comparisons: Sequence[Comparison]) -> TableBlock:
     tests = sum(each.p is not None for each in comparisons)
     notes = ["Trials are paired by seed."]
     if tests:
@@ -130,7 +130,7 @@ def _comparisons_table(comparisons: Sequence[Comparison]) -> Table:
         notes.append(f"and the t-test decides at {ALPHA}.")
     if tests < len(comparisons):
         notes.append("A test needs two pairs or more, whose differences are not all the same.")
-    return Table(
+    return TableBlock(
         title="Significance",
         note=" ".join(notes),
         head=["Comparison", "Pairs", "Difference", "Hedges’ g", "p, t-test", "p, Wilcoxon", "Greater"],

@@ -11,7 +11,7 @@ from evolution.studies.design import Cell, Design, check_count
 from evolution.studies.experiment import Experiment, Order, Trials
 from evolution.studies.figures import box, curves, mean_entry, report_of
 from evolution.studies.measures import Results, are_unseen, games_text
-from evolution.studies.report import Boxes, Curves, Entry, Figure, Report, Table
+from evolution.studies.report import Boxes, Curves, Entry, Figure, Report, TableBlock
 from evolution.studies.statistics import Contrast, compare
 from simulation.errors import InputError, known_name, quoted
 from simulation.games import game_class, load_game
@@ -130,7 +130,7 @@ def _check_distinct(cells: Sequence[Cell]) -> None:
             raise InputError(f"'{second.label}' is in the grid twice", field=field)
 
 
-def _table(rows: Sequence[Sequence[Results]], design: Design) -> Table:
+def _table(rows: Sequence[Sequence[Results]], design: Design) -> TableBlock:
     def baseline(row: Sequence[Results]) -> Entry:
         by_trial = {number: trial.baseline for each in row for number, trial in each.trials.items()}
         return mean_entry(list(by_trial.values()))
@@ -142,7 +142,7 @@ def _table(rows: Sequence[Sequence[Results]], design: Design) -> Table:
     warning = " The rows change the baseline’s score too, so they may not be comparable." * changes_game
     games = games_text(each for row in rows for each in row)
     measure = f"The best tree’s score in {games}: mean ± sd over the trials."
-    return Table(
+    return TableBlock(
         title="Results",
         note=f"{measure}{warning} {leaves_note(design)}".strip(),
         head=["Setting", *(each.cell.column for each in rows[0]), "The baseline"],

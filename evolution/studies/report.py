@@ -19,7 +19,7 @@ class Block(Schema):
     note: str = ""
 
 
-class Table(Block):
+class TableBlock(Block):
     kind: Literal["table"] = "table"
     head: list[str]
     rows: list[list[Entry]]
@@ -76,7 +76,7 @@ class Heat(Block):
     marked: tuple[float, float]
 
 
-Figure = Table | Curves | Boxes | Scatter | Heat
+Figure = TableBlock | Curves | Boxes | Scatter | Heat
 
 
 class Claim(Schema):

@@ -1,1 +1,1 @@
-"""Tuning a tree's parameters: to play like a recorded player, or to win."""
+"""Tuning from Python: setting up a mimic run, its landscape, and the parts of a tuner of your own."""

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from evolution.draws import Draws
+from evolution.searches.tuners.tuner import Tuner
 from evolution.spec import RunSpec
-from evolution.tuning.space import count_values, nearest
-from evolution.tuning.tuner import Tuner
+from evolution.variation.space import count_values, nearest
 from simulation.errors import InputError
 from simulation.evaluation import Evaluator
 from simulation.trees import Tree

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.gameplays import MAX_SOURCES, Gameplay, usable
-from evolution.learning.delays import fit_tempo, pacer_of
 from evolution.methods import DEFAULT_TUNER, SEARCHES
 from evolution.objectives.likeness import Likeness, Timelines, default_tree_name
-from evolution.objectives.likeness_source import Source
+from evolution.objectives.timelines.source import Source
 from evolution.similarity import Similarity, compare, length_penalty
 from evolution.similarity.metric import MAX_SNAPSHOTS
 from evolution.spec import RunSpec
 from evolution.styles import habits_of
+from evolution.tuning.delays import fit_tempo, pacer_of
 from simulation.conduct import MatchableStyle
 from simulation.errors import InputError, known_name, reading
 from simulation.files import MapFile

@@ -9,13 +9,13 @@ from simulation.files.numerals import is_whole
 from simulation.files.tabular import Row, below_titles, word_rows
 from simulation.game import Game
 from simulation.match import Seat
-from simulation.pacman.camera import Camera, blank_cues, new_state
 from simulation.pacman.competition_lines import FIELDS, MAX_LINES, Lines
 from simulation.pacman.engine import Records
 from simulation.pacman.footage import PacManFootage
 from simulation.pacman.ghosts import SCRIPTED
 from simulation.pacman.maze import LEFT, NEUTRAL
 from simulation.pacman.state import GHOST_NAMES, NEVER
+from simulation.pacman.stepper import Stepper, blank_inputs, new_state
 from simulation.recorder import record_match
 from simulation.recording import Player, Recording
 
@@ -44,44 +44,48 @@ def _is_state(row: Row) -> bool:
 
 def _reproduce(lines: Lines, tables: Records) -> Records:
     """Our snapshot for each line."""
-    camera = Camera.start(tables, new_state(SCRIPTED, MAX_LINES), 0, None, cue_pacman=True, cue_chance=True)
-    cues = _visible_cues(lines)
+    stepper = Stepper.start(
+        tables, new_state(SCRIPTED, MAX_LINES), 0, None, pacman_listed=True, chance_listed=True
+    )
+    inputs = _visible_inputs(lines)
     parts, done = [], 0
-    while done < len(cues):
-        saved = camera.save()
-        snapshots, _ = camera.film(cues[done : done + _TICKS_AT_ONCE])
+    while done < len(inputs):
+        saved = stepper.save()
+        snapshots, _ = stepper.advance(inputs[done : done + _TICKS_AT_ONCE])
         if not len(snapshots):
             raise InputError("the game is over before this line", line=lines.line_numbers[done])
         wrong = (lines.simulated(snapshots, tables) != lines.values[done : done + len(snapshots)]).any(axis=1)
         if wrong.any():
             right = int(wrong.argmax())
-            camera.restore(saved)
-            camera.film(cues[done : done + right])
+            stepper.restore(saved)
+            stepper.advance(inputs[done : done + right])
             snapshots = snapshots[: right + 1]
-            snapshots[right] = _search_hidden_moves(camera, lines, done + right, cues, snapshots[right:])
+            snapshots[right] = _search_hidden_moves(stepper, lines, done + right, inputs, snapshots[right:])
         parts.append(snapshots)
         done += len(snapshots)
     return np.concatenate(parts)
 
 
-def _visible_cues(lines: Lines) -> Records:
-    cues = blank_cues(len(lines.values))
-    cues["pacman"] = lines.column("Pac-Man's move")
-    cues["ghosts"] = np.column_stack([lines.column(f"{name}'s move") for name in GHOST_NAMES])
+def _visible_inputs(lines: Lines) -> Records:
+    inputs = blank_inputs(len(lines.values))
+    inputs["pacman"] = lines.column("Pac-Man's move")
+    inputs["ghosts"] = np.column_stack([lines.column(f"{name}'s move") for name in GHOST_NAMES])
     turned = np.diff(lines.column("reversal time"), prepend=NEVER) != 0
-    cues["reversal"] = turned & (lines.column("power pill eaten") == 0)
-    return cues
+    inputs["reversal"] = turned & (lines.column("power pill eaten") == 0)
+    return inputs
 
 
-def _search_hidden_moves(camera: Camera, lines: Lines, index: int, cues: Records, failed: Records) -> np.void:
+def _search_hidden_moves(
+    stepper: Stepper, lines: Lines, index: int, inputs: Records, failed: Records
+) -> np.void:
     """Play the tick with whatever moves yield its line. A reset or an eaten ghost hides the real ones."""
-    saved, cue = camera.save(), cues[index : index + 1].copy()
+    saved, given = stepper.save(), inputs[index : index + 1].copy()
     deciding = failed["ghost_choice"][0] != NEUTRAL
     for pacman, *ghosts in product(range(NEUTRAL + 1), *(range(4) if each else [0] for each in deciding)):
-        camera.restore(saved)
-        cue["pacman"], cue["ghosts"] = pacman, ghosts
-        snapshots, _ = camera.film(cue)
-        if (lines.simulated(snapshots, camera.tables) == lines.values[index]).all():
+        stepper.restore(saved)
+        given["pacman"], given["ghosts"] = pacman, ghosts
+        snapshots, _ = stepper.advance(given)
+        if (lines.simulated(snapshots, stepper.tables) == lines.values[index]).all():
             found: np.void = snapshots[0]
             return found
-    raise lines.difference(index, lines.simulated(failed, camera.tables)[0])
+    raise lines.difference(index, lines.simulated(failed, stepper.tables)[0])

@@ -1,4 +1,4 @@
-"""The two loops that Python calls: playing many games for their scores, and filming one."""
+"""The two loops that Python calls: playing many games for their scores, and stepping through one."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,31 +14,31 @@ from simulation.pacman.steering import steer
 from simulation.trees.kernel import Code, Memory, start_agent
 
 Records = NDArray[np.void]
-Brain = tuple[Code, Memory, Policy, Offsets]
+Bot = tuple[Code, Memory, Policy, Offsets]
 
-CUE = np.dtype([("pacman", np.uint8), ("ghosts", np.uint8, GHOSTS), ("reversal", np.bool_)], align=True)
+INPUT = np.dtype([("pacman", np.uint8), ("ghosts", np.uint8, GHOSTS), ("reversal", np.bool_)], align=True)
 """What the Action Time-Lists hold for one tick. NEUTRAL is no action."""
 
 
 @entry_kernel
-def play_games(state: Records, mazes: Records, brain: Brain, games: Records, out: Records) -> None:
+def play_games(state: Records, mazes: Records, bot: Bot, games: Records, out: Records) -> None:
     game = state[0]
-    _, memory, policy, _ = brain
+    _, memory, policy, _ = bot
     for index in range(len(games)):
         start_game(game, mazes, games[index].seed)
         start_agent(memory, games[index].seed, 1)
         while not game.over:
             if len(policy):  # With a literal, each gets a loop of its own, free of the other's code.
-                _play_level(game, mazes[game.maze], brain, True)
+                _play_level(game, mazes[game.maze], bot, True)
             else:
-                _play_level(game, mazes[game.maze], brain, False)
+                _play_level(game, mazes[game.maze], bot, False)
             end_level(game, mazes)
         out[index].score, out[index].ticks = game.score, game.time
 
 
 @kernel
-def _play_level(game: Record, maze: Record, brain: Brain, tabulated: bool) -> None:
-    code, memory, policy, offsets = brain
+def _play_level(game: Record, maze: Record, bot: Bot, tabulated: bool) -> None:
+    code, memory, policy, offsets = bot
     going = True
     while going:
         intent = (
@@ -58,26 +58,26 @@ def start_match(state: Records, mazes: Records, memory: Memory, seed: int) -> No
 
 
 @entry_kernel
-def film(
+def advance(
     state: Records,
     mazes: Records,
     code: Code,
     memory: Memory,
-    cues: Records,
-    cue_pacman: bool,
-    cue_chance: bool,
+    inputs: Records,
+    pacman_listed: bool,
+    chance_listed: bool,
     snapshots: NDArray[np.uint8],
     memories: Memory,
 ) -> int:
-    """Play a tick for each cue, keeping each state and tree memory. Returns how many were played."""
+    """Play a tick for each input, keeping each state and tree memory. Returns how many were played."""
     game, state_bytes = state[0], state.view(np.uint8)
-    for index in range(len(cues)):
+    for index in range(len(inputs)):
         if game.over:
             return index
         maze = mazes[game.maze]
         if len(code):
             game.choice = steer(game, maze, ask_tree(game, code, memory, run_leaf, (game, maze)))
-        _follow(game, cues[index], cue_pacman, cue_chance)
+        _follow(game, inputs[index], pacman_listed, chance_listed)
         plan_ghosts(game, maze)
         if not step(game, maze):
             end_level(game, mazes)
@@ -85,15 +85,15 @@ def film(
             snapshots[index, byte] = state_bytes[byte]
         for slot in range(len(memory)):
             memories[index, slot] = memory[slot]
-    return len(cues)
+    return len(inputs)
 
 
 @kernel
-def _follow(game: Record, cue: Record, cue_pacman: bool, cue_chance: bool) -> None:
-    if cue_pacman:
-        game.choice = cue.pacman
-    if cue_chance:
-        game.next_reversal = game.time if cue.reversal else NEVER
+def _follow(game: Record, given: Record, pacman_listed: bool, chance_listed: bool) -> None:
+    if pacman_listed:
+        game.choice = given.pacman
+    if chance_listed:
+        game.next_reversal = game.time if given.reversal else NEVER
     for ghost in range(GHOSTS):
-        game.orders[ghost] = cue.ghosts[ghost]
+        game.orders[ghost] = given.ghosts[ghost]
         game.ghost_choice[ghost] = NEUTRAL

@@ -1,4 +1,4 @@
-"""Frames, features, actions and events, read off filmed snapshots."""
+"""Frames, features, actions and events, read off snapshots."""
 
 from base64 import b64encode
 from dataclasses import dataclass

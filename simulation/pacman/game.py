@@ -9,7 +9,6 @@ from simulation.files import MapFile
 from simulation.game import OUTCOME, Game, Outcomes, RecordingFormat, Scenarios
 from simulation.match import Match, Seat
 from simulation.pacman.board import read_board
-from simulation.pacman.camera import new_state
 from simulation.pacman.competition_replay import is_competition_replay, read_competition_replay
 from simulation.pacman.controls import PacManControls
 from simulation.pacman.engine import play_games
@@ -21,6 +20,7 @@ from simulation.pacman.moments import Moments
 from simulation.pacman.observer import PacManObserver
 from simulation.pacman.policy import Policies
 from simulation.pacman.settings import PacManSettings
+from simulation.pacman.stepper import new_state
 from simulation.pacman.style import PacManStyle
 from simulation.presets import PRESETS, Preset
 from simulation.recorder import record_match
@@ -79,8 +79,8 @@ class PacMan(Game):
         state = new_state(team_number(str(scenarios.opponent)), self.settings.tick_limit)
         outcomes = np.zeros(len(scenarios), OUTCOME)
         games = np.ascontiguousarray(scenarios.games)
-        brain = (program.code, program.new_memory(), self._policies.of(program), self._policies.offsets)
-        play_games(state, self.board.tables, brain, games, outcomes)
+        bot = (program.code, program.new_memory(), self._policies.of(program), self._policies.offsets)
+        play_games(state, self.board.tables, bot, games, outcomes)
         return outcomes
 
     def play_key(self, program: Program) -> bytes:

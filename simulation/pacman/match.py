@@ -8,7 +8,6 @@ import numpy as np
 from simulation.errors import InputError, known_name, quoted
 from simulation.match import WORLD, Footage, Match, Seat
 from simulation.pacman.board import read_board
-from simulation.pacman.camera import Camera, blank_cues, new_state
 from simulation.pacman.engine import Records
 from simulation.pacman.footage import (
     GHOSTS_PLAYER,
@@ -25,6 +24,7 @@ from simulation.pacman.maze import MOVE_NAMES, NEUTRAL
 from simulation.pacman.rules import REVERSAL_CHANCE
 from simulation.pacman.settings import PacManSettings
 from simulation.pacman.state import GHOST_NAMES
+from simulation.pacman.stepper import Stepper, blank_inputs, new_state
 from simulation.recording import Action, Recording, Result
 from simulation.schema import Json
 from simulation.trees import Program
@@ -56,17 +56,17 @@ class PacManMatch(Match):
         if ghosts.program or (pacman.program is None and pacman.actions is None):
             raise InputError("in Pac-Man a tree can play only Pac-Man, and a bot only the ghosts")
         self.tables, self._seed, self._strict = tables, seed, pacman.strict and ghosts.strict
-        self._cues_ghosts = ghosts.actions is not None
-        state = new_state(SCRIPTED if self._cues_ghosts else team_number(ghosts.bot or ""), tick_limit)
-        self._camera = Camera.start(
+        self._ghosts_listed = ghosts.actions is not None
+        state = new_state(SCRIPTED if self._ghosts_listed else team_number(ghosts.bot or ""), tick_limit)
+        self._stepper = Stepper.start(
             tables,
             state,
             seed,
             pacman.program,
-            cue_pacman=pacman.actions is not None,
-            cue_chance=chance is not None,
+            pacman_listed=pacman.actions is not None,
+            chance_listed=chance is not None,
         )
-        self._cues = blank_cues(tick_limit)
+        self._inputs = blank_inputs(tick_limit)
         for author, actions in enumerate((chance, pacman.actions, ghosts.actions)):
             for action in actions or ():
                 self.post(author, action)
@@ -79,23 +79,23 @@ class PacManMatch(Match):
         return Result(ticks=self._value("time"), score=self._value("score"))
 
     def checks(self) -> Mapping[str, int]:
-        nodes = ghost_values(self._camera.snapshot())[0, :, 0].tolist()
+        nodes = ghost_values(self._stepper.snapshot())[0, :, 0].tolist()
         ghosts = {f"{name}'s node": node for name, node in zip(GHOST_NAMES, nodes, strict=True)}
         own = {"score": self._value("score"), "lives": self._value("lives")}
         return {**own, "Pac-Man's node": self._value("pacman"), **ghosts}
 
     def frame(self) -> Json:
-        return frames_of(self._camera.snapshot(), self._camera.tables)[0]
+        return frames_of(self._stepper.snapshot(), self._stepper.tables)[0]
 
     def legal_actions(self, player: int) -> list[Action]:
         """Found by trying each direction on a copy of the game, so that the rules stay in one place."""
         actions = []
         for move, name in enumerate(_DIRECTIONS):
-            cue = blank_cues(1)
-            cue["pacman"] = cue["ghosts"] = move
-            trial = replace(self._trial(), cue_pacman=True)
+            given = blank_inputs(1)
+            given["pacman"] = given["ghosts"] = move
+            trial = replace(self._trial(), pacman_listed=True)
             trial.state["team"] = SCRIPTED
-            for after in trial.film(cue)[0]:
+            for after in trial.advance(given)[0]:
                 if player == PACMAN_PLAYER and after["heading"] == move:
                     actions.append(Action(self._value("time"), TURN, (name,)))
                 for ghost in np.flatnonzero(after["ghost_choice"] == move) if player == GHOSTS_PLAYER else ():
@@ -104,63 +104,63 @@ class PacManMatch(Match):
 
     def post(self, player: int, action: Action) -> None:
         values = _argument_numbers(player, action)
-        if not 0 <= action.tick < len(self._cues):
-            raise _fault(action.tick, f"the game has only {len(self._cues):,} ticks")
+        if not 0 <= action.tick < len(self._inputs):
+            raise _fault(action.tick, f"the game has only {len(self._inputs):,} ticks")
         if player == WORLD:
-            self._cues["reversal"][action.tick] = True
+            self._inputs["reversal"][action.tick] = True
         elif player == PACMAN_PLAYER:
-            self._cues["pacman"][action.tick] = values[0]
+            self._inputs["pacman"][action.tick] = values[0]
         else:
-            self._cues["ghosts"][action.tick, values[0]] = values[1]
+            self._inputs["ghosts"][action.tick, values[0]] = values[1]
 
     def advance(self, ticks: int) -> Footage:
         now = self._value("time")
-        footage = self._film(self._camera, self._cues[now : now + ticks])
+        footage = self._advance(self._stepper, self._inputs[now : now + ticks])
         if self._strict:
-            self._check_followed(self._cues[now : now + len(footage.snapshots)], footage.snapshots, now)
+            self._check_followed(self._inputs[now : now + len(footage.snapshots)], footage.snapshots, now)
         return footage
 
     def shots(self, ticks: int | None, kept: np.dtype[np.void]) -> Records:
         """Play a new game, or so many ticks of it. Gives the start of the state at first and after each."""
-        first = self._camera.state.view(np.uint8)[: kept.itemsize].copy()
-        later = self._camera.film(self._cues[:ticks], kept)[0]
+        first = self._stepper.state.view(np.uint8)[: kept.itemsize].copy()
+        later = self._stepper.advance(self._inputs[:ticks], kept)[0]
         return np.concatenate([first, later.view(np.uint8)]).view(kept)  # As bytes, which copy far faster.
 
     def consult(self, player: int, program: Program, memory: Memory) -> list[Action]:
-        trial = replace(self._trial(), program=program, memory=memory, cue_pacman=False)
-        return self._film(trial, blank_cues(1)).actions(PACMAN_PLAYER)
+        trial = replace(self._trial(), program=program, memory=memory, pacman_listed=False)
+        return self._advance(trial, blank_inputs(1)).actions(PACMAN_PLAYER)
 
     def save(self) -> bytes:
-        return self._camera.save()
+        return self._stepper.save()
 
     def restore(self, saved: bytes) -> None:
-        self._camera.restore(saved)
+        self._stepper.restore(saved)
 
     def take_up(self, saved: bytes) -> None:
         team = self._value("team")
         self.restore(saved)
         now = self._value("time")
         wait = np.random.default_rng([self._seed, now]).geometric(REVERSAL_CHANCE) - 1
-        self._camera.state["team"], self._camera.state["next_reversal"] = team, now + wait
+        self._stepper.state["team"], self._stepper.state["next_reversal"] = team, now + wait
 
     def _value(self, name: str) -> int:
-        return int(self._camera.state[name][0])
+        return int(self._stepper.state[name][0])
 
-    def _trial(self) -> Camera:
-        return replace(self._camera, state=self._camera.state.copy(), memory=self._camera.memory.copy())
+    def _trial(self) -> Stepper:
+        return replace(self._stepper, state=self._stepper.state.copy(), memory=self._stepper.memory.copy())
 
-    def _film(self, camera: Camera, cues: Records) -> PacManFootage:
-        return PacManFootage(camera.tables, self._value("move"), *camera.film(cues))
+    def _advance(self, stepper: Stepper, inputs: Records) -> PacManFootage:
+        return PacManFootage(stepper.tables, self._value("move"), *stepper.advance(inputs))
 
-    def _check_followed(self, cues: Records, snapshots: Records, first_tick: int) -> None:
-        walled = (cues["pacman"] != NEUTRAL) & (cues["pacman"] != snapshots["heading"])
-        strayed = (cues["ghosts"] != snapshots["ghost_choice"]) & self._cues_ghosts
+    def _check_followed(self, inputs: Records, snapshots: Records, first_tick: int) -> None:
+        walled = (inputs["pacman"] != NEUTRAL) & (inputs["pacman"] != snapshots["heading"])
+        strayed = (inputs["ghosts"] != snapshots["ghost_choice"]) & self._ghosts_listed
         for index in np.flatnonzero(walled | strayed.any(axis=1))[:1].tolist():
             if walled[index]:
-                cause = f"Pac-Man cannot turn {MOVE_NAMES[cues['pacman'][index]]} here"
+                cause = f"Pac-Man cannot turn {MOVE_NAMES[inputs['pacman'][index]]} here"
             else:
                 ghost = int(strayed[index].argmax())
-                move = cues["ghosts"][index, ghost]
+                move = inputs["ghosts"][index, ghost]
                 problem = "needs a direction" if move == NEUTRAL else f"cannot be steered {MOVE_NAMES[move]}"
                 cause = f"{GHOST_NAMES[ghost]} {problem} here"
             raise _fault(first_tick + index, cause)

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from simulation.jit import Record, entry_kernel, kernel, signed
 from simulation.pacman.board import read_board
-from simulation.pacman.camera import new_state
 from simulation.pacman.engine import Records
 from simulation.pacman.ghosts import TEAMS, plan_ghosts
 from simulation.pacman.leaves import ask_tree, run_leaf
@@ -17,6 +16,7 @@ from simulation.pacman.maze import NEUTRAL
 from simulation.pacman.rules import locate_ghosts
 from simulation.pacman.state import BRIEF, GHOSTS, NEVER, SNAPSHOT
 from simulation.pacman.steering import NO_INTENT, WEIGHED, steer
+from simulation.pacman.stepper import new_state
 from simulation.pacman.tables import NO_NODE, NO_PILL
 from simulation.recording import Recording
 from simulation.trees import Program

@@ -45,7 +45,7 @@ _VISIBLE = [
     ("pill_points", np.uint8, MAX_PILLS + 1),  # 0 once eaten, and for NO_PILL.
 ]
 SNAPSHOT = np.dtype(_VISIBLE, align=True)
-"""The start of a STATE: the part that is filmed."""
+"""The start of a STATE: the part that a snapshot keeps."""
 BRIEF = np.dtype(_VISIBLE[:-1], align=True)
 """A SNAPSHOT without the pills, which are most of it."""
 

@@ -1,4 +1,4 @@
-"""Frames, features, actions and events, read off filmed snapshots."""
+"""Frames, features, actions and events, read off snapshots."""
 
 from dataclasses import dataclass
 

@@ -1,20 +1,19 @@
 """The RTS behind the common interface."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 
 import numpy as np
 
-from simulation.errors import InputError, known_name
-from simulation.files import MapFile
+from simulation.errors import InputError
 from simulation.files.shipped import Example
-from simulation.game import Game, Opponent, Outcomes, RecordingFormat, Scenarios, Timeline
+from simulation.game import Outcomes, RecordingFormat, Scenarios, Timeline
 from simulation.match import Seat
 from simulation.recording import Action, Player
-from simulation.rts.actions import describe, pack, time_list
-from simulation.rts.board import read_boards
+from simulation.rts.actions import describe
+from simulation.rts.base import RtsBase
 from simulation.rts.controls import RtsControls
 from simulation.rts.drawing import check_comments
+from simulation.rts.engine import Buffers, Controller
 from simulation.rts.footage import BUILDING_FIELDS, UNIT_FIELDS
 from simulation.rts.kernels.rules import FEATURES
 from simulation.rts.kernels.state import (
@@ -35,20 +34,17 @@ from simulation.rts.sheet import write_sheet
 from simulation.rts.sheet_game import import_sheet
 from simulation.rts.shipped_games import example_games
 from simulation.rts.style import RtsStyle
-from simulation.rts.table import Reel, Sitter, Table
-from simulation.rts.vocabulary import rts_vocabulary
 from simulation.schema import Json
-from simulation.trees import Program, compile_tree, to_text
+from simulation.trees import Program, to_text
 
 _STRATEGIES = {
     "t_a": "The paper's T_A: it develops, and attacks with more of its army in each of four phases.",
     "t_b": "The paper's T_B: defence and development, with a counter-attack when the odds are good.",
     "generalist": "A tree that can rush, turtle or boom in each of three phases.",
 }
-_OPPONENTS_KEPT = 128  # Both players of every gameplay that a run may mimic.
 
 
-class Rts(Game):
+class Rts(RtsBase):
     name = "rts"
     title = "Hex RTS"
     Settings = RtsSettings
@@ -68,31 +64,26 @@ class Rts(Game):
         RecordingFormat(import_sheet, lambda game, each: write_sheet(each, game.built_in_maps())),
     )
 
-    settings: RtsSettings
-
-    def __init__(self, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> None:
-        super().__init__(settings, maps)
-        self.vocabulary = rts_vocabulary(self.settings)
-        self.hex_maps, self._boards = read_boards(self.maps)
-        self._rules = self.settings.packed()
-        self.sitter_of = lru_cache(_OPPONENTS_KEPT)(self._opponent_sitter)
-
     def play(self, program: Program, scenarios: Scenarios) -> Outcomes:
-        return self.table(Sitter(program), scenarios).play(scenarios.games, NEVER, Reel(), fresh=True)
+        return self.engine(Controller(program), scenarios).play(scenarios.games, NEVER, Buffers(), fresh=True)
 
     def play_with_timelines(self, program: Program, scenarios: Scenarios) -> tuple[Outcomes, list[Timeline]]:
         until = self.last_round(scenarios)
-        reel = Reel(np.empty((len(scenarios), until // ROUNDS_PER_SNAPSHOT, len(FEATURES))))
-        outcomes = self.table(Sitter(program), scenarios).play(scenarios.games, until, reel, fresh=True)
+        buffers = Buffers(np.empty((len(scenarios), until // ROUNDS_PER_SNAPSHOT, len(FEATURES))))
+        outcomes = self.engine(Controller(program), scenarios).play(
+            scenarios.games, until, buffers, fresh=True
+        )
         lengths = (outcomes["ticks"] // ROUNDS_PER_SNAPSHOT).tolist()
-        return outcomes, [rows[:length] for rows, length in zip(reel.timelines, lengths, strict=True)]
+        return outcomes, [rows[:length] for rows, length in zip(buffers.timelines, lengths, strict=True)]
 
     def start(
         self, seed: int, map_index: int, seats: Sequence[Seat], chance: Sequence[Action] | None = None
     ) -> RtsMatch:
         if chance:
             raise InputError("the RTS has no chance events", field="chance")
-        return RtsMatch(self._rules, self._boards, seed, map_index, [self._sitter(seat) for seat in seats])
+        return RtsMatch(
+            self._rules, self._boards, seed, map_index, [self._controller(seat) for seat in seats]
+        )
 
     def scene(self) -> Json:
         drawings = zip(self.maps, self.hex_maps, strict=True)
@@ -131,23 +122,3 @@ class Rts(Game):
     @classmethod
     def examples(cls) -> Sequence[Example]:
         return example_games()
-
-    def table(self, sitter: Sitter, scenarios: Scenarios) -> Table:
-        return Table(self._rules, self._boards, [sitter, self.sitter_of(scenarios.opponent)])
-
-    def last_round(self, scenarios: Scenarios) -> int:
-        limit = self.settings.tick_limit
-        return limit if scenarios.stop_tick is None else min(max(scenarios.stop_tick, 0), limit)
-
-    def _opponent_sitter(self, opponent: Opponent) -> Sitter:
-        if not isinstance(opponent, str):
-            return self._sitter(self.seat(opponent))
-        name = known_name("opponent", opponent, self.opponents, field="opponent")
-        if name in SCRIPTS:
-            return Sitter(script=SCRIPTS[name].packed())
-        return Sitter(compile_tree(self.built_in_trees()[name], self.vocabulary))
-
-    def _sitter(self, seat: Seat) -> Sitter:
-        if seat.actions is not None:
-            return Sitter(seat.program, time_list(pack(seat.actions)), seat.strict)
-        return Sitter(seat.program) if seat.program else self.sitter_of(seat.bot or "")

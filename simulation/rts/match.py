@@ -12,6 +12,7 @@ from simulation.game import SCENARIO
 from simulation.match import WORLD, Match
 from simulation.recording import Action, Result
 from simulation.rts.actions import PERCENTS, Orders, pack, time_list, unpack
+from simulation.rts.engine import Buffers, Controller, Engine
 from simulation.rts.footage import RtsFootage, frames_of
 from simulation.rts.kernels.engine import Records, judge_all
 from simulation.rts.kernels.state import (
@@ -28,7 +29,6 @@ from simulation.rts.kernels.state import (
     UPGRADE,
 )
 from simulation.rts.refusals import COLOURS, InfeasibleActionError, reason
-from simulation.rts.table import Reel, Sitter, Table
 from simulation.schema import Json
 from simulation.trees import Program
 from simulation.trees.kernel import OWNER, SEED, Memory
@@ -42,12 +42,14 @@ class Quote(NamedTuple):
 
 
 class RtsMatch(Match):
-    def __init__(self, rules: Records, boards: Records, seed: int, map_index: int, sitters: Sequence[Sitter]):
+    def __init__(
+        self, rules: Records, boards: Records, seed: int, map_index: int, controllers: Sequence[Controller]
+    ):
         self._rules = rules
         self._board = boards[map_index]
         self._scenario = np.array([(seed, map_index, 1)], SCENARIO)
-        self._table = Table(rules, boards, sitters)
-        self._table.play(self._scenario, 0, Reel(), fresh=True)
+        self._engine = Engine(rules, boards, controllers)
+        self._engine.play(self._scenario, 0, Buffers(), fresh=True)
 
     @property
     def over(self) -> bool:
@@ -68,7 +70,7 @@ class RtsMatch(Match):
         return checks
 
     def frame(self) -> Json:
-        snapshot = np.frombuffer(self._table.state.tobytes(), SNAPSHOT, count=1)
+        snapshot = np.frombuffer(self._engine.state.tobytes(), SNAPSHOT, count=1)
         return frames_of(snapshot, self._rules, self._board["cell_end"])[0]
 
     def legal_actions(self, player: int) -> list[Action]:
@@ -95,38 +97,40 @@ class RtsMatch(Match):
         return np.flatnonzero(own & ~self._state["site"].any(axis=0)).tolist()
 
     def post(self, player: int, action: Action) -> None:
-        if player == WORLD or not self._table.seats[player - 1]["listed"]:
+        if player == WORLD or not self._engine.seats[player - 1]["listed"]:
             raise InputError("only a player that follows a list of actions can be given one")
-        lists = self._table.lists
+        lists = self._engine.lists
         lists[player - 1] = time_list(np.concatenate([lists[player - 1][:-1], pack([action])]))
 
     def advance(self, ticks: int) -> RtsFootage:
-        return self._film(self._table, ticks)
+        return self._advance(self._engine, ticks)
 
     def consult(self, player: int, program: Program, memory: Memory) -> list[Action]:
-        sitters = [Sitter(program) if n == player else Sitter(orders=time_list(pack([]))) for n in (1, 2)]
-        trial = Table(self._rules, self._table.boards, sitters)
-        trial.state[:] = self._table.state
+        controllers = [
+            Controller(program) if n == player else Controller(orders=time_list(pack([]))) for n in (1, 2)
+        ]
+        trial = Engine(self._rules, self._engine.boards, controllers)
+        trial.state[:] = self._engine.state
         trial.state["minds"]["ready_at"] = 0
         trial.memories[player - 1] = memory
         memory[SEED], memory[OWNER] = self._state["seed"], player
-        return self._film(trial, 1).actions(player)
+        return self._advance(trial, 1).actions(player)
 
     def save(self) -> bytes:
-        return b"".join(each.tobytes() for each in (self._table.state, *self._table.memories))
+        return b"".join(each.tobytes() for each in (self._engine.state, *self._engine.memories))
 
     def restore(self, saved: bytes) -> None:
-        self._table.state = np.frombuffer(bytearray(saved), STATE, count=1)
+        self._engine.state = np.frombuffer(bytearray(saved), STATE, count=1)
         memories = np.frombuffer(saved, offset=STATE.itemsize).copy()
-        self._table.memories = np.split(memories, [len(self._table.memories[0])])
+        self._engine.memories = np.split(memories, [len(self._engine.memories[0])])
 
     def take_up(self, saved: bytes) -> None:
         self.restore(saved)
-        self._table.state["minds"]["ready_at"] = 0
+        self._engine.state["minds"]["ready_at"] = 0
 
     @property
     def _state(self) -> np.void:
-        state: np.void = self._table.state[0]
+        state: np.void = self._engine.state[0]
         return state
 
     @property
@@ -135,7 +139,7 @@ class RtsMatch(Match):
 
     def _judged(self, player: int, orders: Orders) -> Orders:
         orders["side"] = player - 1
-        judge_all(self._table.state, self._table.boards, orders)
+        judge_all(self._engine.state, self._engine.boards, orders)
         return orders
 
     def _candidates(self, side: np.void, player: int) -> Iterator[tuple[int, ...]]:
@@ -152,20 +156,22 @@ class RtsMatch(Match):
                 for kind, trained in enumerate(building["training"] // self._rules["units"]["training"]):
                     yield from product([SPAWN], entity, [kind], range(1, trained + 1), [0])
 
-    def _film(self, table: Table, ticks: int) -> RtsFootage:
+    def _advance(self, engine: Engine, ticks: int) -> RtsFootage:
         now = self._time
         ticks = max(0, min(ticks, int(self._rules["tick_limit"]) - now))
-        spans = [np.searchsorted(orders["round"], (now, now + ticks)) for orders in table.lists]
-        table.seats["cursor"] = [first for first, _ in spans]
-        reel = Reel(
+        spans = [np.searchsorted(orders["round"], (now, now + ticks)) for orders in engine.lists]
+        engine.seats["cursor"] = [first for first, _ in spans]
+        buffers = Buffers(
             log=np.empty(2 * ticks + sum(end - first for first, end in spans), ORDER),
             snapshots=np.empty((ticks, SNAPSHOT.itemsize // np.uint64().itemsize), np.uint64),
-            memories=np.empty((2, ticks, max(map(len, table.memories)))),
+            memories=np.empty((2, ticks, max(map(len, engine.memories)))),
         )
-        played = int(table.play(self._scenario, now + ticks, reel, fresh=False)["ticks"][0]) - now
-        log = reel.log[: table.control["logged"][0]]
-        if table.control["failed"][0]:
-            raise InfeasibleActionError(log[-1], int(table.seats["cursor"][log[-1]["side"]]) - 1)
-        memories = [reel.memories[seat, :played, : len(memory)] for seat, memory in enumerate(table.memories)]
-        snapshots = reel.snapshots.view(SNAPSHOT)[:played, 0]
+        played = int(engine.play(self._scenario, now + ticks, buffers, fresh=False)["ticks"][0]) - now
+        log = buffers.log[: engine.control["logged"][0]]
+        if engine.control["failed"][0]:
+            raise InfeasibleActionError(log[-1], int(engine.seats["cursor"][log[-1]["side"]]) - 1)
+        memories = [
+            buffers.memories[seat, :played, : len(memory)] for seat, memory in enumerate(engine.memories)
+        ]
+        snapshots = buffers.snapshots.view(SNAPSHOT)[:played, 0]
         return RtsFootage(self._rules, self._board["cell_end"], snapshots, memories, log)

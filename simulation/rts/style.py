@@ -1,7 +1,7 @@
 """How someone plays the RTS. Recordings and a search's games are both read off one run of the engine."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,9 @@ from simulation.conduct import Conduct, Guesses, MatchableStyle
 from simulation.game import SCENARIO, Game, ListedPlayer, Outcomes, Scenarios, Timeline
 from simulation.recording import Recording
 from simulation.rts.actions import Orders
+from simulation.rts.base import RtsBase
 from simulation.rts.board import HexMap
+from simulation.rts.engine import Buffers, Controller
 from simulation.rts.kernels.engine import Records
 from simulation.rts.kernels.state import (
     ACTIONS,
@@ -25,12 +27,8 @@ from simulation.rts.kernels.state import (
     STRIDE,
 )
 from simulation.rts.kernels.watching import GUESS, VISIT
-from simulation.rts.table import Reel, Sitter
 from simulation.style import ACTIONS_A_MINUTE, TICKS_A_GAME, Figure, Places, Tallies
 from simulation.trees import Program
-
-if TYPE_CHECKING:
-    from simulation.rts.game import Rts
 
 _ROUNDS_PER_MINUTE = 60 * ROUNDS_PER_SECOND
 _ROW_HEIGHT = 3**0.5 / 2
@@ -110,23 +108,23 @@ class RtsStyle(MatchableStyle):
         return [Places(recording.maps[0].name, points, _replay(game, recording, side).conduct().visits)]
 
     def points(self, game: Game, map_index: int) -> NDArray[np.float64]:
-        row, column = np.divmod(cast("Rts", game).hex_maps[map_index].cells, STRIDE)
+        row, column = np.divmod(cast(RtsBase, game).hex_maps[map_index].cells, STRIDE)
         return np.column_stack([column + row % 2 / 2, row * _ROW_HEIGHT])
 
     def play(
         self, game: Game, player: Program | ListedPlayer, scenario: Scenarios
     ) -> tuple[Outcomes, Timeline, Conduct]:
-        played = _play(cast("Rts", game), player, scenario)
+        played = _play(cast(RtsBase, game), player, scenario)
         return played.outcomes, played.timeline, played.conduct()
 
     def guesses(self, game: Game, program: Program, player: ListedPlayer, scenario: Scenarios) -> Guesses:
-        rts = cast("Rts", game)
-        table = rts.table(rts.sitter_of(player)._replace(program=program), scenario)
-        guesses = np.zeros(len(table.lists[0]), GUESS)
+        rts = cast(RtsBase, game)
+        engine = rts.engine(rts.controller_of(player)._replace(program=program), scenario)
+        guesses = np.zeros(len(engine.lists[0]), GUESS)
         guesses["order"]["action"], guesses["ready_at"] = NO_ACTION, NEVER
-        table.play(scenario.games, rts.last_round(scenario), Reel(guesses=guesses), fresh=True)
+        engine.play(scenario.games, rts.last_round(scenario), Buffers(guesses=guesses), fresh=True)
         asked = guesses["ready_at"][:-1] != NEVER  # Only about the first of a round's orders.
-        made, guesses = table.lists[0][:-1][asked], guesses[:-1][asked]
+        made, guesses = engine.lists[0][:-1][asked], guesses[:-1][asked]
         same = [
             guesses["order"][name] == made[name] for name in ("action", "type", "entity", "cell", "amount")
         ]
@@ -137,27 +135,27 @@ class RtsStyle(MatchableStyle):
 def _replay(game: Game, recording: Recording, side: int) -> _Played:
     own, other = (ListedPlayer(recording.players[n].actions, strict=False) for n in (side - 1, 2 - side))
     place = np.array([(recording.seed, game.maps.index(recording.maps[0]), side)], SCENARIO)
-    return _play(cast("Rts", game), own, Scenarios(other, place, recording.result.ticks))
+    return _play(cast(RtsBase, game), own, Scenarios(other, place, recording.result.ticks))
 
 
-def _play(game: "Rts", player: Program | ListedPlayer, scenario: Scenarios) -> _Played:
-    sitter = game.sitter_of(player) if isinstance(player, ListedPlayer) else Sitter(player)
+def _play(game: RtsBase, player: Program | ListedPlayer, scenario: Scenarios) -> _Played:
+    controller = game.controller_of(player) if isinstance(player, ListedPlayer) else Controller(player)
     ((_, map_index, side),) = scenario.games.tolist()
-    table, until = game.table(sitter, scenario), game.last_round(scenario)
-    reel = Reel(
+    engine, until = game.engine(controller, scenario), game.last_round(scenario)
+    buffers = Buffers(
         timelines=np.empty((1, until // ROUNDS_PER_SNAPSHOT, len(game.features))),
-        log=np.empty(2 * until + sum(map(len, table.lists)), ORDER),
+        log=np.empty(2 * until + sum(map(len, engine.lists)), ORDER),
         visits=np.zeros(CELLS, VISIT),
     )
-    outcomes = table.play(scenario.games, until, reel, fresh=True)
-    log, hex_map = reel.log[: table.control["logged"][0]], game.hex_maps[map_index]
+    outcomes = engine.play(scenario.games, until, buffers, fresh=True)
+    log, hex_map = buffers.log[: engine.control["logged"][0]], game.hex_maps[map_index]
     return _Played(
         outcomes,
-        reel.timelines[0, : outcomes["ticks"][0] // ROUNDS_PER_SNAPSHOT],
+        buffers.timelines[0, : outcomes["ticks"][0] // ROUNDS_PER_SNAPSHOT],
         log[(log["side"] == side - 1) & (log["refusal"] == 0)],
-        reel.visits[hex_map.cells],
+        buffers.visits[hex_map.cells],
         hex_map,
-        table.state[0],
+        engine.state[0],
     )
 
 

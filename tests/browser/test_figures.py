@@ -7,8 +7,8 @@ from bt_studio.runs.models import Run
 from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import run_in_terminal
 from evolution.arena.spec import RESULT, ArenaSpec
-from evolution.mining.forest import Forest, pattern_of
 from evolution.spec import RunSpec
+from evolution.variation.mining.forest import Forest, pattern_of
 from simulation.games import load_game
 from simulation.replay import Replay, record
 

@@ -7,11 +7,11 @@ import pytest
 from evolution.draws import Draws
 from evolution.fixtures import Fixtures
 from evolution.methods import METHODS
-from evolution.mining.forest import Forest
-from evolution.mining.maximal import maximal_subtrees
-from evolution.mining.settings import MiningSettings
 from evolution.runner import Runner
 from evolution.spec import RunSpec
+from evolution.variation.mining.forest import Forest
+from evolution.variation.mining.maximal import maximal_subtrees
+from evolution.variation.mining.settings import MiningSettings
 from simulation.errors import InputError
 from simulation.games import load_game
 from simulation.trees import parse_text

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from evolution.learning.observation import learning_spec
 from evolution.methods import SEARCHES, searches_for
 from evolution.objectives.registry import OBJECTIVES
+from evolution.observation import learning_spec
 from evolution.runner import Runner
 from evolution.spec import RunSpec
 from evolution.studies.presets.mimicry import gameplay

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from evolution.draws import Draws, unseen_seeds
-from evolution.ebt.search import Ebt
 from evolution.generation import Generation, Packed
 from evolution.methods import METHODS
 from evolution.packing import pack_trees
 from evolution.runner import Runner
+from evolution.searches.ebt.search import Ebt
 from evolution.spec import RunSpec
 from simulation.chance import MAX_SEED
 

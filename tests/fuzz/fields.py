@@ -8,7 +8,7 @@ from evolution.spec import RunSpec
 from evolution.studies.catalogue import experiment
 from evolution.studies.experiment import Order
 from evolution.studies.grid import parse_axes
-from evolution.tuning.space import Space, value_at
+from evolution.variation.space import Space, value_at
 from simulation.errors import InputError
 from simulation.files import maps_in_range
 from simulation.games import load_game

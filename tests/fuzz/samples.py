@@ -10,10 +10,10 @@ from evolution.similarity.timeline_csv import write_timeline
 from simulation.errors import InputError
 from simulation.files import MapFile
 from simulation.games import load_game
-from simulation.pacman.camera import Camera, blank_cues, new_state
 from simulation.pacman.competition_lines import FIELDS, Lines, _words_of
 from simulation.pacman.drawn_maze import read_drawn_maze
 from simulation.pacman.match import team_number
+from simulation.pacman.stepper import Stepper, blank_inputs, new_state
 from simulation.planetwars.maps import read_map
 from simulation.replay import Replay, record
 from simulation.trees import compile_tree
@@ -113,10 +113,10 @@ def competition_replay(ticks):
     """Pac-Man turns now and then, and so eats and is eaten."""
     tables = small_game("pacman").board.tables
     state = new_state(team_number("random"), 1_000)
-    camera = Camera.start(tables, state, ticks, None, cue_pacman=True, cue_chance=False)
-    cues, lines = blank_cues(ticks), Lines(None, [], {})
-    cues["pacman"] = [tick // 3 % 4 for tick in range(ticks)]
-    rows = lines.simulated(camera.film(cues)[0], tables).tolist()
+    stepper = Stepper.start(tables, state, ticks, None, pacman_listed=True, chance_listed=False)
+    inputs, lines = blank_inputs(ticks), Lines(None, [], {})
+    inputs["pacman"] = [tick // 3 % 4 for tick in range(ticks)]
+    rows = lines.simulated(stepper.advance(inputs)[0], tables).tolist()
     words = [list(lines.strings) if field.endswith("pills") else _words_of(field) for field in FIELDS]
     cells = ([known[n] if known else str(n) for known, n in zip(words, row, strict=True)] for row in rows)
     return "".join(",".join(row) + "\n" for row in cells)

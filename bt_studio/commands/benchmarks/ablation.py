@@ -11,8 +11,8 @@ from bt_studio.commands.benchmarks.workbench import Workbench
 from evolution.draws import Draws, unseen_seeds
 from evolution.generation import Generation
 from evolution.search import Start
+from evolution.searches.studio.settings import StudioSettings
 from evolution.spec import RunSpec
-from evolution.studio.settings import StudioSettings
 from simulation.evaluation import Evaluator
 
 _TRIALS = {

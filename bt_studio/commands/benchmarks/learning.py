@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.workbench import Workbench
 from evolution.draws import unseen_seeds
-from evolution.learning.evidence import observer_of
-from evolution.learning.observation import learning_spec
-from evolution.learning.task import Learning, counts_of
+from evolution.objectives.decisions.evidence import observer_of
+from evolution.objectives.decisions.task import Learning, counts_of
+from evolution.observation import learning_spec
 from evolution.runner import Runner
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay

@@ -10,8 +10,8 @@ from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.mimicking import with_hidden_parameters
 from bt_studio.commands.benchmarks.workbench import Workbench, once
 from bt_studio.recordings.storage import store_recording
-from evolution.learning.observation import learning_spec
 from evolution.methods import LEARNER, METHODS, TUNERS
+from evolution.observation import learning_spec
 from evolution.runner import Runner
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec

@@ -10,7 +10,7 @@ from evolution.runner import Runner
 from evolution.similarity import warm_up
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
-from evolution.tuning.space import Space
+from evolution.variation.space import Space
 from simulation.evaluation import Evaluator
 from simulation.game import Game
 from simulation.trees import Tree

@@ -7,13 +7,13 @@ from random import Random
 from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.history_data import evolved
 from bt_studio.commands.benchmarks.workbench import Workbench, once, timed
-from evolution.ebt.operators import mutate
-from evolution.ebt.points import node_points
-from evolution.ebt.shapes import StaticShape
-from evolution.mining.forest import Forest
-from evolution.mining.maximal import maximal_subtrees
-from evolution.mining.protection import Protection
-from evolution.mining.settings import MiningSettings
+from evolution.variation.mining.forest import Forest
+from evolution.variation.mining.maximal import maximal_subtrees
+from evolution.variation.mining.protection import Protection
+from evolution.variation.mining.settings import MiningSettings
+from evolution.variation.operators import mutate
+from evolution.variation.points import node_points
+from evolution.variation.shapes import StaticShape
 from simulation.trees import Tree, to_text
 
 

@@ -10,11 +10,11 @@ from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.workbench import Workbench
 from evolution.draws import unseen_seeds
 from evolution.gameplays import Gameplay
-from evolution.learning.evidence import Replayed
-from evolution.learning.observation import learning_spec
-from evolution.learning.style_gap import StyleJudge
 from evolution.objectives.agreement import Agreement
+from evolution.objectives.decisions.evidence import Replayed
+from evolution.objectives.decisions.style_gap import StyleJudge
 from evolution.objectives.mimicking import MimicReport
+from evolution.observation import learning_spec
 from evolution.runner import Runner
 from simulation.evaluation import with_details
 from simulation.files import read_text

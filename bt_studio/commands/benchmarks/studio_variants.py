@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from evolution.draws import Draws
-from evolution.ebt.operators import tournament
 from evolution.generation import Generation
-from evolution.studio.contender import Contender
-from evolution.studio.rules import Mutator, Rule, Rules, rules_of, with_rules
-from evolution.studio.search import Studio
+from evolution.searches.studio.contender import Contender
+from evolution.searches.studio.rules import Mutator, Rule, Rules, rules_of, with_rules
+from evolution.searches.studio.search import Studio
+from evolution.variation.operators import tournament
 from simulation.trees import Tree
 
 _TUNING_EVERY = 4

@@ -6,8 +6,8 @@ from random import Random
 from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.learning import best_of
 from bt_studio.commands.benchmarks.workbench import Workbench
-from evolution.learning.delays import actions_a_minute, pacer_of
 from evolution.objectives.likeness import Timelines
+from evolution.tuning.delays import actions_a_minute, pacer_of
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
 from simulation.game import Game
 from simulation.match import Seat

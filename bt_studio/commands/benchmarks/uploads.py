@@ -10,7 +10,7 @@ from bt_studio.commands.benchmarks import Figure
 from bt_studio.commands.benchmarks.editing import rules
 from bt_studio.commands.benchmarks.workbench import Workbench, timed
 from bt_studio.projects.services import local_user
-from bt_studio.recordings.files import store_upload
+from bt_studio.recordings.files import Given, store_upload
 from simulation.errors import InputError
 from simulation.files import MapFile
 from simulation.games import load_game
@@ -40,7 +40,9 @@ def measure(bench: Workbench) -> Iterator[Figure]:
 
 def _store_recordings(bench: Workbench, data: bytes, files: int) -> None:
     for _ in range(files):
-        store_upload(bench.project, SimpleUploadedFile("game.json", data), (), 0, local_user())
+        store_upload(
+            bench.project, SimpleUploadedFile("game.json", data), Given((), 0, "", None), local_user()
+        )
 
 
 def _upload_recordings(bench: Workbench, data: bytes, files: int) -> None:

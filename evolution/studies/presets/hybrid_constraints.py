@@ -9,7 +9,7 @@ from evolution.studies.design import Cell, Design
 from evolution.studies.experiment import Preset, Size
 from evolution.studies.figures import box, curves, mean_entry, number, report_of
 from evolution.studies.measures import Results
-from evolution.studies.report import Boxes, Entry, Figure, Report, Table
+from evolution.studies.report import Boxes, Entry, Figure, Report, TableBlock
 from evolution.studies.statistics import Contrast, Sample, compare
 from simulation.errors import InputError
 from simulation.schema import Json
@@ -130,13 +130,13 @@ def _rows(results: Sequence[Results]) -> Iterator[_Row]:
                 yield _Row(name, value, cells, _by_method(published))
 
 
-def _table(rows: Sequence[_Row], trials: int) -> Table:
+def _table(rows: Sequence[_Row], trials: int) -> TableBlock:
     def entry(row: _Row, method: str) -> Entry:
         mean, sd = row.published[method]
         ours = mean_entry(row.results[method].scores, trials, f"paper: {number(mean)} ± {number(sd)}")
         return ours.model_copy(update={"values": ours.values | {"paper mean": mean, "paper sd": sd}})
 
-    return Table(
+    return TableBlock(
         title="Table 2",
         note="The best tree’s score on 1,000 unseen games: mean ± sd over the trials.",
         head=["Setting", *_METHODS],

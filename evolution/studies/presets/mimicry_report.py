@@ -6,7 +6,7 @@ import numpy as np
 
 from evolution.studies.figures import box, curves, mean_entry, report_of
 from evolution.studies.measures import Results
-from evolution.studies.report import Boxes, Claim, Entry, Figure, Heat, Report, Table
+from evolution.studies.report import Boxes, Claim, Entry, Figure, Heat, Report, TableBlock
 from evolution.studies.statistics import Contrast, compare
 from simulation.schema import Json
 
@@ -34,14 +34,14 @@ def mimicry_report(results: Sequence[Results], trials: int) -> Report:
     return report_of(results, [*figures, *heats], compare(list(_contrasts(results))), claims)
 
 
-def _table(results: Sequence[Results], trials: int) -> Table:
+def _table(results: Sequence[Results], trials: int) -> TableBlock:
     def row(player: Results, published: str) -> list[Entry]:
         limits = ", ".join(f"{name} in {span}" for name, span in player.cell.limits.items())
         tuned = Entry(text=player.cell.label, aside=", ".join(filter(None, (player.cell.tree, limits))))
         return [tuned, mean_entry(player.scores, trials), Entry(text=published)]
 
     published = ["almost perfect", *[str(_PLAYER_2)] * (len(results) - 2), "clearly dissimilar"]
-    return Table(
+    return TableBlock(
         title="Similarity to the recorded player",
         note="After the length penalty: mean ± sd over the runs.",
         head=["Player", "Here", "In the paper"],

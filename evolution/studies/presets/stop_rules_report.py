@@ -6,7 +6,7 @@ from statistics import fmean
 
 from evolution.studies.figures import box, curves, mean_entry, report_of
 from evolution.studies.measures import Results
-from evolution.studies.report import Boxes, Claim, Entry, Point, Report, Scatter, Table
+from evolution.studies.report import Boxes, Claim, Entry, Point, Report, Scatter, TableBlock
 from evolution.studies.statistics import Comparison, Contrast, Sample, compare
 
 VALUES = {
@@ -62,7 +62,7 @@ def _values(results: Results, stop: str, measure: str) -> list[float]:
     return list(_sample(results, stop, measure).values.values())
 
 
-def _table(results: Results, rival: str) -> Table:
+def _table(results: Results, rival: str) -> TableBlock:
     def row(stop: str) -> list[Entry]:
         share = 100 * len(_values(results, stop, "score")) / max(len(results.trials), 1)
         shares = (share, _PUBLISHED_COMPLETION.get(stop, 100))
@@ -70,7 +70,7 @@ def _table(results: Results, rival: str) -> Table:
         measures = ("generations", "score", "fresh", "wins")
         return [Entry(text=stop), *met, *(mean_entry(_values(results, stop, each)) for each in measures)]
 
-    return Table(
+    return TableBlock(
         title="Each rule and value",
         note=f"Mean ± sd over those of the {len(results.trials)} finished runs that met the rule. "
         "NG: generations; AO: age of outliers; RT: replacement rate; FT: fitness threshold; FI: improvement. "

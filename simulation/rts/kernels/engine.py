@@ -1,4 +1,4 @@
-"""What Python calls. One loop serves evaluation and filming alike, so that the game is compiled once."""
+"""What Python calls. One loop serves evaluation and replays alike, so that the game is compiled once."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +49,7 @@ def play(
     timelines: NDArray[np.float64],
     log: Records,
     snapshots: NDArray[np.uint64],
-    filmed_memories: NDArray[np.float64],
+    kept_memories: NDArray[np.float64],
     visits: Records,
     guesses: Records,
 ) -> None:
@@ -74,7 +74,7 @@ def play(
             if len(visits) and game.time % ROUNDS_PER_SECOND == 0:
                 note_visits(game, game.sides[swapped], visits)
             if len(snapshots):
-                _film(state, memories, snapshots, filmed_memories, game.time - first_round - 1)
+                _keep_snapshots(state, memories, snapshots, kept_memories, game.time - first_round - 1)
         _report(game, control, swapped, out[index])
 
 
@@ -155,11 +155,11 @@ def _attempt(game: Record, board: Record, control: Record, number: int, strict: 
 
 
 @kernel
-def _film(
+def _keep_snapshots(
     state: Records,
     memories: tuple[Memory, Memory],
     snapshots: NDArray[np.uint64],
-    filmed_memories: NDArray[np.float64],
+    kept_memories: NDArray[np.float64],
     row: int,
 ) -> None:
     words = state.view(np.uint64)
@@ -168,7 +168,7 @@ def _film(
     for seat in range(2):
         memory = memories[seat]
         for slot in range(len(memory)):
-            filmed_memories[seat, row, slot] = memory[slot]
+            kept_memories[seat, row, slot] = memory[slot]
 
 
 @kernel

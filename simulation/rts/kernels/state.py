@@ -135,7 +135,7 @@ _VISIBLE = [
     ("territory", np.uint8, CELLS),  # 0, or the player who may build there.
 ]
 SNAPSHOT = np.dtype(_VISIBLE, align=True)
-"""The start of a STATE: the part that is filmed."""
+"""The start of a STATE: the part that a snapshot keeps."""
 
 STATE = np.dtype(
     [

@@ -7,7 +7,7 @@ from bt_studio.cluster.models import Batch, Worker
 from bt_studio.runs import services, spreading, tasks
 from bt_studio.runs.models import Run
 from bt_studio.serving.worker import sweep
-from evolution.learning.observation import learning_spec
+from evolution.observation import learning_spec
 from evolution.rounds import cut
 from evolution.spec import RunSpec
 from evolution.studies.presets.mimicry import gameplay

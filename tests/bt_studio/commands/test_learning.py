@@ -5,7 +5,7 @@ from django.core.management import CommandError
 
 from bt_studio.commands.benchmarks.learning import best_of, clean_agreement, noisy_game
 from bt_studio.trees.models import TreeVersion
-from evolution.learning.observation import learning_spec
+from evolution.observation import learning_spec
 from evolution.tuning.mimicry import Gameplay
 from simulation.games import load_game
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from evolution.learning.delays import actions_a_minute, fit_tempo
+from evolution.tuning.delays import actions_a_minute, fit_tempo
 from evolution.tuning.mimicry import RECORDED_OPPONENT, Gameplay, mimic_spec
 from simulation.errors import InputError
 from simulation.games import load_game

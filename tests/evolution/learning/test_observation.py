@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from evolution.learning.evidence import observer_of
-from evolution.learning.observation import learning_spec
-from evolution.learning.report import learning_report
 from evolution.mimicking import usual_objective
+from evolution.objectives.decisions.evidence import observer_of
+from evolution.objectives.decisions.report import learning_report
+from evolution.observation import learning_spec
 from evolution.runner import Runner
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay

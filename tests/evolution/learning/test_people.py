@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from evolution.gameplays import Gameplay
-from evolution.learning import evidence
-from evolution.learning.habits import HabitTree
-from evolution.learning.observation import learning_spec
-from evolution.learning.report import learning_report
+from evolution.objectives.decisions import evidence
+from evolution.objectives.decisions.habits import HabitTree
+from evolution.objectives.decisions.report import learning_report
+from evolution.observation import learning_spec
 from evolution.runner import Runner
 from simulation.errors import InputError
 from simulation.evaluation import Evaluator

@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from evolution.tuning.binder import Binder
-from evolution.tuning.space import Space
+from evolution.searches.tuners.binder import Binder
+from evolution.variation.space import Space
 from simulation.games import game_names, load_game
 from simulation.trees import compile_tree, to_text
 from simulation.trees.parameters import parameters_of

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from evolution.objectives.likeness_marks import Course, best_constant, differences, similarity_to
+from evolution.objectives.timelines.marks import Course, best_constant, differences, similarity_to
 from evolution.runner import Runner
 from evolution.similarity import compare
 from evolution.similarity.timeline_csv import NamedTimeline

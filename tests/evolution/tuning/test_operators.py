@@ -5,10 +5,10 @@ from random import Random
 import pytest
 
 from evolution.draws import Draws
-from evolution.tuning import operators
-from evolution.tuning.graph import Graph, Step
-from evolution.tuning.space import Space, bound_reached
-from evolution.tuning.tuner import Solution
+from evolution.searches.tuners import operators
+from evolution.searches.tuners.graph import Graph, Step
+from evolution.searches.tuners.tuner import Solution
+from evolution.variation.space import Space, bound_reached
 from simulation.errors import InputError
 from simulation.trees import parse_text
 

@@ -7,10 +7,10 @@ import pytest
 
 from evolution.generation import Generation
 from evolution.runner import Runner
+from evolution.searches.tuners.revisions import Reviser
 from evolution.spec import RunSpec
 from evolution.tuning.landscape import landscape
 from evolution.tuning.mimicry import Gameplay, game_of, mimic_spec
-from evolution.tuning.revisions import Reviser
 from simulation.errors import InputError
 from simulation.replay import record
 from simulation.trees import to_text

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from evolution.objective import Measure
-from evolution.tuning.cube import Cube
-from evolution.tuning.space import Space
-from evolution.tuning.strategy import Strategy
+from evolution.searches.tuners.cube import Cube
+from evolution.searches.tuners.strategy import Strategy
+from evolution.variation.space import Space
 from simulation.trees import parse_text
 
 SIZE, TARGET = 12, 0.8

@@ -3,9 +3,9 @@ from enum import IntEnum
 
 import pytest
 
-from evolution.learning.observation import learning_spec
-from evolution.learning.report import learning_report
 from evolution.methods import METHODS
+from evolution.objectives.decisions.report import learning_report
+from evolution.observation import learning_spec
 from evolution.runner import Runner
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay, mimic_spec

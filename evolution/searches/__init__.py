@@ -1,0 +1,1 @@
+"""The searches. `evolution.methods` names them."""

@@ -1,0 +1,1 @@
+"""Ways to change a tree's structure and numbers, which searches share."""
