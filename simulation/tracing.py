@@ -63,6 +63,7 @@ class Trace:
         self.keys = list(self._program.keys.values())
         """The game's, then the tree's."""
         self.game_keys = len(replay.game.vocabulary.keys)
+        self._can_write = len(self.keys) > self.game_keys or bool(replay.game.vocabulary.outputs)
         self._key_numbers = {key.name: number for number, key in enumerate(self.keys)}
 
     def stretches(self, start: int, stop: int) -> dict[int, Stretch]:
@@ -144,7 +145,7 @@ class Trace:
 
     def _apply(self, memory: Memory, board: list[Scalar]) -> list[Change]:
         """Bring `board` through the tick that left `memory`, and list what changed."""
-        writes = self._program.writes(memory) if len(board) > self.game_keys else []
+        writes = self._program.writes(memory) if self._can_write else []
         # The rest are the game's, or were reset because the agent started afresh.
         written = {self._key_numbers[write.key] for write in writes}
         given = [Change(0, key, value) for key, value in enumerate(self._board(memory)) if key not in written]

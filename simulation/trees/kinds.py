@@ -85,7 +85,7 @@ class NodeKind:
 
 @dataclass(frozen=True)
 class Key:
-    """An entry of the blackboard. A game's keys sit from FIRST_KEY on in memory, and trees only read them."""
+    """An entry of the blackboard. A game's keys sit from FIRST_KEY on in memory."""
 
     name: str
     type: ValueType
@@ -94,6 +94,15 @@ class Key:
     opcode: int | None = None
     """With one, the leaf function is asked to put its value in `memory[row.slot]` before each read."""
     operands: tuple[int, ...] = ()
+    output: bool = False
+    """Whether it is a part of the game's move, the only kind of a game's keys that a tree may `set`.
+
+    The game resets it to `default` before each tick, and afterwards reads it, clipped to its bounds.
+    """
+    bounds: tuple[float, float] | None = None
+    """Its least and greatest value, if they are known. A numeric output has them."""
+    categorical: bool = False
+    """Whether its whole numbers only name cases, so that their order may mean nothing."""
 
     def describe(self) -> Json:
         return {"name": self.name, "type": self.type, "help": self.help}

@@ -64,7 +64,7 @@ def _check_possible(node: Node, argument: Argument, value: Scalar, scope: Scope)
     spelt = checked_scalar(argument, value, len(node.children))
     if spelt != value:
         raise InputError(f"write it as '{spelt}'")
-    if argument.type == "key" and value in scope.game_keys:
+    if argument.type == "key" and value in scope.game_keys and value not in scope.writable_keys:
         raise InputError(f"{quoted(value)} belongs to the game, so a tree can only read it")
     if argument.type in ("key", "subtree", "behaviour", "tag"):
         defined = _defined(argument.type, scope)
@@ -76,7 +76,7 @@ def _check_possible(node: Node, argument: Argument, value: Scalar, scope: Scope)
 def _defined(what: str, scope: Scope) -> Collection[str]:
     if what == "tag":
         return scope.tags
-    return scope.own_keys if what == "key" else scope.subtrees if what == "subtree" else scope.behaviours
+    return scope.writable_keys if what == "key" else scope.subtrees if what == "subtree" else scope.behaviours
 
 
 def _expression_type(value: Value, scope: Scope) -> ValueType:
@@ -105,7 +105,7 @@ def _check_switch(args: dict[str, Value], scope: Scope) -> None:
 def _check_assignment(args: dict[str, Value], scope: Scope) -> None:
     found = _expression_type(args["to"], scope)
     for name in possible_values(args["key"], scope):
-        _check_fits(scope.own_keys[str(name)].type, found, f"the value for {name}")
+        _check_fits(scope.writable_keys[str(name)].type, found, f"the value for {name}")
 
 
 def _check_default(args: dict[str, Value], scope: Scope) -> None:

@@ -33,6 +33,10 @@ class Scope:
             number += node.size
 
     @cached_property
+    def writable_keys(self) -> dict[str, Key]:
+        return {name: key for name, key in self.game_keys.items() if key.output} | self.own_keys
+
+    @cached_property
     def tags(self) -> set[str]:
         return {str(dict(node.args)["name"]) for node in self._tree.walk() if node.name == "tag"}
 

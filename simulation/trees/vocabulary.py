@@ -27,6 +27,7 @@ class Vocabulary:
         """Searches build from `conditions` and `actions`: those of `searched`, or else of all the leaves."""
         self.leaves = tuple(leaves)
         self.keys = tuple(keys)
+        self.outputs = tuple(key for key in self.keys if key.output)
         searched = tuple(searched) or self.leaves
         self.conditions = tuple(leaf for leaf in searched if leaf.category == "condition")
         self.actions = tuple(leaf for leaf in searched if leaf.category == "action")
