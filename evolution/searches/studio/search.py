@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +24,10 @@ from simulation.game import Game, Outcomes
 from simulation.schema import Json
 from simulation.trees import Program, Tree
 
+_MOST_HEATS = 5
+_MOST_SURVIVORS = 6
+_CAUTION = 2
+"""Standard errors taken off a mean, so that a lucky newcomer does not lead."""
 _SHARE_GOING_ON = 0.4
 _TRIES_PER_TREE = 10
 
@@ -33,12 +37,6 @@ class Studio(Search[StudioSettings]):
     help = "Our own method. It races small changes to the best trees, and spends its games on the promising."
     Settings = StudioSettings
     runs_on_a_budget = True
-
-    most_heats: ClassVar[int] = 5
-    most_survivors: ClassVar[int] = 6
-    caution: ClassVar[float] = 2
-    """Standard errors taken off a mean, so that a lucky newcomer does not lead."""
-    mutator: ClassVar[type[Mutator]] = Mutator
 
     def __init__(self, objective: Objective[Any], settings: StudioSettings, start: Start) -> None:
         super().__init__(objective, settings, start)
@@ -52,7 +50,7 @@ class Studio(Search[StudioSettings]):
         """The field's. The game remembers too few for a large one, which would be compiled in every heat."""
         self._racing: list[int] = []
         halvings = (settings.games // len(objective.fixtures.opponents)).bit_length() - 1
-        self._heats = 1 if objective.repeats else max(min(self.most_heats, halvings), 1)
+        self._heats = 1 if objective.repeats else max(min(_MOST_HEATS, halvings), 1)
         self._heat = 0
         self._first_heat: list[Played] = []
 
@@ -105,12 +103,12 @@ class Studio(Search[StudioSettings]):
         return sorted({*going_on, *([0] if self._survivors else [])})
 
     def _concluded(self, draws: Draws, spread: float) -> Generation:
-        fitnesses = [each.bound(spread, -self.caution) for each in self._field]
+        fitnesses = [each.bound(spread, -_CAUTION) for each in self._field]
         ranking = sorted(range(len(self._field)), key=lambda n: -fitnesses[n])
-        kept = ranking[: min(self.most_survivors, self.settings.population // 2)]
+        kept = ranking[: min(_MOST_SURVIVORS, self.settings.population // 2)]
         for position in kept:
             contender = self._field[position]
-            tree = contender.tree if contender.age else self._pruned(contender.tree)
+            tree = contender.tree if contender.age else simplify(self.game, contender.tree)
             self._field[position] = replace(contender, tree=tree, age=contender.age + 1)
         self._survivors = [replace(self._field[n], parents=(n,), origin="survivor") for n in kept]
         individuals = tuple(
@@ -133,16 +131,13 @@ class Studio(Search[StudioSettings]):
         for index in range(_TRIES_PER_TREE * self.settings.population):
             if len(field) >= self.settings.population:
                 break
-            newcomer = self._newcomer(self.mutator(self.game.vocabulary, draws.random(index)))
+            newcomer = self._newcomer(Mutator(self.game.vocabulary, draws.random(index)))
             if newcomer.tree.size > self.settings.max_nodes:
                 continue
-            if (key := self._key(newcomer.tree)) and self._is_new(key, keys):
+            if (key := self._key(newcomer.tree)) and key not in keys:
                 keys.add(key)
                 field.append(newcomer)
         return field
-
-    def _is_new(self, key: bytes, taken: set[bytes | None]) -> bool:
-        return key not in taken
 
     def _starters(self) -> list[Tree]:
         built_in = self.game.built_in_trees().values() if self.settings.start_from == "built_in" else ()
@@ -158,9 +153,6 @@ class Studio(Search[StudioSettings]):
         parent, donor = (self._survivors[tournament(mutator.random, ranks, size)] for size in (2, 1))
         tree = mutator.mutated(parent.tree, donor.tree)
         return Contender(tree, parent.parents, "mutation")
-
-    def _pruned(self, tree: Tree) -> Tree:
-        return simplify(self.game, tree)
 
     def _key(self, tree: Tree) -> bytes | None:
         """None if a change broke the tree, as by dropping the branch that a starting tree's mask names."""

@@ -2,11 +2,13 @@ from random import Random
 
 import pytest
 
+from evolution.draws import unseen_seeds
 from evolution.packing import pack_trees, unpack_trees
 from evolution.runner import Runner
 from evolution.searches.studio.rules import Mutator, rules_of, with_rules
 from evolution.spec import RunSpec
 from simulation.errors import InputError
+from simulation.evaluation import Evaluator
 from simulation.games import load_game
 from simulation.trees import to_text
 
@@ -107,6 +109,17 @@ def test_a_budget_replaces_the_default_number_of_generations_but_not_a_given_one
 
 
 def test_it_improves_on_the_strategies_of_a_game_that_starts_from_them():
+    runner = Runner(
+        RunSpec.build(game="rts", seed=1, settings={"population": 16, "games": 4, "generations": 6})
+    )
+    while not runner.finished:
+        runner.step()
+    unseen, evaluator = runner.game.scenarios(unseen_seeds(1, 12)), Evaluator(runner.game)
+    strategies = [evaluator.evaluate(each, unseen).mean for each in runner.game.built_in_trees().values()]
+    assert evaluator.evaluate(runner.best, unseen).mean > 1.05 * max(strategies)
+
+
+def test_both_the_rules_and_the_parameters_of_a_built_in_strategy_are_varied():
     settings = {"population": 16, "games": 2, "generations": 3, "tick_limit": 300}
     first, *later = history(RunSpec.build(game="rts", settings=settings))
     starters = {each.tree for each in first.individuals if each.origin == "seed"}
