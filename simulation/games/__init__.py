@@ -9,6 +9,7 @@ from functools import cache
 from simulation.errors import GameError, InputError, known_name, reading
 from simulation.files import MapFile, read_maps
 from simulation.game import Game
+from simulation.games.given import GIVEN
 from simulation.games.plugins import imported_game, installed, is_ours, try_importing
 from simulation.gym import policy
 from simulation.hosting.blame import described
@@ -41,6 +42,8 @@ def broken_games() -> dict[str, str]:
 
 def game_class(name: str) -> type[Game]:
     """Raises GameError for a game that is unknown, forbidden or broken."""
+    if name in GIVEN:
+        return GIVEN[name].game
     found = _loaded(_exact(name.strip()))
     if isinstance(found, str):
         raise GameError(found, field="game")

@@ -4,14 +4,14 @@ import os
 import signal
 import sys
 from contextlib import suppress
-from functools import cache
 from pkgutil import resolve_name
 
+from simulation.games.given import receive_game
 from simulation.games.plugins import imported_game
 from simulation.hosting import pool, wire
 from simulation.hosting.blame import described
 
-_imported = cache(imported_game)
+_loaded: set[str] = set()
 
 
 def serve() -> None:
@@ -27,14 +27,24 @@ def serve() -> None:
 
 def _answer(line: bytes) -> bytes:
     try:
-        pool.PATIENCE_SECONDS, work, game, *arguments = wire.decoded(line)
+        pool.PATIENCE_SECONDS, work, game, pickled, *arguments = wire.decoded(line)
         pool.renew_patience()
-        _imported(game)
+        _load(game, pickled)
         return wire.encoded([None, resolve_name(work)(game, *arguments)])
     except BaseException as error:
         return wire.encoded([described(error), None])
     finally:
         signal.alarm(0)
+
+
+def _load(game: str, pickled: str | None) -> None:
+    if game in _loaded:
+        return
+    if pickled:
+        receive_game(game, pickled)
+    else:
+        imported_game(game)
+    _loaded.add(game)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,12 @@
 """Importing a game by its exact name. The package decides whether that may be done, and guards it."""
 
+import os
+import re
+import sys
+from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 
 from simulation.errors import InputError
 from simulation.game import Game
@@ -9,16 +14,39 @@ from simulation.gym.policy import PREFIX
 from simulation.kit.game import game_of
 from simulation.kit.world import World
 
+GAME_FILES = "BT_STUDIO_GAMES"
+"""Lists games that need no package, as FILE.py:CLASS with commas between."""
+_GROUP = "bt_studio.games"
+
 
 @cache
 def installed() -> dict[str, EntryPoint]:
     """Ours come first, and keep their names whatever else is installed."""
     found: dict[str, EntryPoint] = {}
-    for entry in sorted(
-        entry_points(group="bt_studio.games"), key=lambda each: (not is_ours(each), each.name)
-    ):
+    listed = [*_listed_files(), *entry_points(group=_GROUP)]
+    for entry in sorted(listed, key=lambda each: (not is_ours(each), each.name)):
         found.setdefault(entry.name, entry)
     return found
+
+
+def _listed_files() -> Iterator[EntryPoint]:
+    for place in filter(None, map(str.strip, os.environ.get(GAME_FILES, "").split(","))):
+        yield entry_in_file(place)
+
+
+def entry_in_file(place: str) -> EntryPoint:
+    """From FILE.py:CLASS, or FILE.py for a class that is named after its file. It reads any path."""
+    file, _, name = place.partition(".py:")
+    path = Path(file).expanduser().resolve()
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    name = name or path.stem.title().replace("_", "")
+    return EntryPoint(name_for(name), f"{path.stem}:{name}", _GROUP)
+
+
+def name_for(declared: str) -> str:
+    """The game of the class `BankJob` is `bank_job`."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", declared).lower()
 
 
 def is_ours(entry: EntryPoint) -> bool:
@@ -29,9 +57,11 @@ def imported_game(name: str) -> type[Game]:
     if name.startswith(PREFIX):
         from simulation.gym.world import world_of  # Gymnasium is optional.
 
-        declared = world_of(name.removeprefix(PREFIX))
-    else:
-        declared = installed()[name].load()
+        return game_of(name, world_of(name.removeprefix(PREFIX)))
+    return declared_game(name, installed()[name].load())
+
+
+def declared_game(name: str, declared: object) -> type[Game]:
     if isinstance(declared, type) and issubclass(declared, World):
         return game_of(name, declared)
     return _checked(name, declared)

@@ -22,6 +22,8 @@ Value = TypeVar("Value")
 
 PATIENCE_SECONDS = 120
 """How long a host may take over one game, or over loading or compiling."""
+PICKLED: dict[str, str] = {}
+"""The games that a host cannot import, by name."""
 _ENVIRONMENT = {
     "NUMBA_BOUNDSCHECK": "1",  # A wrong index is then an error with a name, and not a wrong result.
     "PYTHONHASHSEED": "0",  # Every host goes through a set in the same order.
@@ -88,12 +90,17 @@ def hosted(
         places = _places[game]
     with places:
         host = _borrow(game) or _borrow(None) or _Host()
+        pickled = PICKLED.get(game) if host.game is None else None
         host.game = game if plays else host.game
         try:
-            fault, answer = host.ask(PATIENCE_SECONDS, f"{work.__module__}:{work.__name__}", game, *arguments)
+            fault, answer = host.ask(
+                PATIENCE_SECONDS, f"{work.__module__}:{work.__name__}", game, pickled, *arguments
+            )
         except BaseException:
             host.end()
             raise
+        if fault and pickled:
+            host.end()  # It may not have the game, which is sent only once.
         _give_back(host)
     if fault is not None:
         raise GameError(f"the game '{game}' {failing}: {fault}")

@@ -93,12 +93,14 @@ def test_pages_allow_no_inline_or_foreign_code(client, db):
     assert "unsafe" not in policy
 
 
-def test_nothing_is_pickled(settings):
+def test_nothing_is_pickled_but_a_programs_own_game(settings):
     sources = [
         path for each in ("bt_studio", "evolution", "simulation") for path in (ROOT / each).rglob("*.py")
     ]
     assert sources
-    assert [path for path in sources if UNPICKLERS.search(path.read_text())] == []
+    assert [path.name for path in sources if UNPICKLERS.search(path.read_text())] == ["given.py"]
+    givers = {path.parent.name for path in sources if "give_game" in path.read_text()}
+    assert givers <= {"games", "scripting", "commands"}
     assert settings.SESSION_SERIALIZER.endswith("JSONSerializer")
     assert [each["BACKEND"].rpartition(".")[2] for each in settings.CACHES.values()] == ["DummyCache"]
     assert (app.conf.task_serializer, app.conf.result_backend) == ("json", None)

@@ -1,0 +1,62 @@
+"""Games that are not installed."""
+
+import sys
+import threading
+from enum import IntEnum
+
+import pytest
+
+from simulation.errors import GameError
+from simulation.games import load_game
+from simulation.games.given import give_game
+from simulation.games.plugins import GAME_FILES, installed
+from simulation.kit import Solo
+
+
+def counting(prize):
+    class CoinCount(Solo):
+        moves = IntEnum("Move", ["TAKE"])
+        tick_limit = 3
+
+        def start(self, seed):
+            pass
+
+        def step(self, move):
+            self.score += prize[0]
+
+    return CoinCount
+
+
+def score_in(name):
+    game = load_game(name)
+    return game.play(game.compiled(game.read_tree("take")), game.scenarios([1]))["score"][0]
+
+
+def test_a_class_is_played_as_it_is_when_given():
+    prize = [1]
+    declared = counting(prize)
+    assert (give_game(declared), score_in("coin_count")) == ("coin_count", 3)
+    prize[0] = 2
+    assert score_in(give_game(declared)) == 6
+
+
+def test_what_is_no_game_is_refused():
+    with pytest.raises(GameError, match=r"give its class, without \(\)"):
+        give_game(counting([1])())
+    with pytest.raises(GameError, match="cannot be copied to the processes"):
+        give_game(counting([threading.Lock()]))
+
+
+def test_a_listed_file_is_a_game(tmp_path, monkeypatch, request):
+    (tmp_path / "long_count.py").write_text(
+        "import enum, simulation.kit as kit\n"
+        "class LongCount(kit.Solo):\n"
+        "    moves, tick_limit = enum.IntEnum('Move', ['TAKE']), 7\n"
+        "    def start(self, seed): pass\n"
+        "    def step(self, move): self.score += 1\n"
+    )
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    monkeypatch.setenv(GAME_FILES, str(tmp_path / "long_count.py"))
+    installed.cache_clear()
+    request.addfinalizer(installed.cache_clear)
+    assert score_in("long_count") == 7
