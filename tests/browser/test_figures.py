@@ -38,7 +38,7 @@ def test_the_level_chart_starts_at_the_level_that_the_game_shows(page, project):
     document = record(game, game.load_tree("hand"), game.scenarios([1]))
     page.goto(store_recording(project, document, "game").get_absolute_url())
     chart = page.locator("figure", has=page.locator("figcaption", has_text="level"))
-    chart.locator(".u-over").hover()
+    chart.locator(".chart-area").hover()
     expect(chart.locator(".chart-readout b")).to_have_text("1")
 
 

@@ -44,6 +44,11 @@ def test_upload_an_atl_mimic_it_and_play_it_side_by_side(page, worker):
     expect(duet).to_have_attribute("data-tick", "900")
     assert len({*at_first, *_pictures(page)} - set(at_first)) == 2
 
+    matrix = page.locator("#matrix").get_by_role("img", name="The source against")
+    matrix.click()
+    expect(duet).not_to_have_attribute("data-tick", "900")
+    expect(page.locator("#matrix .chart-readout")).to_have_text(re.compile(r"Bot .*, source .*: \d\.\d{3}"))
+
     page.select_option("#across", "style_1")
     page.select_option("#up", "towers_1")
     page.get_by_role("button", name="Draw").click()

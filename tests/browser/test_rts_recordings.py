@@ -82,7 +82,7 @@ def test_actions_and_timelines_follow_the_clock_and_move_it(page, project):
 
     rule = page.locator(".chart-rule").first
     assert rule.evaluate("rule => rule.style.left") == "100%"
-    page.locator(".u-over").first.click()
+    page.locator(".chart-area").first.click()
     expect(replay).not_to_have_attribute("data-tick", str(document.result.ticks))
     share = int(replay.get_attribute("data-tick")) / document.result.ticks
     assert 0.45 < share < 0.55

@@ -24,7 +24,7 @@ def test_a_small_study_from_its_grid_to_its_results(page, worker, console_errors
     expect(page.get_by_role("row", name="population 6").first).to_contain_text("±")
     expect(page.get_by_role("row", name="gp, population 6 − gp, population 4")).to_be_visible()
     expect(page.locator(".study-curves .line")).to_have_count(2)
-    expect(page.locator(".study-boxes .trial")).to_have_count(4)
+    expect(page.locator(".study-boxes .trials circle")).to_have_count(4)
     page.get_by_role("button", name="Rename").click()
     page.get_by_label("New name").fill("Sizes")
     page.get_by_role("button", name="Apply").click()

@@ -1,25 +1,23 @@
 /** Lines over generations or game time, with a rule at the one being shown. */
 
-import UPlot from "uplot";
-import "uplot/dist/uPlot.min.css";
+import { dot, line as lineMark, type Markish } from "@observablehq/plot";
 import { html } from "../shared/dom";
 import { clockTime } from "../shared/format";
-import { onThemeChange, token } from "../shared/theme";
-import { offerPlot } from "./plot-export";
-import "./charts.css";
+import { type Colour, type Figure, ink, onWidth, plot, xAxis, yAxis, yGrid } from "./plot";
+import { offerRows } from "./rows";
+import { thinned } from "./thinning";
 
 export interface Line {
   label: string;
   /** Its name in downloads, if the label is too short to stand alone. */
   name?: string;
-  /** Which of the theme's series colours, from 1, or the name of a design token. */
-  colour: number | string;
+  colour: Colour;
   dashed?: boolean;
 }
 
 export interface XAxis {
   /** Its name in downloads. */
-  name?: string;
+  name: string;
   first: number;
   steps: number[];
   label: (x: number) => string;
@@ -48,7 +46,11 @@ export interface ChartOptions {
 }
 
 const WHOLE_STEPS = [1, 10, 100, 1000, 10000].flatMap((power) => [power, 2 * power, 5 * power]);
+const LINE_WIDTH = 2;
 const FEW_POINTS = 2;
+const TICK_SPACING = 50;
+/** The insets of `.chart-area`. */
+const MARGINS = { marginTop: 10, marginRight: 20, marginBottom: 26, marginLeft: 52 };
 
 const generationAxis: XAxis = {
   name: "Generation",
@@ -66,65 +68,54 @@ export const timeAxis: XAxis = {
   title: clockTime,
 };
 
-function tokenOf(colour: Line["colour"]): string {
-  return typeof colour === "number" ? `series-${colour}` : colour;
-}
-
-function axis(extra: UPlot.Axis): UPlot.Axis {
-  return {
-    stroke: () => token("muted"),
-    font: `11px ${token("font")}`,
-    grid: { stroke: () => token("line"), width: 1 },
-    ticks: { show: false },
-    ...extra,
-  };
-}
-
-function hasFewPoints(plot: UPlot, line: number): boolean {
-  return Array.from(plot.data[line] ?? []).filter((value) => value != null).length <= FEW_POINTS;
-}
-
-function series(line: Line): UPlot.Series {
-  const { colour, dashed, name: label = line.label } = line;
-  const stroke = () => token(tokenOf(colour));
-  const points = { show: hasFewPoints, fill: stroke };
-  return { label, stroke, points, spanGaps: true, width: dashed ? 1.25 : 2, dash: dashed ? [5, 5] : [] };
-}
-
 export class LineChart {
-  private readonly plot: UPlot;
   private readonly rule = html("div", { class: "chart-rule", hidden: true });
-  private readonly flags = html("div", { class: "chart-flags" });
-  private readonly readout = html("div", { class: "chart-readout", hidden: true });
+  private readonly flags = html("div");
+  private readonly cursor = html("div");
+  private readonly area = html("div", { class: "chart-area" }, this.flags, this.rule, this.cursor);
+  /** Only downloads show it. */
+  private readonly caption = html("div", { class: "chart-keys chart-caption", hidden: true });
   private readonly x: XAxis;
+  private figure?: Figure;
+  private xs: number[] = [];
+  private series: (Line & { values: (number | null)[] })[] = [];
   private last = 2;
   private marked = -1;
+  private emphasised: number | null = null;
+  private pointer: MouseEvent | null = null;
 
   constructor(
-    container: HTMLElement,
+    private readonly container: HTMLElement,
     private readonly options: ChartOptions,
   ) {
     this.x = options.x ?? generationAxis;
-    const size = () => ({ width: container.clientWidth, height: container.clientHeight });
-    this.plot = new UPlot(
-      { ...size(), ...this.configuration() },
-      [[], ...options.lines.map(() => [])],
-      container,
-    );
-    offerPlot(this.plot);
-    this.plot.over.append(this.flags, this.rule, this.readout);
-    this.plot.over.addEventListener("click", () => {
-      const x = this.plot.data[0][this.plot.cursor.idx ?? -1];
+    container.append(this.area, this.caption);
+    offerRows(container, () => [
+      [this.x.name, ...this.drawn.map((each) => each.name ?? each.label)],
+      ...this.xs.map((x, place) => [x, ...this.drawn.map((each) => each.values[place])]),
+    ]);
+    this.area.addEventListener("pointermove", (event) => this.readOut(event));
+    this.area.addEventListener("pointerleave", () => this.readOut(null));
+    this.area.addEventListener("click", (event) => {
+      const x = this.xs[this.nearest(event)];
       if (x !== undefined) options.onPick(x);
     });
-    new ResizeObserver(() => container.clientWidth && this.plot.setSize(size())).observe(container);
-    onThemeChange(() => this.plot.redraw(false));
+    onWidth(container, () => this.draw());
   }
 
   /** One column of values for each line. The axis runs on to `last`. */
   show(xs: number[], columns: (number | null)[][], last: number): void {
+    this.xs = xs;
+    this.series = this.options.lines.map((line, index) => ({ ...line, values: columns[index] ?? [] }));
     this.last = Math.max(last, this.x.first + 1);
-    this.plot.setData([xs, ...columns]);
+    const keys = this.drawn.map((each) => chartKey({ ...each, label: each.name ?? each.label }));
+    this.caption.replaceChildren(html("div", {}, this.x.name), ...keys);
+    this.mark(this.marked);
+    this.draw();
+  }
+
+  private get drawn() {
+    return this.series.filter((each) => each.values.some((value) => value !== null));
   }
 
   mark(x: number): void {
@@ -154,58 +145,85 @@ export class LineChart {
 
   /** Fades every line but one, or none. */
   emphasise(line: number | null): void {
-    this.plot.setSeries(line === null ? null : line + 1, { focus: true });
+    this.emphasised = line;
+    this.draw();
   }
 
-  private configuration(): Omit<UPlot.Options, "width" | "height"> {
-    const { lines, format, ceiling, fitted } = this.options;
-    const leastTop = this.options.counts ? 1 : 0.01;
-    const label = (value: number) => (this.options.counts && !Number.isInteger(value) ? "" : format(value));
-    return {
-      legend: { show: false },
-      padding: [10, 20, 0, 0],
-      focus: { alpha: 0.25 },
-      cursor: { y: false, drag: { x: false, y: false } },
-      scales: {
-        x: { time: false, range: () => [this.x.first, this.last] },
-        y: fitted
-          ? {}
-          : {
-              range: (_, low, high) => [
-                Math.min(0, low ?? 0) * 1.08,
-                ceiling ?? Math.max(high ?? 0, leastTop) * 1.08,
-              ],
-            },
-      },
-      axes: [
-        axis({
-          incrs: this.x.steps,
-          values: (_, ticks) => ticks.map(this.x.label),
-          size: 26,
-          grid: { show: false },
+  private draw(): void {
+    const { clientWidth: width, clientHeight: height } = this.container;
+    if (!width) return;
+    const { format, ceiling, fitted, counts } = this.options;
+    const { first, steps, label } = this.x;
+    const perPixel = (this.last - first) / Math.max(width - MARGINS.marginLeft - MARGINS.marginRight, 1);
+    const lines = this.series.map(({ values }) => thinned(this.xs, values, LINE_WIDTH * perPixel));
+    const marks = this.series.map(({ colour, dashed }, index): Markish => {
+      const pen = { stroke: ink(colour), opacity: (this.emphasised ?? index) === index ? 1 : 0.25 };
+      const points = lines[index] ?? [];
+      return [
+        lineMark(points, {
+          ...pen,
+          ...(dashed && { strokeDasharray: "5 5" }),
+          strokeWidth: dashed ? 1.25 : LINE_WIDTH,
         }),
-        axis({ size: 52, space: 28, values: (_, ticks) => ticks.map(label) }),
+        points.length <= FEW_POINTS ? dot(points, { ...pen, fill: pen.stroke, r: 2.5 }) : null,
+      ];
+    });
+    const ys = lines.flat().map(([, y]) => y);
+    const low = 1.08 * ys.reduce((a, b) => Math.min(a, b), 0);
+    const high = ceiling ?? 1.08 * ys.reduce((a, b) => Math.max(a, b), counts ? 1 : 0.01);
+    const step = steps.find((each) => each >= TICK_SPACING * perPixel) ?? this.last;
+    const ticks = Array.from({ length: this.last / step + 1 }, (_, index) => index * step);
+    this.figure?.remove();
+    this.figure = plot({
+      width,
+      height,
+      ...MARGINS,
+      x: { domain: [first, this.last] },
+      y: fitted && ys.length ? { nice: true } : { domain: [low, high] },
+      marks: [
+        yGrid(),
+        xAxis({ ticks: ticks.filter((x) => x >= first), tickFormat: label }),
+        yAxis({ tickFormat: (y) => (counts && !Number.isInteger(y) ? "" : format(y)) }),
+        marks,
       ],
-      series: [{ label: this.x.name ?? "x" }, ...lines.map(series)],
-      hooks: { setCursor: [() => this.readOut()], draw: [() => this.mark(this.marked)] },
-    };
+    });
+    this.figure.ariaHidden = "true";
+    this.container.prepend(this.figure);
+    this.readOut(this.pointer);
   }
 
-  private readOut(): void {
-    const { idx, left = -1 } = this.plot.cursor;
-    this.readout.hidden = idx == null || left < 0;
-    if (idx == null) return;
-    const rows = this.options.lines.map((line, index) => {
-      const value = this.plot.data[index + 1]?.[idx];
-      return value != null && html("div", {}, chartKey(line), html("b", {}, this.options.format(value)));
+  /** The place in `xs` that is nearest to the pointer. */
+  private nearest({ clientX }: MouseEvent): number {
+    const { left, width } = this.area.getBoundingClientRect();
+    const gap = (place: number) =>
+      Math.abs(this.shareOf(this.xs[place] as number) - (clientX - left) / width);
+    return this.xs.reduce((best, _, place) => (gap(place) < gap(best) ? place : best), 0);
+  }
+
+  private readOut(pointer: MouseEvent | null): void {
+    this.pointer = pointer;
+    this.cursor.replaceChildren();
+    const place = pointer ? this.nearest(pointer) : -1;
+    const x = this.xs[place];
+    if (x === undefined) return;
+    const rule = html("div", { class: "chart-cursor" });
+    rule.style.left = `${100 * this.shareOf(x)}%`;
+    const rows = this.series.map((line) => {
+      const value = line.values[place];
+      if (value == null) return null;
+      const spot = rule.appendChild(html("i"));
+      spot.style.top = `${this.figure?.scale("y")?.apply(value) - MARGINS.marginTop}px`;
+      spot.style.background = ink(line.colour);
+      return html("div", {}, chartKey(line), html("b", {}, this.options.format(value)));
     });
-    this.readout.replaceChildren(this.x.title(this.plot.data[0][idx] ?? 0), html("div", {}, ...rows));
-    this.readout.classList.toggle("on-left", left > this.plot.over.clientWidth / 2);
+    const readout = html("div", { class: "chart-readout" }, this.x.title(x), html("div", {}, ...rows));
+    readout.classList.toggle("on-left", this.shareOf(x) > 0.5);
+    this.cursor.append(rule, readout);
   }
 }
 
 export function chartKey({ label, colour, dashed }: Line): HTMLElement {
   const key = html("span", { class: `chart-key${dashed ? " dashed" : ""}` }, label);
-  key.style.setProperty("--series", `var(--${tokenOf(colour)})`);
+  key.style.setProperty("--series", ink(colour));
   return key;
 }

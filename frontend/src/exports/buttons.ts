@@ -5,7 +5,7 @@ import { toastError } from "../shared/toast";
 import "./exports.css";
 
 const SUBJECTS =
-  "table:has(thead):not([data-csv=none]), [data-chart], .uplot, .tree-diagram, .heat-grid, .run-subtrees";
+  "table:has(thead):not([data-csv=none]), [data-chart], .chart, .tree-diagram, .heat-grid, .run-subtrees";
 const LABEL = "Get as a file";
 const SETTLING_MS = 120;
 

@@ -1,6 +1,6 @@
 /** CSV that spreadsheets read as data. bt_studio/exports/tables.py writes the API's by the same rules. */
 
-import type { Cell, Rows } from "../charts/plot-export";
+import type { Cell, Rows } from "../charts/rows";
 
 const NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/;

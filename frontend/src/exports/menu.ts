@@ -1,11 +1,10 @@
 /** The menu behind a download button. */
 
-import { plots, rowSources } from "../charts/plot-export";
+import { rowSources } from "../charts/rows";
 import { html } from "../shared/dom";
 import { toastError } from "../shared/toast";
 import { csvFile } from "./csv";
 import { pngFile, svgFile } from "./picture";
-import { plotRows } from "./plot";
 import { save } from "./saving";
 import { tableFile } from "./table";
 
@@ -18,12 +17,10 @@ function titleOf(subject: HTMLElement): string {
 }
 
 function csvMaker(subject: HTMLElement): Makers[string] {
-  const rows = rowSources.get(subject);
+  const rows = rowSources.get(subject) ?? rowSources.get(subject.querySelector(".chart") ?? subject);
   if (rows) return () => csvFile(rows());
   const table = subject instanceof HTMLTableElement ? subject : subject.querySelector("table");
-  if (table) return () => tableFile(table);
-  const plot = plots.get(subject.querySelector(".uplot") ?? subject);
-  return plot && (() => csvFile(plotRows(plot)));
+  return table ? () => tableFile(table) : undefined;
 }
 
 function section(subject: HTMLElement, close: () => void): HTMLElement {

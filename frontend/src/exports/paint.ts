@@ -10,7 +10,7 @@ const pixel = html("canvas", { width: 1, height: 1 }).getContext("2d", {
 }) as CanvasRenderingContext2D;
 const known = new Map<string, [string, number]>();
 
-export function hex(channels: Iterable<number>): string {
+function hex(channels: Iterable<number>): string {
   return `#${[...channels].map((each) => each.toString(16).padStart(2, "0")).join("")}`;
 }
 

@@ -1,10 +1,8 @@
 /** A chart, diagram or table as an SVG or PNG file that stands alone. */
 
-import { plots } from "../charts/plot-export";
 import { find, html, svg } from "../shared/dom";
 import { token } from "../shared/theme";
 import { label, paint, rounded } from "./paint";
-import { plotLegend } from "./plot";
 import { pageName } from "./saving";
 import { restyled, traced } from "./tracing";
 
@@ -59,8 +57,13 @@ function heading(title: string): Part {
 function partsOf(subject: Element): Part[] {
   if (subject.matches(".tree-diagram"))
     return [wholeTree(subject), asOnScreen(find(".tree-legend", subject))];
-  const plot = plots.get(subject);
-  return [asOnScreen(subject), ...(plot ? [plotLegend(plot)] : [])];
+  const parts = [asOnScreen(subject)];
+  for (const caption of subject.querySelectorAll<HTMLElement>(":scope > .chart-caption")) {
+    caption.hidden = false;
+    parts.push(asOnScreen(caption));
+    caption.hidden = true;
+  }
+  return parts;
 }
 
 /** The pages' typeface, so that labels still fit their boxes. */

@@ -1,6 +1,6 @@
 /** A table as CSV: all of its pages, with the exact values that its cells carry. */
 
-import type { Cell, Rows } from "../charts/plot-export";
+import type { Cell, Rows } from "../charts/rows";
 import { getFile, getPage } from "../shared/api";
 import { csvFile } from "./csv";
 

@@ -1,17 +1,14 @@
 /** Part of a page as vector shapes: its boxes, text, SVG and canvases, where they stand on the screen. */
 
-import { plots } from "../charts/plot-export";
 import { svg } from "../shared/dom";
-import { type Attributes, font, hex, isVisible, paint, rounded } from "./paint";
-import { plotShapes } from "./plot";
+import { type Attributes, font, isVisible, paint, rounded } from "./paint";
 
 const LEFT_OUT = [
   ".get-file, .get-row, .visually-hidden, .icon, input, select, td .button",
-  ".chart-rule, .chart-readout, .heat-readout, [class*=u-cursor], .u-select",
+  ".chart-rule, .chart-readout, .chart-cursor",
 ].join();
 const COPIED = ["stroke-width", "stroke-dasharray", "stroke-linecap", "stroke-linejoin", "vector-effect"];
 const COPIED_FOR_TEXT = ["text-anchor", "dominant-baseline", "paint-order"];
-const GRADIENT_STEPS = 64;
 /** How far down its line box a word's baseline lies. */
 const BASELINE = 0.8;
 
@@ -26,7 +23,7 @@ export function restyled(element: Element): SVGElement[] {
     return [];
   const copy = element.cloneNode() as SVGElement;
   for (const name of copy.getAttributeNames())
-    if (/^(class|style|role|tabindex|aria-|data-)/.test(name)) copy.removeAttribute(name);
+    if (/^(class|style|fill|stroke|role|tabindex|aria-|data-)/.test(name)) copy.removeAttribute(name);
   const isText = element instanceof SVGTextContentElement;
   const copied =
     isText || element instanceof SVGGeometryElement ? [...COPIED, ...(isText ? COPIED_FOR_TEXT : [])] : [];
@@ -44,54 +41,12 @@ export function restyled(element: Element): SVGElement[] {
   return [copy];
 }
 
-/** A transform from a style sheet, such as a flip, turns about the middle. */
 function nestedSvg(element: SVGSVGElement, box: DOMRect): SVGElement[] {
   const viewBox = element.getAttribute("viewBox") ?? undefined;
   const preserveAspectRatio = element.getAttribute("preserveAspectRatio") ?? undefined;
   const { overflow } = getComputedStyle(element);
   const shapes = [...element.children].flatMap(restyled);
-  const copy = svg("svg", { ...area(box), viewBox, preserveAspectRatio, overflow }, ...shapes);
-  const { a = 1, d = 1 } = element.getScreenCTM() ?? {};
-  const shift = [a < 0 ? box.left + box.right : 0, d < 0 ? box.top + box.bottom : 0];
-  return [svg("g", { transform: `translate(${shift}) scale(${a < 0 ? -1 : 1} ${d < 0 ? -1 : 1})` }, copy)];
-}
-
-/** A canvas's pixels as squares, with one path for each colour. */
-function cells(canvas: HTMLCanvasElement | OffscreenCanvas, box: DOMRect): SVGElement {
-  const { width, height } = canvas;
-  const pixels = (canvas.getContext("2d") as CanvasImageData).getImageData(0, 0, width, height).data;
-  const paths = new Map<string, string>();
-  for (let index = 0; index < width * height; index++) {
-    const colour = hex(pixels.slice(4 * index, 4 * index + 3));
-    paths.set(colour, `${paths.get(colour) ?? ""}M${index % width} ${Math.floor(index / width)}h1v1h-1z`);
-  }
-  const frame = {
-    viewBox: `0 0 ${width} ${height}`,
-    preserveAspectRatio: "none",
-    "shape-rendering": "crispEdges",
-  };
-  return svg("svg", { ...area(box), ...frame }, ...[...paths].map(([fill, d]) => svg("path", { fill, d })));
-}
-
-function canvasShapes(canvas: HTMLCanvasElement, box: DOMRect): SVGElement {
-  const plot = plots.get(canvas.closest(".uplot") ?? canvas);
-  if (plot)
-    return svg("g", { transform: `translate(${rounded(box.x)} ${rounded(box.y)})` }, ...plotShapes(plot));
-  if (canvas.closest(".heat-square")) return cells(canvas, box);
-  return svg("image", { ...area(box), href: canvas.toDataURL() });
-}
-
-/** An even gradient from left to right, as colour scales have. */
-function gradient(image: string, box: DOMRect): SVGElement[] {
-  const stops = image.startsWith("linear-gradient(90deg") ? (image.match(/rgb\([^)]*\)/g) ?? []) : [];
-  const canvas = new OffscreenCanvas(GRADIENT_STEPS, 1);
-  const context = stops.length > 1 && canvas.getContext("2d");
-  if (!context) return [];
-  const ramp = context.createLinearGradient(0, 0, GRADIENT_STEPS, 0);
-  for (const [index, colour] of stops.entries()) ramp.addColorStop(index / (stops.length - 1), colour);
-  context.fillStyle = ramp;
-  context.fillRect(0, 0, GRADIENT_STEPS, 1);
-  return [cells(canvas, box)];
+  return [svg("svg", { ...area(box), viewBox, preserveAspectRatio, overflow }, ...shapes)];
 }
 
 function boxShapes(style: CSSStyleDeclaration, box: DOMRect): SVGElement[] {
@@ -112,11 +67,7 @@ function boxShapes(style: CSSStyleDeclaration, box: DOMRect): SVGElement[] {
   });
   const rx = Math.min(Number.parseFloat(style.borderTopLeftRadius), box.height / 2) || undefined;
   const ground = svg("rect", { ...area(box), rx, ...paint("fill", style.backgroundColor) });
-  return [
-    ...(isVisible(style.backgroundColor) ? [ground] : []),
-    ...gradient(style.backgroundImage, box),
-    ...borders,
-  ];
+  return [...(isVisible(style.backgroundColor) ? [ground] : []), ...borders];
 }
 
 /** The swatch that a style sheet puts before a legend's label. It cannot be measured. */
@@ -176,7 +127,8 @@ export function traced(element: Element): SVGElement[] {
   const [style, box] = [getComputedStyle(element), element.getBoundingClientRect()];
   if (element.matches(LEFT_OUT) || style.display === "none" || style.visibility === "hidden") return [];
   if (element instanceof SVGSVGElement) return nestedSvg(element, box);
-  if (element instanceof HTMLCanvasElement) return [canvasShapes(element, box)];
+  if (element instanceof HTMLCanvasElement)
+    return [svg("image", { ...area(box), href: element.toDataURL() })];
   const inside = [...element.childNodes].flatMap((child) =>
     child instanceof Text ? textShapes(child, style) : child instanceof Element ? traced(child) : [],
   );

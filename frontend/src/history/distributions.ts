@@ -1,10 +1,12 @@
 /** Each run's scores on the same seeds: histograms on one scale for each game, and its gap to the reference. */
 
-import { offerRows } from "../charts/plot-export";
+import { rectY, ruleX } from "@observablehq/plot";
+import { ink, onWidth, plot } from "../charts/plot";
+import { offerRows } from "../charts/rows";
 import type { Scores } from "../run/types";
 import { get } from "../shared/api";
 import { coalesced } from "../shared/coalesced";
-import { find, html, svg } from "../shared/dom";
+import { find, html } from "../shared/dom";
 import { number, percent } from "../shared/format";
 import { type Comparison, grouped, keyOf, lineOf } from "./comparison";
 
@@ -26,17 +28,16 @@ function counts(scores: number[], share: Scale): number[] {
   return Array.from({ length: BINS }, (_, bin) => bins.filter((each) => each === bin).length);
 }
 
-function histogram({ scores, summary }: Distribution, share: Scale): SVGElement {
-  const heights = counts(scores, share);
-  const tallest = Math.max(...heights);
-  const bars = heights.map((count, bin) => {
-    const height = (HEIGHT * count) / tallest;
-    return svg("rect", { x: `${(100 * bin) / BINS}%`, y: HEIGHT - height, width: `${90 / BINS}%`, height });
-  });
-  const x = `${100 * share(summary.mean)}%`;
-  const label = `Scores from ${number(Math.min(...scores))} to ${number(Math.max(...scores))}`;
-  const mean = svg("line", { x1: x, x2: x, y1: 0, y2: HEIGHT });
-  return svg("svg", { height: HEIGHT, role: "img", "aria-label": label }, ...bars, mean);
+function histogram({ scores, summary }: Distribution, share: Scale, fill: string): HTMLElement {
+  const ariaLabel = `Scores from ${number(Math.min(...scores))} to ${number(Math.max(...scores))}`;
+  const marks = [
+    rectY(counts(scores, share), { x1: (_, bin) => bin, x2: (_, bin) => bin + 0.9, y: (n) => n, fill }),
+    ruleX([BINS * share(summary.mean)], { stroke: ink("text"), strokeWidth: 2 }),
+  ];
+  const frame = { height: HEIGHT, margin: 0, axis: null, x: { domain: [0, BINS] }, ariaLabel, marks };
+  const element = html("div");
+  onWidth(element, (width) => element.replaceChildren(plot({ ...frame, width })));
+  return element;
 }
 
 function signed(value: number): string {
@@ -66,9 +67,8 @@ function row(each: Distribution, comparison: Comparison, share: Scale): HTMLElem
     verdict(each, comparison),
   );
   const played = html("p", { class: "muted small" }, `In ${each.games_text}`);
-  const element = html("div", { class: "distribution" }, head, played, histogram(each, share));
-  element.style.setProperty("--series", `var(--series-${lineOf(comparison, each.run).colour})`);
-  return element;
+  const bars = histogram(each, share, ink(lineOf(comparison, each.run).colour));
+  return html("div", { class: "distribution" }, head, played, bars);
 }
 
 function onOneAxis(played: Distribution[], comparison: Comparison): HTMLElement[] {

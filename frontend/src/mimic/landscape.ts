@@ -1,9 +1,9 @@
 /** The goal over two parameters, worked out on request. */
 
+import { type Axis, heatGrid } from "../charts/heat-grid";
 import { get } from "../shared/api";
 import { find, html } from "../shared/dom";
 import { FORMATS } from "./figures";
-import { type Axis, heatGrid, outlined } from "./heat-grid";
 import type { Bot, Scalar, TuningPageData } from "./types";
 
 const ALL_LABELLED = 6;
@@ -68,10 +68,15 @@ export class Landscape {
     const place = (column: number, row: number) => `${x} ${xs[column]}, ${y} ${ys[row]}`;
     const tuned = (name: string) => bot.parameters.find((each) => each.name === name)?.value ?? "";
     const [column, row] = [xs.indexOf(tuned(x)), ys.indexOf(tuned(y))];
-    const [width, height] = [1 / xs.length, 1 / ys.length];
-    const marks = outlined(`M${column * width} ${row * height}h${width}v${height}h${-width}z`);
     find("#landscape-map", this.form).replaceChildren(
-      heatGrid({ values: fitness, across: axis(x, xs), up: axis(y, ys), format, marks, place }),
+      heatGrid({
+        values: fitness,
+        across: axis(x, xs),
+        up: axis(y, ys),
+        format,
+        place,
+        boxed: [column, row],
+      }),
     );
     const all = fitness.flat();
     const [best, own] = [Math.max(...all), fitness[row]?.[column] ?? 0];

@@ -1,9 +1,9 @@
 /** The similarity of each of the source's snapshots to each of the bot's, with the trends that count. */
 
+import { heatGrid } from "../charts/heat-grid";
 import { find } from "../shared/dom";
 import { clockTime, counted } from "../shared/format";
 import { FORMATS } from "./figures";
-import { heatGrid, outlined } from "./heat-grid";
 import type { Comparison, TuningPageData } from "./types";
 
 const format = FORMATS.similarity;
@@ -29,9 +29,8 @@ export function showMatrix(page: TuningPageData, comparison: Comparison, seek: (
     clockTime((snapshots * page.ticks_per_snapshot) / page.ticks_per_second);
   const times = (snapshots: number) => [0, snapshots / 2, snapshots].map(time);
   const botSnapshot = (column: number) => (column * across) / (matrix[0]?.length ?? 1);
-  const lines = trends.map(
-    ({ context, evaluated, length }) =>
-      `M${evaluated / across} ${context / up}l${length / across} ${length / up}`,
+  const lines = trends.map(({ context, evaluated, length }) =>
+    [0, length].map((along) => [(evaluated + along) / across, (context + along) / up]),
   );
   find("#matrix").replaceChildren(
     heatGrid({
@@ -39,7 +38,7 @@ export function showMatrix(page: TuningPageData, comparison: Comparison, seek: (
       across: { title: "The bot’s game", labels: times(across) },
       up: { title: "The source", labels: times(up) },
       format,
-      marks: outlined(lines.join("")),
+      lines,
       place: (column, row) => `Bot ${time(botSnapshot(column))}, source ${time((row * up) / matrix.length)}`,
       onPick: (column) => seek(Math.round(botSnapshot(column) * page.ticks_per_snapshot)),
     }),

@@ -1,6 +1,6 @@
 /** A generation's individuals by fitness, a page at a time, and the tree of the chosen one. */
 
-import { offerRows, type Rows } from "../charts/plot-export";
+import { offerRows, type Rows } from "../charts/rows";
 import { get } from "../shared/api";
 import { persistent } from "../shared/coalesced";
 import { find, html, icon, replaceItems } from "../shared/dom";
