@@ -102,6 +102,7 @@ ENDPOINTS = [
     get("/health/live/", ANYONE),
     get("/health/ready/", ANYONE),
     get("/api/status/", SIGNED_IN),
+    get("/api/status/requests/", SIGNED_IN),
     get("/api/", SIGNED_IN),
     get("/api/schema/", ANYONE),
     get("/api/games/", SIGNED_IN),

@@ -85,10 +85,11 @@ class ArenaViewSet(
     @action(detail=True, url_path=f"{_GAME}/heat")
     def heat(self, request: Request, pk: str, number: str) -> Response:
         """How often each node of one of that game's trees runs, against the other player."""
-        games, query = Games(self.get_object()), HeatOptionsSerializer(data=request.query_params)
+        arena = self.get_object()
+        games, query = Games(arena), HeatOptionsSerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
         sides = [each.load() for each in games.spec.seated(games.index(int(number)))]
-        return heat_response(games.spec.load_game(), sides, query.validated_data)
+        return heat_response(self.user, arena.project_id, games.spec.load_game(), sides, query.validated_data)
 
     @extend_schema(request=None, responses={201: RecordingSerializer})
     @action(detail=True, methods=["post"], url_path=f"{_GAME}/save")

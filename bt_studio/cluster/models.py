@@ -55,10 +55,11 @@ class Computation(Claimable):
     """What a request is waiting for."""
 
     task_name = models.CharField(max_length=100)
-    project_id = models.BigIntegerField()
-    game = models.CharField(max_length=100)
-    error = models.TextField(blank=True)
-    result = models.JSONField(null=True)
+    user_id = models.BigIntegerField(default=0)
+    project_id = models.BigIntegerField(help_text="0 for none.")
+    game = models.CharField(max_length=100, blank=True)
+    done = models.FloatField(null=True, help_text="From 0 to 1, if it is known.")
+    result = models.JSONField(null=True, help_text="An `answer` or a `fault`.")
     arguments = models.JSONField()
 
     def __str__(self) -> str:
@@ -66,10 +67,20 @@ class Computation(Claimable):
 
     @classmethod
     def for_workers(cls) -> models.QuerySet["Computation"]:
-        return cls.objects.filter(result__isnull=True, error="")
+        return cls.objects.filter(result__isnull=True)
 
     def fail(self, cause: str) -> None:
-        Computation.objects.filter(pk=self.pk).update(error=cause)
+        Computation.objects.filter(pk=self.pk).update(result={"fault": {"cause": cause}})
+
+
+class Upload(models.Model):
+    """A computation's file. It has a row of its own, since SQLite rewrites a whole row to renew a lease."""
+
+    computation = models.OneToOneField(Computation, models.CASCADE, related_name="upload")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"File of {self.computation}"
 
 
 class Rules(models.Model):
@@ -90,7 +101,7 @@ class Activity(models.TextChoices):
     HELPING = "helping", "Helping with"
     ARENA = "arena", "Playing an arena"
     STUDY = "study", "Advancing a study"
-    ANALYSIS = "analysis", "Analysing a tree"
+    REQUEST = "request", "Answering a request"
 
 
 class Worker(models.Model):

@@ -60,7 +60,9 @@ def declare_rules(*, overrule: bool) -> None:
 
 def refusals(wanted: Iterable[str] = ()) -> dict[str, str]:
     """Of the studio's games and those `wanted`, the ones that this process must not play, and why."""
-    declared = {game: digest(game) for game in wanted} | dict(Rules.objects.values_list("game", "digest"))
+    declared = {game: digest(game) for game in wanted if game} | dict(
+        Rules.objects.values_list("game", "digest")
+    )
     return {
         game: DIFFERENT if digest(game) else MISSING
         for game, theirs in sorted(declared.items())

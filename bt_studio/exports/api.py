@@ -2,8 +2,6 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.models import User
-from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -15,13 +13,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.cluster.computations import computed
 from bt_studio.core.transfers import streamed_attachment
-from bt_studio.exports.archives import EXTENSION, Archive, export_archive
+from bt_studio.exports.archives import EXTENSION, export_archive
+from bt_studio.exports.tasks import import_archive
 from bt_studio.projects.access import get_visible, projects_of
 from bt_studio.projects.models import Project
 from bt_studio.projects.rest import ProjectField, StrictViewSet
 from bt_studio.runs.models import Run
-from simulation.errors import reading
 
 _GZIP = "application/gzip"
 _downloads = extend_schema(
@@ -60,8 +59,9 @@ class ArchivesViewSet(StrictViewSet[Project]):
     def create(self, request: Request) -> Response:
         """Import an archive. A damaged one imports nothing. Runs and studies under way arrive paused."""
         given = self.read(UploadSerializer)
-        assert isinstance(request.user, User)
-        return Response(_import(given["file"], request.user, given["project"]), status.HTTP_201_CREATED)
+        file, project_id = given["file"], given["project"].pk if given["project"] else 0
+        imported = computed(import_archive, request.user, project_id, "", file.read(), name=str(file.name))
+        return Response(imported, status.HTTP_201_CREATED)
 
     @_downloads
     @action(detail=False, url_path=r"runs/(?P<id>\d{1,18})")
@@ -74,19 +74,6 @@ class ArchivesViewSet(StrictViewSet[Project]):
     def project(self, request: Request, id: str) -> HttpResponseBase:
         """Export a project with all that it holds, but not its members."""
         return _download(request, get_object_or_404(projects_of(request.user), pk=id))
-
-
-def _import(upload: UploadedFile[bytes], user: User, project: Project | None) -> dict[str, Any]:
-    with reading(str(upload.name)):
-        archive = Archive(upload)
-        root, rows = archive.import_for(user, project)
-    return {
-        "kind": archive.kind,
-        "id": root.pk,
-        "name": root.name,
-        "page": root.get_absolute_url(),
-        "rows": rows,
-    }
 
 
 def _download(request: Request, root: Run | Project) -> HttpResponseBase:

@@ -1,7 +1,7 @@
 """A run or a project as one file, which any installation can import. Callers check access."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, count
 from typing import IO, Any, NamedTuple
 
@@ -52,12 +52,23 @@ class Archive:
             raise InputError("this is a backup of a whole installation; use: bt-studio restore")
         self._tables = archive_tables(_ROOTS[self.kind])
 
-    def import_for(self, user: User, project: Project | None = None) -> Imported:
-        """A run goes into `project`, or the user's usual one. A project becomes a new one of the user's."""
+    def import_for(
+        self,
+        user: User,
+        project: Project | None = None,
+        on_checked: Callable[[], None] = lambda: None,
+        on_stored: Callable[[Imported], None] = lambda _: None,
+    ) -> Imported:
+        """A run goes into `project`, or the user's usual one. A project becomes a new one of the user's.
+
+        `on_checked` is called after each row, and `on_stored` at the end of the transaction.
+        """
         from bt_studio.exports.completeness import check_complete  # As for Inspection, below.
 
         home = (project or default_project(user)) if self.kind == "run" else None
-        root, counts = self._inspect()  # It is slow, so it comes before the transaction holds up others.
+        root, counts = self._inspect(
+            on_checked
+        )  # It is slow, so it comes before the transaction holds up others.
         with transaction.atomic():
             store = _Store(self._tables, home or create_project(_unused_name(root.name, user), user))
             for row in self._file.rows(self._tables):
@@ -67,10 +78,11 @@ class Archive:
             root.pk = store.new_id(root)
             check_complete(root)
             _bring_to_rest(root)
-        root.refresh_from_db()
+            root.refresh_from_db()
+            on_stored(Imported(root, counts))
         return Imported(root, counts)
 
-    def _inspect(self) -> Imported:
+    def _inspect(self, on_checked: Callable[[], None]) -> Imported:
         """Returns what would be imported."""
         from bt_studio.exports.checks import Inspection  # It loads the library, which exporting can spare.
 
@@ -80,6 +92,7 @@ class Archive:
         for row in self._file.rows(self._tables):
             with self._file.placing(row):
                 inspection.check(row)
+            on_checked()
             counts[label(type(row))] += 1
             root = row if type(row) is _ROOTS[self.kind] else root
         if not isinstance(root, Run | Project) or counts[label(type(root))] > 1:

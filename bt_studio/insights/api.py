@@ -41,14 +41,14 @@ class InsightsViewSet(ProjectViewSet[Any]):
     @action(detail=False, methods=["post"])
     def branches(self, request: Request) -> Response:
         """The score lost without each branch, on shared games. Asking again gives the kept result."""
-        result = services.analysed(*self._asked(serializers.NewAnalysisSerializer), "worth")
+        result = services.analysed(*self._asked(serializers.NewAnalysisSerializer), "worth", self.user)
         return Response(serializers.WorthSerializer(result).data)
 
     @extend_schema(request=serializers.NewAnalysisSerializer, responses=serializers.FrontSerializer)
     @action(detail=False, methods=["post"])
     def front(self, request: Request) -> Response:
         """Smaller trees and their scores, on shared games. Asking again gives the kept result."""
-        result = services.analysed(*self._asked(serializers.NewAnalysisSerializer), "front")
+        result = services.analysed(*self._asked(serializers.NewAnalysisSerializer), "front", self.user)
         return Response(serializers.FrontSerializer(result).data)
 
     @extend_schema(request=serializers.NewViewingSerializer, responses=serializers.ViewingSerializer)

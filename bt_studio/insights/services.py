@@ -32,7 +32,7 @@ _THIS_START = uuid4().hex
 _places = BoundedSemaphore(2)
 
 
-def analysed(project: Project, asked: Json, measure: str) -> Json:
+def analysed(project: Project, asked: Json, measure: str, user: User) -> Json:
     """`measure` names one of Subject's methods."""
     subject = find_subject(project, asked)
     digest = _digest(subject, measure, asked["seconds"])
@@ -41,8 +41,8 @@ def analysed(project: Project, asked: Json, measure: str) -> Json:
     if not _places.acquire(blocking=False):
         raise Throttled(detail="Other trees are being analysed. Try again in a few seconds.")
     try:
-        arguments = asked | {"measure": measure, "games": GAMES, "generation": subject.generation}
-        result = computed(analyse_tree, project.pk, subject.fixtures.game.name, arguments)
+        game, asked = subject.fixtures.game.name, asked | {"generation": subject.generation}
+        result = computed(analyse_tree, user, project.pk, game, asked=asked, measure=measure, games=GAMES)
     finally:
         _places.release()
     Analysis.objects.create(project=project, digest=digest, result=result)

@@ -8,15 +8,17 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 
+from bt_studio.cluster.computations import computed
 from bt_studio.core.kernels import warm_up
 from bt_studio.core.transfers import upload_text
 from bt_studio.maps.archives import unzipped
 from bt_studio.maps.models import MapSet
+from bt_studio.maps.tasks import check_map_set
 from bt_studio.projects.models import Project
 from simulation.errors import InputError, quoted
 from simulation.files import MAX_MAP_FILES, MapFile, is_note, natural_order
 from simulation.game import Game
-from simulation.games import check_new_maps, game_class, load_game
+from simulation.games import game_class, load_game
 
 MAX_MAP_SET_BYTES = 8 * 2**20
 _TOO_LARGE = f"a map set may hold up to {MAX_MAP_SET_BYTES >> 20} MB, in up to {MAX_MAP_FILES} files"
@@ -55,9 +57,8 @@ def game_on(game: str, maps: Sequence[MapFile]) -> Game:
 
 def store_map_set(project: Project, game: str, name: str, maps: Sequence[MapFile], user: User) -> MapSet:
     """Store maps that the game can be built on. Otherwise raises InputError, and stores nothing."""
-    check_new_maps(game, maps)
-    game = game_on(game, maps).name
-    files = [each.model_dump() for each in maps]
+    game, files = game_class(game).name, [each.model_dump() for each in maps]
+    computed(check_map_set, user, project.pk, game, files=files)
     try:
         with transaction.atomic():
             return MapSet.objects.create(project=project, game=game, name=name, files=files, created_by=user)

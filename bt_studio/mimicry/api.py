@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from bt_studio.cluster.computations import computed
 from bt_studio.core.transfers import upload_text
 from bt_studio.mimicry.bots import Bot, mimic_runs, source_number, tuning_runs
 from bt_studio.mimicry.serializers import (
@@ -18,12 +19,14 @@ from bt_studio.mimicry.serializers import (
     TimelineFileSerializer,
 )
 from bt_studio.mimicry.starting import start_mimicking, start_tuning
+from bt_studio.mimicry.tasks import draw_landscape
 from bt_studio.projects.rest import ProjectViewSet
 from bt_studio.runs.models import Report, Run
 from bt_studio.runs.rest import ListsRuns
 from evolution.similarity.timeline_csv import is_timeline, read_timeline, write_timeline
 from simulation.errors import InputError, reading
 from simulation.games import game_class
+from simulation.schema import Json
 
 _GENERATION = OpenApiParameter("generation", int, description="From 1. By default, the latest.")
 _SOURCE = OpenApiParameter("source", int, description="From 1. By default, the first.")
@@ -46,10 +49,12 @@ class _TunersViewSet(ListsRuns, mixins.RetrieveModelMixin, ProjectViewSet[Run]):
     def landscape(self, request: Request, pk: str) -> Response:
         """The fitness over two parameters, with the others as tuned. One is worked out at a time."""
         bot = self._bot()
+        run, axes = bot.run, {name: request.query_params.get(name) for name in "xy"}
+        asked: Json = {"run": run.pk, "generation": bot.generation, **axes}
         if not _landscape_turn.acquire(blocking=False):
             raise Throttled(detail="Another landscape is being worked out. Try again in a moment.")
         try:
-            return Response(bot.landscape(request.query_params.get("x"), request.query_params.get("y")))
+            return Response(computed(draw_landscape, self.user, run.project_id, run.game, **asked))
         finally:
             _landscape_turn.release()
 

@@ -1,5 +1,6 @@
 """The best tree of one generation of a tuning run, and what is shown about it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import isqrt
 from typing import Annotated, Self
@@ -105,7 +106,9 @@ class Bot:
             "matrix": matrix.round(3).tolist(),
         }
 
-    def landscape(self, x: str | None, y: str | None) -> Json:
+    def landscape(
+        self, x: str | None, y: str | None, threads: int, on_progress: Callable[[float], None]
+    ) -> Json:
         """As fine as the limit of games allows. The axes default to the first two parameters."""
         tuner = tuner_of(self.spec)
         space = tuner.space
@@ -113,8 +116,7 @@ class Bot:
         trials = tuner.objective.trials(Draws(self.spec.seed, 0), tuner.settings.games)
         games = sum(len(trial.scenarios) for trial in trials)
         steps = _steps(games, [len(space.declared[space.position(name)].choices) for name in (x, y)])
-        warm_up(self.run.game)
-        found = landscape(self.spec, self.tree, x, y, steps)
+        found = landscape(self.spec, self.tree, x, y, steps, threads, on_progress)
         return {"generation": self.generation, "x": x, "y": y, **found._asdict()}
 
     def _report(self) -> TuningReport | LearningReport:

@@ -1,9 +1,11 @@
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from bt_studio.cluster.models import Activity
+from bt_studio.cluster.models import Activity, Computation
 from bt_studio.core.schema import OneObjectSchema
 from bt_studio.status.health import Health
 from bt_studio.status.overview import Overview, Queue, Shift, overview
@@ -43,6 +45,12 @@ class OverviewSerializer(serializers.Serializer[Overview]):
     queue = QueueSerializer(many=True)
 
 
+class RequestSerializer(serializers.Serializer[Computation]):
+    task = serializers.CharField(source="task_name")
+    has_started = serializers.BooleanField(source="is_held")
+    done = serializers.FloatField(allow_null=True, help_text="From 0 to 1, if it is known.")
+
+
 class StatusViewSet(viewsets.ViewSet):
     schema = OneObjectSchema()
     serializer_class = OverviewSerializer
@@ -50,6 +58,13 @@ class StatusViewSet(viewsets.ViewSet):
     def list(self, request: Request) -> Response:
         """The workers, the queue and the server's health."""
         return Response(OverviewSerializer(overview(request.user)).data)
+
+    @extend_schema(responses=RequestSerializer(many=True))
+    @action(detail=False)
+    def requests(self, request: Request) -> Response:
+        """Your own requests that are waiting for a worker's answer, the oldest first."""
+        own = Computation.for_workers().filter(user_id=request.user.pk or 0).defer("arguments").order_by("pk")
+        return Response(RequestSerializer(own, many=True).data)
 
 
 router = SimpleRouter()

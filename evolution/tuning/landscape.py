@@ -1,5 +1,6 @@
 """The fitness over two parameters, with the others held: the paper's Figure 3."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from evolution.draws import Draws
@@ -23,7 +24,13 @@ class Landscape(NamedTuple):
 
 
 def landscape(
-    spec: RunSpec, tree: Tree, x: str, y: str, steps: int = 21, threads: int | None = None
+    spec: RunSpec,
+    tree: Tree,
+    x: str,
+    y: str,
+    steps: int = 21,
+    threads: int | None = None,
+    on_progress: Callable[[float], None] = lambda _: None,
 ) -> Landscape:
     """Around `tree`, an individual of the run. Each axis spans the declared range, and holds its value."""
     if not 2 <= steps <= MAX_STEPS:
@@ -39,6 +46,7 @@ def landscape(
     evaluator = Evaluator(tuner.game, threads)
 
     def row(height: Scalar) -> list[float]:
+        on_progress(ys.index(height) / len(ys))
         changes = [{across: value, down: height} for value in xs]
         vectors = [tuple(each.get(n, value) for n, value in enumerate(centre)) for each in changes]
         programs = list(map(tuner.binder.program, vectors))

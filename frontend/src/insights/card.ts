@@ -2,6 +2,7 @@
 
 import { send } from "../shared/api";
 import { find, html } from "../shared/dom";
+import { withProgress } from "../shared/progress";
 import type { Host, Subject } from "./types";
 
 export abstract class AnalysisCard<Result> {
@@ -34,7 +35,8 @@ export abstract class AnalysisCard<Result> {
       if (!picked) await this.host.ready?.();
       this.shownThen = picked ? { ...picked, tree: this.host.subject().tree } : this.host.subject();
       this.subject = picked ?? this.shownThen;
-      const result = await send<Result>("POST", this.url, { ...this.subject, seconds });
+      const answer = send<Result>("POST", this.url, { ...this.subject, seconds });
+      const result = await withProgress("analyse_tree", "Analysing the tree", answer);
       this.enter("shown");
       this.part("note").textContent = this.show(result);
       this.markIfStale();

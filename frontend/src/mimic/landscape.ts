@@ -3,6 +3,7 @@
 import { type Axis, heatGrid } from "../charts/heat-grid";
 import { get } from "../shared/api";
 import { find, html } from "../shared/dom";
+import { withProgress } from "../shared/progress";
 import { FORMATS } from "./figures";
 import type { Bot, Scalar, TuningPageData } from "./types";
 
@@ -55,7 +56,8 @@ export class Landscape {
     this.note.className = "notice";
     this.note.replaceChildren(html("span", { class: "spinner" }), "Playing the games for each point…");
     try {
-      this.show(await get<Heights>(`${this.page.api}landscape/?${query}`), bot);
+      const answer = get<Heights>(`${this.page.api}landscape/?${query}`);
+      this.show(await withProgress("draw_landscape", "Drawing the landscape", answer), bot);
     } catch (error) {
       this.note.className = "notice error";
       this.note.textContent = (error as Error).message;

@@ -2,6 +2,7 @@ import { acceptDrops } from "../library/drop-zone";
 import "../library/library.css";
 import { send } from "../shared/api";
 import { find, html } from "../shared/dom";
+import { withProgress } from "../shared/progress";
 
 interface Imported {
   kind: string;
@@ -23,7 +24,7 @@ async function upload(file: File): Promise<Imported> {
   if (file.size > Number(form.dataset.maxBytes))
     throw new Error(`${file.name} is too large to upload. On the server, use: bt-studio import`);
   say("", html("span", { class: "spinner" }), `Checking everything in ${file.name}…`);
-  return send("POST", form.action, new FormData(form));
+  return withProgress("import_archive", "Importing", send("POST", form.action, new FormData(form)));
 }
 
 acceptDrops(input);

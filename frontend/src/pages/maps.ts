@@ -7,6 +7,7 @@ import { get, send } from "../shared/api";
 import { find, html } from "../shared/dom";
 import { onSubmit } from "../shared/forms";
 import { leaveFor } from "../shared/navigation";
+import { withProgress } from "../shared/progress";
 
 async function drawPreviews(card: HTMLElement): Promise<void> {
   const status = find(".map-status", card);
@@ -33,7 +34,7 @@ function bindUpload(form: HTMLFormElement): void {
     find(".drop-zone output", form).textContent = [...(input.files ?? [])].map(({ name }) => name).join(", ");
   });
   onSubmit(form, async () => {
-    await send("POST", form.action, new FormData(form));
+    await withProgress("check_map_set", "Checking the maps", send("POST", form.action, new FormData(form)));
     await leaveFor(location.pathname);
   });
 }

@@ -3,6 +3,7 @@
 import { get } from "../shared/api";
 import { html } from "../shared/dom";
 import { counted, number } from "../shared/format";
+import { withProgress } from "../shared/progress";
 import type { SteppedDiagram } from "./tree-panel";
 
 export interface Heat {
@@ -17,7 +18,7 @@ export interface Heat {
 const COLDEST_SHARE = 1e-3;
 
 export function fetchHeat(url: string, player: number): Promise<Heat> {
-  return get(`${url}&player=${player}`);
+  return withProgress("draw_heat_map", "Drawing the heat map", get(`${url}&player=${player}`));
 }
 
 const total = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
