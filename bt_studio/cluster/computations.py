@@ -16,7 +16,7 @@ from bt_studio.cluster.models import Activity, Computation, Upload, Worker
 from bt_studio.cluster.queue import enqueue, queue_for
 from bt_studio.cluster.tasks import claiming_task
 from bt_studio.core.kernels import warm_up
-from bt_studio.outages import retry_in_outage
+from bt_studio.core.outages import retry_in_outage
 from simulation.errors import InputError
 from simulation.schema import Json
 

@@ -73,7 +73,7 @@ def _checked_name(name: str) -> str:
 
 
 def _expected_generations(run_id: int) -> int:
-    return progress_of(Run.with_binned.defer("spec", "checkpoint").get(pk=run_id)).last_generation
+    return progress_of(Run.with_binned.get(pk=run_id)).last_generation
 
 
 def _finished(run: Run, threads: int | None, out: Path | None) -> Run:

@@ -8,8 +8,9 @@ from typing import IO, Any, NamedTuple
 from django.contrib.auth.models import User
 from django.db import DataError, IntegrityError, models, transaction
 
+from bt_studio.exports.columns import insert, stored
 from bt_studio.exports.contents import Link, Table, archive_tables, archived_rows, label, links, target
-from bt_studio.exports.rowfile import Counts, Kind, Limits, RowFile, stored, write_rows
+from bt_studio.exports.rowfile import Counts, Kind, Limits, RowFile, write_rows
 from bt_studio.projects.access import default_project, projects_of
 from bt_studio.projects.limits import require_room_for_arena
 from bt_studio.projects.models import Project
@@ -119,7 +120,7 @@ class _Store:
             row.pk = row._meta.pk.get_default() if row._meta.pk.has_default() else None
         unresolved = [(link, old) for link in links(table) if (old := self._relink(row, link)) is not None]
         try:
-            row.save_base(raw=True, force_insert=True)  # Raw, or its dates would become today's.
+            insert(row)
         except (IntegrityError, DataError):
             raise InputError("repeats another row, or breaks a rule of its table") from None
         if table in self._linked_to:

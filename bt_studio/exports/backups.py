@@ -13,9 +13,10 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.utils import timezone
 
 from bt_studio.cluster.models import Worker
+from bt_studio.exports.columns import insert, stored
 from bt_studio.exports.contents import all_tables, backup_tables, label
 from bt_studio.exports.files import new_file
-from bt_studio.exports.rowfile import Counts, RowFile, stored, write_rows
+from bt_studio.exports.rowfile import Counts, RowFile, write_rows
 from bt_studio.projects.models import Project
 from bt_studio.runs.models import Run
 from simulation.errors import InputError
@@ -80,7 +81,7 @@ def _make_room(replace: bool) -> Path | None:
 def _load(backup: RowFile) -> Counts:
     counts: Counts = Counter()
     for row in backup.rows(backup_tables()):
-        row.save_base(raw=True, force_insert=True)  # Raw, or its dates would become today's.
+        insert(row)
         counts[label(type(row))] += 1
     if not counts:
         raise InputError("the backup holds nothing, so nothing was changed")

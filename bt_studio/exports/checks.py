@@ -157,6 +157,7 @@ def _check_study(study: Study) -> None:
 
 
 def _check_run(run: Run) -> None:
+    check_columns(run.state)
     spec = run.read_spec()
     _check_copies(run, game=spec.game, method=spec.method, mimics=spec.objective.mimics)
     _check_copies(run, generations_planned=spec.generations, earlier_scores=list(run.earlier_scores))
@@ -166,7 +167,7 @@ def _check_run(run: Run) -> None:
     check_mix(spec.rivals, spec.search_settings().games)
     for rival in spec.rivals:
         game.check_opponent(rival.load())
-    _check_copies(run, generations_done=Runner(spec, run.checkpoint).generations_done)
+    _check_copies(run, generations_done=Runner(spec, run.state.checkpoint).generations_done)
     for schema, value in ((HeldOut, run.held_out), (TuningReport, run.tuning), (Stopping, run.stopping)):
         if value is not None:
             schema.checked(value)

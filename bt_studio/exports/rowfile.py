@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from importlib.metadata import version
-from typing import IO, Any, Literal, NamedTuple
+from typing import IO, Literal, NamedTuple
 
 from django.db import connection, models, transaction
 from django.utils import timezone
@@ -27,7 +27,6 @@ Counts = Counter[str]
 """Rows, by table."""
 
 FORMAT, VERSION = "bt-studio-archive", 1
-_ROWS_FETCHED = 16
 _LONGEST_HEADING = 4_096
 _UNPACKED = f'{{"format":"{FORMAT}"'.encode()
 _NOT_OURS = "this is not an archive or a backup of BT Studio"
@@ -60,11 +59,6 @@ def write_rows(file: IO[bytes], kind: Kind, sources: Iterable[Iterable[tuple[Tab
                 counts[label(table)] += 1
         packed.write(_line(counts.total()))
     return counts
-
-
-def stored(rows: models.QuerySet[Any]) -> Iterator[tuple[Table, Json]]:
-    for values in rows.order_by("pk").values().iterator(_ROWS_FETCHED):
-        yield rows.model, values
 
 
 def _line(value: Json) -> bytes:

@@ -75,7 +75,7 @@ def chosen_sides(user: Visitor, given: str) -> list[Side]:
     ids = list(dict.fromkeys(map(int, parts)))
     if len(ids) > MOST_COMPARED:
         raise InputError(f"at most {MOST_COMPARED} runs can be compared, not {len(ids):,}", field="runs")
-    found = visible(Run.objects.defer("checkpoint"), user).in_bulk(ids)
+    found = visible(Run.objects.all(), user).in_bulk(ids)
     if missing := [pk for pk in ids if pk not in found]:
         raise Http404(f"There is no run {missing[0]}, or it is in the bin.")
     return [Side(found[pk]) for pk in ids]

@@ -100,7 +100,7 @@ def _suggestions(request: HttpRequest, sides: Sequence[Side]) -> list[Run]:
 @require_http_methods(["GET", "HEAD", "POST"])
 @points_to_bin(Run)
 def again(request: HttpRequest, pk: int) -> HttpResponse:
-    run = get_visible(Run.objects.defer("checkpoint"), request.user, pk)
+    run = get_visible(Run.objects.all(), request.user, pk)
     require_write(request.user, run.project_id)
     form = AgainForm(run, request.POST if request.method == "POST" else None, request.GET)
     if form.is_valid():

@@ -68,6 +68,6 @@ def _digest(subject: Subject, *asked: Json) -> str:
         *(game.name, game.settings.model_dump(mode="json"), [each.text for each in game.maps]),
         [to_text(each) if isinstance(each, Tree) else each for each in subject.fixtures.opponents],
         game.name in built_in_games() or _THIS_START,
-        run and [run.spec, subject.generation],
+        run and [run.state.spec, subject.generation],
     ]
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()

@@ -53,7 +53,7 @@ def find_subject(project: Project, asked: Json) -> Subject:
     """From the fields of a request, with the tree as text."""
     tree = parse_text(asked["tree"]) if asked["tree"] else None
     if asked["run"]:
-        run = project.runs.defer("checkpoint").get(pk=asked["run"])
+        run = project.runs.get(pk=asked["run"])
         return of_run(run, tree, asked["seed"], asked["generation"])
     assert tree
     map_set = find_map_set(project, asked["map_set"], asked["game"])

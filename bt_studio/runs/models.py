@@ -45,10 +45,8 @@ class Wait(models.TextChoices):
 
 class RunQuerySet(models.QuerySet["Run"]):
     def light(self) -> Self:
-        """Without the large columns, for lists and polling."""
-        return (
-            self.select_related("created_by", "project").prefetch_related("tags").defer("spec", "checkpoint")
-        )
+        """With what lists and polling show beside each."""
+        return self.select_related("created_by", "project").prefetch_related("tags")
 
     def in_order(self, ids: Iterable[int]) -> list["Run"]:
         wanted = list(ids)
@@ -92,7 +90,7 @@ class Run(Binnable, Claimable):
         null=True, help_text="The parent's generation that it began from."
     )
 
-    # Copies of parts of `spec`, so that lists need not read it.
+    # Copies of parts of its spec, so that lists need not read it.
     game = models.CharField(max_length=100)
     method = models.CharField(max_length=100)
     opponent = models.CharField(max_length=100)
@@ -123,10 +121,6 @@ class Run(Binnable, Claimable):
 
     in_terminal = models.BooleanField(default=False, help_text="Whether a command, not a worker, runs it.")
     holder_waits_for = models.CharField(max_length=20, choices=Wait, blank=True)
-
-    # SQLite reads through large values to reach later columns, so migrations keep these two last.
-    spec = models.JSONField()
-    checkpoint = models.JSONField(null=True, help_text="The runner's state after the latest generation.")
 
     objects = RunManager()  # type: ignore[misc]  # django-stubs takes it for an instance variable.
 
@@ -161,7 +155,7 @@ class Run(Binnable, Claimable):
     def read_spec(self) -> "RunSpec":
         from evolution.spec import RunSpec
 
-        return RunSpec.checked(self.spec)
+        return RunSpec.checked(self.state.spec)
 
     def before_binning(self) -> None:
         if self.is_trial:
@@ -172,6 +166,27 @@ class Run(Binnable, Claimable):
     @classmethod
     def in_bin(cls) -> models.QuerySet[Self]:
         return super().in_bin().filter(is_trial=False)
+
+
+class RunStateManager(models.Manager["RunState"]):
+    def get_queryset(self) -> models.QuerySet["RunState"]:
+        return super().get_queryset().defer("checkpoint")  # Most readers want only the spec.
+
+
+class RunState(models.Model):
+    """A run's large values. In its own row, SQLite would read through them for every list."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="state")
+    spec = models.JSONField()
+    checkpoint = models.JSONField(null=True, help_text="The runner's state after the latest generation.")
+
+    objects = RunStateManager()
+
+    class Meta:
+        base_manager_name = "objects"
+
+    def __str__(self) -> str:
+        return f"State of {self.run}"
 
 
 class Report(models.Model):

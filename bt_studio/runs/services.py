@@ -12,7 +12,7 @@ from bt_studio.cluster.queue import enqueue_on_commit
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.limits import require_room_in_queue
 from bt_studio.projects.models import Project
-from bt_studio.runs.models import ACTIVE, Run, Status
+from bt_studio.runs.models import ACTIVE, Run, RunState, Status
 from evolution.map_split import maps_text
 from evolution.runner import spent_by
 from evolution.spec import RunSpec
@@ -39,6 +39,7 @@ ALLOWED_FROM = {
 """The statuses in which each action is possible."""
 
 
+@transaction.atomic
 def start_run(
     project: Project,
     spec: RunSpec,
@@ -62,6 +63,7 @@ def start_run(
         is_trial=is_trial,
         **_spec_columns(spec),
     )
+    RunState.objects.create(run=run, spec=spec.model_dump(mode="json"))
     if not in_terminal:
         enqueue_on_commit(run.project_id)
     return run
@@ -102,7 +104,7 @@ def extend_budget(run: Run, limit: Budget, more: float) -> None:
     spec = run.read_spec()
     if (allowed := getattr(spec.stop, limit)) is None:
         raise InputError("this run has no such limit; extend it by generations", field=limit)
-    spent = spent_by(run.checkpoint)
+    spent = spent_by(run.state.checkpoint)
     start = spent[limit] if run.status == Status.FINISHED else max(allowed, spent[limit])
     lifted = _LIFTED.get(run.stopping and run.stopping["reason"], {})
     stop = StopSettings.checked(spec.stop.model_dump() | lifted | {limit: round(start + more, 4)})
@@ -118,7 +120,7 @@ def extend_budget(run: Run, limit: Budget, more: float) -> None:
 def _carry_on(run: Run, spec: RunSpec) -> None:
     stopping = run.stopping and Stopping.checked(run.stopping).withdrawn().model_dump(mode="json")
     restart = _requeued() if run.status == Status.FINISHED else {}
-    _change(run, **_spec_columns(spec), **restart, stopping=stopping)
+    _change(run, spec, **restart, stopping=stopping)
 
 
 @transaction.atomic
@@ -128,7 +130,7 @@ def finish(run: Run) -> None:
     if not run.generations_done:
         raise InputError("the run has no generation to score yet", field="status")
     spec = run.read_spec().model_copy(update={"finish_at": run.generations_done})
-    _change(run, **_spec_columns(spec), **({} if run.is_active else _requeued()))
+    _change(run, spec, **({} if run.is_active else _requeued()))
 
 
 def possible_actions(run: Run) -> list[str]:
@@ -159,8 +161,11 @@ def _lock(run: Run, action: str) -> None:
         raise InputError(f"cannot {action} a {run.status} run", field="status")
 
 
-def _change(run: Run, **columns: Any) -> None:
+def _change(run: Run, spec: RunSpec | None = None, **columns: Any) -> None:
     """Change a run, and take it from its holder, who would carry on by the old orders."""
+    if spec:
+        RunState.objects.filter(run=run).update(spec=spec.model_dump(mode="json"))
+        columns |= _spec_columns(spec)
     Run.objects.filter(pk=run.pk).update(**columns, **Run.free_columns())
     run.refresh_from_db()
     enqueue_on_commit(run.project_id)
@@ -172,7 +177,6 @@ def _requeued() -> dict[str, Any]:
 
 def _spec_columns(spec: RunSpec) -> dict[str, Any]:
     return {
-        "spec": spec.model_dump(mode="json"),
         "game": spec.game,
         "method": spec.method,
         "opponent": spec.opponent,

@@ -62,13 +62,13 @@ def play_slice(
     spec.objective.warm_up()
     lease.update(holder_waits_for="")
     from_checkpoint = partial(Runner, spec, evaluator=partial(evaluator, steps))
-    runner = from_checkpoint(run.checkpoint)
+    runner = from_checkpoint(run.state.checkpoint)
     try:
         while not runner.finished:
             try:
                 row = _step(lease, runner, steps)
             except OutOfTimeError:
-                runner = from_checkpoint(run.checkpoint)
+                runner = from_checkpoint(run.state.checkpoint)
                 _drop_generation(lease, runner, steps)
                 break
             on_generation(row)
@@ -85,9 +85,11 @@ def play_slice(
 def _drop_generation(lease: Lease[Run], runner: Runner, steps: Steps) -> None:
     """Its time is spent all the same."""
     runner.spend(steps.seconds)
-    checkpoint = runner.state() if runner.generations_done else None
+    state = lease.row.state
+    state.checkpoint = runner.state() if runner.generations_done else None
     with _ctrl_c_held_back(), transaction.atomic():
-        lease.update(checkpoint=checkpoint, seconds=F("seconds") + steps.seconds)
+        lease.update(seconds=F("seconds") + steps.seconds)
+        state.save(update_fields=["checkpoint"])
         steps.end()
     if not runner.generations_done:
         raise InputError(
@@ -102,11 +104,10 @@ def _step(lease: Lease[Run], runner: Runner, steps: Steps) -> Generation:
     earlier = steps.seconds
     row = _row(run, runner.step())
     runner.spend(earlier)
-    run.checkpoint, row.seconds = runner.state(), steps.seconds
+    run.state.checkpoint, row.seconds = runner.state(), steps.seconds
     run.pace = row.seconds if run.pace is None else run.pace + _PACE_SMOOTHING * (row.seconds - run.pace)
     with _ctrl_c_held_back(), transaction.atomic():
         lease.update(
-            checkpoint=run.checkpoint,
             stopping=runner.stopping.model_dump(mode="json"),
             generations_done=row.number,
             best_fitness=row.best_fitness,
@@ -116,6 +117,7 @@ def _step(lease: Lease[Run], runner: Runner, steps: Steps) -> Generation:
             pace=run.pace,
             crashes=0,
         )
+        run.state.save(update_fields=["checkpoint"])
         row.save()
         steps.end()
     run.generations_done = row.number

@@ -35,7 +35,7 @@ def advance_run(lease: Lease[Run]) -> None:
 @app.task(name="play_batches", base=WorkerTask)
 def play_batches(run_id: int) -> None:
     """Those that the run's holder offers, until they stop coming or other work waits."""
-    run = Run.objects.active().only("game", "spec").filter(pk=run_id).first()
+    run = Run.objects.active().filter(pk=run_id).first()
     if run is None or run.game in refusals([run.game]):
         return
     this_worker.turn_to(Activity.HELPING, run_id)

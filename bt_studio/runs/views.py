@@ -56,7 +56,7 @@ def new_run(request: HttpRequest) -> HttpResponse:
 @require_safe
 @points_to_bin(Run)
 def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
-    run = get_visible(Run.objects.defer("checkpoint"), request.user, pk)
+    run = get_visible(Run.objects.all(), request.user, pk)
     if run.mimics or run.method in TUNERS:
         return redirect("mimicry:detail" if run.mimics else "tuning:detail", pk)
     return render(request, "runs/detail.html", detail_context(request, run))
@@ -89,12 +89,12 @@ def run_facts(run: Run, game: Game) -> list[tuple[str, object, str]]:
     ]
     for group in groups:
         declared |= group.model_fields
-    test_maps = [MapFile.checked(each) for each in run.spec["test_maps"]]
+    test_maps = [MapFile.checked(each) for each in run.state.spec["test_maps"]]
     test_names = ", ".join(each.name for each in test_maps)
     return [
         ("Method", method.title, method.help),
         ("Opponent", run.opponent, game.opponents.get(run.opponent, "")),
-        ("Maps", run.maps, ", ".join(each["name"] for each in run.spec["maps"])),
+        ("Maps", run.maps, ", ".join(each["name"] for each in run.state.spec["maps"])),
         *([("Test maps", maps_text(test_maps), test_names)] if test_maps else []),
         ("Seed", run.seed, ""),
         *(

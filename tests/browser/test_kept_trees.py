@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bt_studio.insights import services
-from bt_studio.runs.models import Run
+from bt_studio.runs.models import Run, RunState
 from bt_studio.runs.services import extend, start_run
 from bt_studio.runs.slices import run_in_terminal
 from bt_studio.trees.services import add_version, create_tree
@@ -99,7 +99,8 @@ def test_a_seeded_run_names_its_tree_and_saves_its_next_version(page, project, o
     expect(page).to_have_url(re.compile(r"/runs/\d+/"))
     run = Run.objects.get()
     small = RunSpec.build(game="pacman", settings=SMALL, seed_trees=run.read_spec().seed_trees)
-    Run.objects.update(spec=small.model_dump(mode="json"), generations_planned=2)
+    RunState.objects.update(spec=small.model_dump(mode="json"))
+    Run.objects.update(generations_planned=2)
     best = finish(Run.objects.get()).generations.last().read().best.tree
     add_version(named, parse_text("wait"), owner)
 

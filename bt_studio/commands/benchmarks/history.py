@@ -58,7 +58,8 @@ def stored_bytes(run: Run) -> int:
     """Its packed generations, and every other column as text."""
     generations: list[Any] = list(run.generations.values())
     packed = sum(len(each.pop("packed")) for each in generations)
-    return packed + len(json.dumps([*generations, *Run.objects.filter(pk=run.pk).values()], default=str))
+    rows = [*generations, *Run.objects.filter(pk=run.pk).values(), run.state.spec, run.state.checkpoint]
+    return packed + len(json.dumps(rows, default=str))
 
 
 def _list_urls() -> Iterator[str]:

@@ -35,7 +35,7 @@ _EVOLVED_GENERATIONS = 12
 
 
 def multiply(row: Any, count: int, vary: Callable[[int], dict[str, Any]] = lambda _: {}) -> list[int]:
-    """Copies of a named row, with its generations, versions, timelines or trials. Returns their ids."""
+    """Copies of a named row, with its state, generations, versions, timelines or trials. Returns their ids."""
     model, ids = type(row), list[int]()
     values = model._base_manager.filter(pk=row.pk).values().get()
     del values["id"]
@@ -45,7 +45,7 @@ def multiply(row: Any, count: int, vary: Callable[[int], dict[str, Any]] = lambd
         with transaction.atomic():
             made = [each.pk for each in model._base_manager.bulk_create(copies)]
             for relation in model._meta.related_objects:
-                if relation.related_name in ("generations", "versions", "timelines", "trials"):
+                if relation.related_name in ("state", "generations", "versions", "timelines", "trials"):
                     _copy_children(relation.field, row, made)
         ids += made
     return ids
@@ -111,6 +111,7 @@ def add_big_run(project: Project, game: Game, size: int) -> Run:
     rows = (Generation(**next(latest) | {"id": None, "number": number}) for number in numbers)
     Generation.objects.bulk_create(rows, batch_size=50)
     run.generations_done = run.generations_planned = run.scored_generation = size
-    run.settings["generations"] = run.spec["method_settings"]["generations"] = size
+    run.settings["generations"] = run.state.spec["method_settings"]["generations"] = size
     run.save()
+    run.state.save()
     return run

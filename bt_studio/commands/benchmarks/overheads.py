@@ -71,5 +71,5 @@ def overheads(bench: Workbench, spec: RunSpec, seconds: float) -> Iterator[Figur
 
     yield timed(f"{name}: handing a batch over and back", "library", hand_over)
     yield timed(f"{name}: taking a turn", "library", take_turn)
-    yield timed(f"{name}: loading the run", "library", lambda: Runner(run.read_spec(), run.checkpoint))
+    yield timed(f"{name}: loading the run", "library", lambda: Runner(run.read_spec(), run.state.checkpoint))
     cancel(run)

@@ -126,7 +126,7 @@ def test_excels_encodings_are_read(studio, encoding):
 def test_a_timeline_is_mimicked_for_as_long_as_its_clock_says(studio):
     line = "mimic --game rts --opponent t_b --set population=4 --set generations=1"
     run = Run.objects.get(pk=studio(line, FAULTS / "timeline-per-second.csv")["run"])
-    assert [each["ticks"] for each in run.spec["task"]["sources"]] == [239 * 5]
+    assert [each["ticks"] for each in run.state.spec["task"]["sources"]] == [239 * 5]
 
 
 def test_a_dropped_timeline_is_resampled_too(api):

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
+from bt_studio.exports.columns import stored
 from bt_studio.exports.contents import backup_tables, label
 from bt_studio.projects.models import Project
 
@@ -27,7 +28,7 @@ def furnished(db):
 @pytest.fixture
 def everything():
     """Gives every row of the installation."""
-    return lambda: {label(each): list(each._base_manager.order_by("pk").values()) for each in backup_tables()}
+    return lambda: {label(each): list(stored(each._base_manager.all())) for each in backup_tables()}
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from django.core.management import CommandError, call_command
 
 from bt_studio.exports import archives
 from bt_studio.exports.archives import Archive, export_archive
+from bt_studio.exports.columns import stored
 from bt_studio.exports.contents import (
     NOT_ARCHIVED,
     all_tables,
@@ -42,7 +43,7 @@ def imported(data, user, project=None):
 def contents(project):
     """Every column of every row, with each id as a position among the project's rows."""
     rows = {
-        each: list(archived_rows(each, project).order_by("pk").values()) for each in archive_tables(Project)
+        each: [row for _, row in stored(archived_rows(each, project))] for each in archive_tables(Project)
     }
     places = {table: {row["id"]: place for place, row in enumerate(each)} for table, each in rows.items()}
     for table, each in rows.items():
@@ -219,6 +220,8 @@ def _far_vector(run):
         ("runs.run", lambda run: run.update(created_at="soon"), "created_at"),
         ("runs.run", lambda run: run.update(colour="red"), "'colour' is unknown"),
         ("runs.run", lambda run: run.update(game="chess"), "unknown game 'chess'"),
+        ("runs.run", lambda run: run.pop("spec"), "spec: is missing"),
+        ("runs.run", lambda run: run["spec"].update(tree_name="\0"), "spec: holds a null character"),
         ("runs.run", lambda run: run.update(settings={}), "settings: does not agree"),
         ("runs.run", lambda run: run.update(checkpoint={"referee": 1}), "out of shape"),
         ("runs.run", lambda run: run["spec"]["maps"][0].update(text="#"), "run '=First'"),

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bt_studio.history.comparing import Side, obstacles
-from bt_studio.runs.models import Run
+from bt_studio.runs.models import Run, RunState
 from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import run_in_terminal
 from evolution.draws import unseen_seeds
@@ -24,7 +24,11 @@ def finish(project):
 
 def test_only_what_changes_the_games_makes_runs_not_comparable():
     def side(game="planetwars", opponent="dual,rage", **options):
-        return Side(Run(spec=RunSpec.build(game=game, opponent=opponent, **options).model_dump(mode="json")))
+        return Side(
+            RunState(
+                run=Run(), spec=RunSpec.build(game=game, opponent=opponent, **options).model_dump(mode="json")
+            ).run
+        )
 
     def against_the_plain_run(**options):
         return list(obstacles(side(**options), side()))

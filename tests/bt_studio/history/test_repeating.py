@@ -53,7 +53,7 @@ def test_a_run_again_differs_only_in_what_was_changed(again, project):
 def test_the_form_as_it_comes_repeats_the_run(client, owner, queued_run):
     assert list(submit(client, owner, queued_run, generation=1).context["form"].errors) == ["generation"]
     submit(client, owner, queued_run)
-    assert queued_run.children.get().spec == queued_run.spec
+    assert queued_run.children.get().state.spec == queued_run.state.spec
 
 
 def test_another_method_has_its_own_defaults_in_the_form_as_in_the_api(again, client, owner, project):

@@ -46,7 +46,14 @@ def test_a_run_of_the_papers_size_stores_under_two_megabytes(project):
     assert stored_bytes(run) < 2_000_000
 
 
-def test_large_values_are_the_last_columns_in_sqlite(db):
-    if connection.vendor == "sqlite":
-        columns = connection.introspection.get_table_description(connection.cursor(), Run._meta.db_table)
-        assert [each.name for each in columns[-2:]] == ["spec", "checkpoint"]
+def test_lists_read_no_large_values_and_a_page_no_checkpoint(client, project, owner):
+    run = evolved(project, load_game("pacman"), "ebt-hc", population=4, generations=1, tick_limit=50)
+    client.force_login(owner)
+    for path, unread in {
+        "/": "runs_runstate",
+        "/api/runs/": "runs_runstate",
+        run.get_absolute_url(): "checkpoint",
+    }.items():
+        with CaptureQueriesContext(connection) as captured:
+            assert run.name in client.get(path).text
+        assert [each["sql"] for each in captured if unread in each["sql"]] == []
