@@ -60,9 +60,8 @@ def declare_rules(*, overrule: bool) -> None:
 
 def refusals(wanted: Iterable[str] = ()) -> dict[str, str]:
     """Of the studio's games and those `wanted`, the ones that this process must not play, and why."""
-    declared = {game: digest(game) for game in wanted if game} | dict(
-        Rules.objects.values_list("game", "digest")
-    )
+    declared = {game: digest(game) for game in wanted if game}
+    declared.update(Rules.objects.values_list("game", "digest"))
     return {
         game: DIFFERENT if digest(game) else MISSING
         for game, theirs in sorted(declared.items())

@@ -15,12 +15,13 @@ from rest_framework.routers import SimpleRouter
 
 from bt_studio.cluster.computations import computed
 from bt_studio.core.transfers import streamed_attachment
-from bt_studio.exports.archives import EXTENSION, export_archive
+from bt_studio.exports.archives import EXTENSION, Archive, export_archive
 from bt_studio.exports.tasks import import_archive
-from bt_studio.projects.access import get_visible, projects_of
+from bt_studio.projects.access import default_project, get_visible, projects_of
 from bt_studio.projects.models import Project
 from bt_studio.projects.rest import ProjectField, StrictViewSet
 from bt_studio.runs.models import Run
+from simulation.errors import reading
 
 _GZIP = "application/gzip"
 _downloads = extend_schema(
@@ -59,8 +60,12 @@ class ArchivesViewSet(StrictViewSet[Project]):
     def create(self, request: Request) -> Response:
         """Import an archive. A damaged one imports nothing. Runs and studies under way arrive paused."""
         given = self.read(UploadSerializer)
-        file, project_id = given["file"], given["project"].pk if given["project"] else 0
-        imported = computed(import_archive, request.user, project_id, "", file.read(), name=str(file.name))
+        file, name = given["file"], str(given["file"].name)
+        with reading(name):
+            is_run = Archive(file).kind == "run"
+        project_id = (given["project"] or default_project(request.user)).pk if is_run else 0
+        file.seek(0)
+        imported = computed(import_archive, request.user, project_id, "", file.read(), name=name)
         return Response(imported, status.HTTP_201_CREATED)
 
     @_downloads

@@ -67,9 +67,7 @@ class Archive:
         from bt_studio.exports.completeness import check_complete  # As for Inspection, below.
 
         home = (project or default_project(user)) if self.kind == "run" else None
-        root, counts = self._inspect(
-            on_checked
-        )  # It is slow, so it comes before the transaction holds up others.
+        root, counts = self._inspect(on_checked)  # Slow, so it comes before the transaction holds up others.
         with transaction.atomic():
             store = _Store(self._tables, home or create_project(_unused_name(root.name, user), user))
             for row in self._file.rows(self._tables):

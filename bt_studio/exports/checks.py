@@ -172,5 +172,6 @@ def _check_run(run: Run) -> None:
         if value is not None:
             schema.checked(value)
     settings = spec.settings | spec.stop.model_dump()
-    if not spec.method_settings.items() <= run.settings.items() <= settings.items():
+    required = {"population", "generations", *run.state.spec["method_settings"]}  # Later ones have defaults.
+    if not (run.settings.items() <= settings.items() and required & settings.keys() <= run.settings.keys()):
         raise InputError(_DISAGREES, field="settings")

@@ -1,3 +1,5 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
@@ -45,7 +47,7 @@ class OverviewSerializer(serializers.Serializer[Overview]):
     queue = QueueSerializer(many=True)
 
 
-class RequestSerializer(serializers.Serializer[Computation]):
+class RequestSerializer(serializers.Serializer[Any]):
     task = serializers.CharField(source="task_name")
     has_started = serializers.BooleanField(source="is_held")
     done = serializers.FloatField(allow_null=True, help_text="From 0 to 1, if it is known.")

@@ -73,4 +73,4 @@ def test_a_user_filters_the_list_compares_runs_and_undoes_a_deletion(page, proje
     page.get_by_label("Population").fill("4")
     page.get_by_role("button", name="Start run").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("First, from generation 1")
-    assert len(Run.objects.get(parent=first).spec["seed_trees"]) == 4
+    assert len(Run.objects.get(parent=first).state.spec["seed_trees"]) == 4

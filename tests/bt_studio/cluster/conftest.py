@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from bt_studio.celery import QUEUE, app
 from bt_studio.cluster.models import Worker
 from bt_studio.cluster.workers import this_worker
 from bt_studio.runs import tasks
@@ -12,7 +13,7 @@ from evolution.runner import Runner
 
 
 @pytest.fixture(autouse=True)
-def fresh_duty():
+def fresh_worker():
     this_worker.begin()
     yield
     this_worker.begin()
@@ -45,3 +46,18 @@ def assert_as_if_alone():
             assert stored == (result and result.model_dump(mode="json"))
 
     return check
+
+
+@pytest.fixture
+def take(add_worker):
+    """Takes the next task from a queue, as its name and arguments."""
+    add_worker()
+    with app.connection_for_write() as connection:
+
+        def take(queue=QUEUE):
+            message = connection.default_channel.basic_get(queue, no_ack=True)
+            return message and (message.headers["task"], message.decode()[0])
+
+        while take():
+            pass
+        yield take

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from django.utils import timezone
 
-from bt_studio.celery import QUEUE, app
+from bt_studio.celery import app
 from bt_studio.cluster.leases import Lease
 from bt_studio.cluster.queue import enqueue, gives_way_after
 from bt_studio.projects.services import create_project
@@ -26,21 +26,6 @@ def start(tiny_spec):
     return lambda project, count=1: [
         services.start_run(project, tiny_spec.extended(20)) for _ in range(count)
     ]
-
-
-@pytest.fixture
-def take(add_worker):
-    """Takes the next task from a queue, as its name and arguments."""
-    add_worker()
-    with app.connection_for_write() as connection:
-
-        def take(queue=QUEUE):
-            message = connection.default_channel.basic_get(queue, no_ack=True)
-            return message and (message.headers["task"], message.decode()[0])
-
-        while take():
-            pass
-        yield take
 
 
 def turns(take, count):

@@ -60,7 +60,7 @@ def test_another_method_has_its_own_defaults_in_the_form_as_in_the_api(again, cl
     run = start_run(project, RunSpec.build(game="planetwars", method="ebt", settings={"goal": "wins"}))
     submit(client, owner, run, method="ebt-hc", crossover="0.5")
     by_form = run.children.get()
-    assert by_form.spec == again(run, method="ebt-hc", settings={"crossover": 0.5}).spec
+    assert by_form.state.spec == again(run, method="ebt-hc", settings={"crossover": 0.5}).state.spec
     assert (run.settings["mutation"], by_form.settings["mutation"]) == (0.01, 0.1)
     assert by_form.settings["goal"] == "wins"
 
@@ -76,7 +76,11 @@ def test_an_evolved_run_can_be_tuned_and_a_tuned_one_evolved(again, project):
     assert tuned.tree_name == "parameters"
     limited = tuned.model_copy(update={"limits": {"caution": "12"}})
     evolved = again(start_run(project, limited), method="ebt-hc")
-    assert (evolved.spec["seed_trees"], evolved.spec["limits"], evolved.settings["population"]) == (
+    assert (
+        evolved.state.spec["seed_trees"],
+        evolved.state.spec["limits"],
+        evolved.settings["population"],
+    ) == (
         [],
         {},
         100,
