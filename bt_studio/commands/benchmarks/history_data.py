@@ -35,7 +35,7 @@ _EVOLVED_GENERATIONS = 12
 
 
 def multiply(row: Any, count: int, vary: Callable[[int], dict[str, Any]] = lambda _: {}) -> list[int]:
-    """Copies of a named row, with its state, generations, versions, timelines or trials. Returns their ids."""
+    """Copies of a named row, with its parts. Returns their ids."""
     model, ids = type(row), list[int]()
     values = model._base_manager.filter(pk=row.pk).values().get()
     del values["id"]

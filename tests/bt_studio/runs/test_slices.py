@@ -33,7 +33,7 @@ def assert_same_as_unbroken(run, spec):
     assert [row.unpack() for row in run.generations.all()] == expected
     assert (run.status, run.generations_done) == (Status.FINISHED, spec.generations)
     assert run.games == sum(each.games for each in expected)
-    assert run.held_out == runner.test().model_dump()
+    assert run.held_out == runner.test().model_dump(mode="json")
 
 
 def during_generation(monkeypatch, index, event):
