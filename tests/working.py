@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import bt_studio.serving.worker  # noqa: F401  (It has every task.)
 from bt_studio.celery import app
-from bt_studio.cluster import queue
+from bt_studio.cluster import queue, tasks
 from bt_studio.runs.models import Run
 from bt_studio.runs.slices import play_slice
 
@@ -13,7 +13,7 @@ def advance_next(kind=Run):
     """One slice of the row that has waited longest, as if others waited too. False if none waits."""
     row = kind.waiting().order_by("waiting_since", "pk").first()
     if row:
-        with patch.object(queue, "others_wait", return_value=True):
+        with patch.object(tasks, "others_wait", return_value=True):
             app.tasks[row.task_name].run(row.pk, row.waiting_since.isoformat())
     return bool(row)
 

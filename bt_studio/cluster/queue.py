@@ -4,19 +4,15 @@ A task names a row and the time since when it has waited, and is void once that 
 again never does harm, and gains no further turn.
 """
 
-import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from django.apps import apps
 from django.db import transaction
 from django.utils import timezone
 
-from bt_studio.celery import LOWEST_PRIORITY, QUEUE, broker_answers, send
+from bt_studio.celery import LOWEST_PRIORITY, QUEUE, send
 from bt_studio.cluster.models import Activity, Claimable, Worker
-from bt_studio.cluster.workers import this_worker
-
-_LOOK_SECONDS = 0.2
 
 
 def waiting_work() -> list[Claimable]:
@@ -53,26 +49,6 @@ def queue_for(game: str, workers: Sequence[Worker]) -> str | None:
     return (
         QUEUE if len(able) == len(workers) else min(able, key=lambda each: each.task != Activity.IDLE).queue
     )
-
-
-def gives_way_after(seconds: float) -> Callable[[], bool]:
-    """For a task to ask, as often as it likes, whether it should end. It goes on while nothing else waits."""
-    next_look = time.monotonic() + seconds
-
-    def should_give_way() -> bool:
-        nonlocal next_look
-        if time.monotonic() >= next_look:
-            next_look = time.monotonic() + _LOOK_SECONDS
-            if others_wait():
-                return True
-        return this_worker.stopping.is_set()
-
-    return should_give_way
-
-
-def others_wait() -> bool:
-    """Without the broker they could not start."""
-    return any(row.game not in this_worker.row.refusals for row in waiting_work()) and broker_answers()
 
 
 def _kinds() -> list[type[Claimable]]:

@@ -1,20 +1,22 @@
 """What all tasks have in common."""
 
 import logging
+import time
 from collections.abc import Callable
 from typing import Any
 
 from celery import Task
 from django.db import close_old_connections
 
-from bt_studio.celery import app
+from bt_studio.celery import app, broker_answers
 from bt_studio.cluster.leases import Lease, Row
 from bt_studio.cluster.models import Activity
-from bt_studio.cluster.queue import enqueue
+from bt_studio.cluster.queue import enqueue, waiting_work
 from bt_studio.cluster.rules import refusals
 from bt_studio.cluster.workers import this_worker
 from bt_studio.core.outages import outage
 
+_LOOK_SECONDS = 0.2
 logger = logging.getLogger(__name__)
 
 
@@ -58,3 +60,23 @@ def claiming_task(kind: type[Row], activity: Activity) -> Callable[[Callable[[Le
         return app.task(name=work.__name__, base=WorkerTask, work=staticmethod(work))(claim_and_work)
 
     return decorate
+
+
+def gives_way_after(seconds: float) -> Callable[[], bool]:
+    """For a task to ask, as often as it likes, whether it should end. It goes on while nothing else waits."""
+    next_look = time.monotonic() + seconds
+
+    def should_give_way() -> bool:
+        nonlocal next_look
+        if time.monotonic() >= next_look:
+            next_look = time.monotonic() + _LOOK_SECONDS
+            if others_wait():
+                return True
+        return this_worker.stopping.is_set()
+
+    return should_give_way
+
+
+def others_wait() -> bool:
+    """Without the broker they could not start."""
+    return any(row.game not in this_worker.row.refusals for row in waiting_work()) and broker_answers()

@@ -13,7 +13,7 @@ from bt_studio.core.kernels import warm_up
 from bt_studio.core.transfers import upload_text
 from bt_studio.maps.archives import unzipped
 from bt_studio.maps.models import MapSet
-from bt_studio.maps.tasks import check_map_set
+from bt_studio.maps.tasks import check_map_set, check_maps
 from bt_studio.projects.models import Project
 from simulation.errors import InputError, quoted
 from simulation.files import MAX_MAP_FILES, MapFile, is_note, natural_order
@@ -21,6 +21,8 @@ from simulation.game import Game
 from simulation.games import game_class, load_game
 
 MAX_MAP_SET_BYTES = 8 * 2**20
+_FEW_MAPS = 8
+"""These take about 0.1 s to check, and so need not wait for a worker."""
 _TOO_LARGE = f"a map set may hold up to {MAX_MAP_SET_BYTES >> 20} MB, in up to {MAX_MAP_FILES} files"
 
 
@@ -58,7 +60,10 @@ def game_on(game: str, maps: Sequence[MapFile]) -> Game:
 def store_map_set(project: Project, game: str, name: str, maps: Sequence[MapFile], user: User) -> MapSet:
     """Store maps that the game can be built on. Otherwise raises InputError, and stores nothing."""
     game, files = game_class(game).name, [each.model_dump() for each in maps]
-    computed(check_map_set, user, project.pk, game, files=files)
+    if len(maps) > _FEW_MAPS:
+        computed(check_map_set, user, project.pk, game, files=files)
+    else:
+        check_maps(game, maps)
     try:
         with transaction.atomic():
             return MapSet.objects.create(project=project, game=game, name=name, files=files, created_by=user)

@@ -6,9 +6,8 @@ from functools import partial
 from bt_studio.celery import app
 from bt_studio.cluster.leases import Lease
 from bt_studio.cluster.models import Activity, Batch
-from bt_studio.cluster.queue import gives_way_after
 from bt_studio.cluster.rules import refusals
-from bt_studio.cluster.tasks import WorkerTask, claiming_task
+from bt_studio.cluster.tasks import WorkerTask, claiming_task, gives_way_after
 from bt_studio.cluster.workers import this_worker
 from bt_studio.core.kernels import warm_up
 from bt_studio.runs.models import Run

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import time
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPException
 from urllib.error import HTTPError
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import psycopg
 import pytest
@@ -45,7 +46,7 @@ class Team:
         self.folder, self.ports = folder, {name: free_port() for name in WEB_SERVERS}
         self.environment = os.environ | servers.environment | {"BT_STUDIO_SECRET_KEY": secrets.token_hex(32)}
         self.processes = {}
-        self.token = None
+        self.token = self.browser = None
         self.connection = psycopg.connect(self.postgres.url, autocommit=True)
 
     def command(self, name, *arguments, **options):
@@ -107,6 +108,17 @@ class Team:
             return None, None
         with response:
             return response.status, json.load(response)
+
+    def page(self, path):
+        """Its status, for someone who has followed a sign-in link."""
+        if not self.browser:
+            link = self.command("web", "link", stdout=subprocess.PIPE).communicate()[0]
+            self.browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+            self.browser.addheaders += [("Sec-Fetch-Site", "none"), ("Sec-Fetch-Dest", "document")]
+            self.page(re.search(r"/sign-in/\S+", link)[0])
+        with self.browser.open(f"http://127.0.0.1:{self.ports['web']}{path}") as response:
+            assert "/sign-in/" not in response.url
+            return response.status
 
     def api(self, path, data=None, via="web"):
         status, body = self.ask(f"/api/{path}", data, via)

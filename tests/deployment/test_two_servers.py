@@ -103,3 +103,16 @@ def test_a_live_game_goes_from_a_tab_on_one_server_to_a_tab_on_the_other_and_bac
     recording = team.api(f"recordings/{game}/download/", via=OTHER)
     assert recording["result"]["ticks"] == last >= seen
     assert [action[:2] for action in recording["players"][0]["actions"]] == [[0, "settle"]]
+
+
+def test_with_the_broker_down_pages_answer_and_accepted_work_starts_when_it_returns(team):
+    order = {"game": "pacman", "settings": {"population": 4, "generations": 2, "games": 1, "tick_limit": 50}}
+    team.redis.stop()
+    try:
+        run = team.api("runs/", order)["id"]
+        assert "cannot be reached" in team.api("status/", via=OTHER)["health"]["broker"]
+        assert [team.page(path) for path in ("/", f"/runs/{run}/", "/status/")] == [200] * 3
+        assert team.api(f"runs/{run}/")["status"] == "queued"
+    finally:
+        team.redis.start()
+    team.wait_until(lambda: team.api(f"runs/{run}/")["status"] == "finished")

@@ -87,9 +87,9 @@ def test_only_its_maker_sees_how_far_a_request_is(ask, api, api_as, teammate, mo
     def shown(client=api):
         return client.get("/api/status/requests/").json()
 
-    files = [SimpleUploadedFile("a.txt", load_game("pacman").maps[0].text.encode())]
+    files = [SimpleUploadedFile(f"{n}.txt", load_game("planetwars").maps[0].text.encode()) for n in range(9)]
     task, answer = ask(
-        api.post, "/api/maps/", {"game": "pacman", "name": "Mine", "files": files}, "multipart"
+        api.post, "/api/maps/", {"game": "planetwars", "name": "Mine", "files": files}, "multipart"
     )
     assert shown() == [{"task": "check_map_set", "has_started": False, "done": None}]
     monkeypatch.setattr(computations, "_PROGRESS_SECONDS", -1)

@@ -1,17 +1,26 @@
 """Whose turn it is, and lost and doubled messages, on the real broker."""
 
 from collections import Counter
+from random import Random
 
 import pytest
 from django.utils import timezone
 
+from bt_studio.arena.services import create_arena
 from bt_studio.celery import app
 from bt_studio.cluster.leases import Lease
-from bt_studio.cluster.queue import enqueue, gives_way_after
+from bt_studio.cluster.queue import enqueue, waiting_work
+from bt_studio.cluster.tasks import gives_way_after
 from bt_studio.projects.services import create_project
 from bt_studio.runs import services
 from bt_studio.runs.models import Run
 from bt_studio.serving.worker import sweep
+from bt_studio.studies.services import start_study
+from evolution.arena.spec import ArenaSpec
+from evolution.studies.experiment import Order
+from evolution.studies.grid import Grid
+from simulation.games import load_game
+from tests.working import work_until_idle
 
 pytestmark = pytest.mark.usefixtures("one_generation_a_slice")
 
@@ -121,3 +130,36 @@ def test_a_run_goes_on_until_other_work_waits(project, start, take):
     assert not gives_way_after(0)()
     start(project)
     assert gives_way_after(0)()
+
+
+def test_lost_doubled_and_late_messages_change_no_result(project, owner, tiny_spec, take):
+    duel, chance = load_game("planetwars"), Random(1)
+    size = {"population": 4, "generations": 2, "games": 1, "tick_limit": 50, "trials": 2}
+    design = Grid().design(Order(game="pacman", methods=("ebt-hc",), settings=size))
+
+    def results(work):
+        run = services.start_run(project, tiny_spec)
+        arena = create_arena(project, ArenaSpec.build(duel, list(duel.opponents)[:3], seeds=1, seed=1), owner)
+        study = start_study(project, design, owner)
+        work()
+        arena.refresh_from_db()
+        runs = [Run.objects.get(pk=run.pk), *(trial.run for trial in study.trials.all())]
+        assert (arena.games_done, {each.status for each in runs}) == (arena.games, {"finished"})
+        return (
+            [(each.held_out, [row.unpack() for row in each.generations.all()]) for each in runs],
+            [trial.measures | {"seconds": 0} for trial in study.trials.all()],
+            bytes(arena.results),
+        )
+
+    def unreliably():
+        sent = []
+        while waiting_work():
+            sweep()
+            sent += [each for each in iter(take, None) for _ in range(chance.choice([0, 1, 2]))]
+            for name, arguments in chance.sample(sent, min(len(sent), 3)):  # Each may come again, much later.
+                app.tasks[name].run(*arguments)
+        for name, arguments in sent:
+            app.tasks[name].run(*arguments)
+
+    assert results(unreliably) == results(work_until_idle)
+    assert Run.objects.count() == 6

@@ -72,7 +72,7 @@ def test_the_competitions_mazes_load(api, shared):
         ([("a.txt", b"#" * (2**20 + 1))], {}, "at most"),
         ([("a.txt", FIRST), ("a.txt", SECOND)], {}, "2 files are called 'a.txt'"),
         ([("a.txt", FIRST)], {"game": "pacmen"}, "did you mean 'pacman'"),
-        ([("a.txt", FIRST)], {"name": " "}, "blank"),
+        ([("a.txt", FIRST)], {"name": " "}, "is missing"),
         ([], {}, "files"),
     ],
     ids=["sign", "empty", "encoding", "size", "twins", "game", "name", "none"],
