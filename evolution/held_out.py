@@ -11,7 +11,7 @@ from evolution.fixtures import Fixtures
 from evolution.map_split import maps_text
 from evolution.repeats import Count, Played, count_games, seed_matters
 from evolution.results import Coverage
-from simulation.evaluation import Evaluator, Summary, summarise
+from simulation.evaluation import Evaluator, Judge, Summary, summarise
 from simulation.game import Outcomes, Scenarios
 from simulation.trees import Program, Tree
 
@@ -21,9 +21,13 @@ class Scored:
     """One tree's games. `series` and `parts` have an entry for each opponent."""
 
     fixtures: Fixtures
-    program: Program
+    tree: Tree
     series: Sequence[Scenarios]
     parts: Sequence[Outcomes]
+
+    @property
+    def program(self) -> Program:
+        return self.fixtures.game.compiled(self.tree)
 
     @cached_property
     def outcomes(self) -> Outcomes:
@@ -41,7 +45,7 @@ class Scored:
 
     def by_opponent(self) -> list["Scored"]:
         pairs = zip(self.series, self.parts, strict=True)
-        return [Scored(self.fixtures, self.program, [games], [part]) for games, part in pairs]
+        return [Scored(self.fixtures, self.tree, [games], [part]) for games, part in pairs]
 
     def coverage(self) -> Coverage:
         """On the training maps, a game is new only if its seed makes it so."""
@@ -66,13 +70,14 @@ class Scored:
 
 
 def score_trees(
-    fixtures: Fixtures, trees: Sequence[Tree], series: Sequence[Scenarios], evaluator: Evaluator
+    fixtures: Fixtures,
+    trees: Sequence[Tree],
+    series: Sequence[Scenarios],
+    evaluator: Evaluator,
+    judge: Judge | None = None,
 ) -> list[Scored]:
-    parts = iter(evaluator.run(fixtures.jobs(trees, series)))
-    return [
-        Scored(fixtures, fixtures.game.compiled(tree), series, [next(parts) for _ in series])
-        for tree in trees
-    ]
+    parts = iter(evaluator.run([job._replace(judge=judge) for job in fixtures.jobs(trees, series)]))
+    return [Scored(fixtures, tree, series, [next(parts) for _ in series]) for tree in trees]
 
 
 def shared_weights(*scored: Scored) -> NDArray[np.int64]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evolution.draws import Draws
 from evolution.fixtures import Fixtures
-from evolution.held_out import score_trees
+from evolution.held_out import Scored, score_trees
 from evolution.intervals import mean_interval
 from evolution.results import Gains, HeldOut
 from simulation.evaluation import Evaluator, Job, Judge
@@ -36,6 +36,14 @@ class Measure(NamedTuple):
     """What a local search climbs. It may reward more than the fitness, such as an exact opening."""
     residuals: NDArray[np.float64] | None = None
     """By how much the tree is above its target in each of many respects, if there is a target."""
+
+
+class Scope(NamedTuple):
+    """What a tree may be made of."""
+
+    leaves: tuple[str, ...] = ()
+    """Without any, those that searches usually draw from."""
+    most_nodes: int | None = None
 
 
 class Task(Schema):
@@ -75,6 +83,7 @@ class Objective(ABC, Generic[TaskType]):
     has_residuals: ClassVar[bool] = False
     perfect: ClassVar[float | None] = None
     """A fitness that no tree can beat."""
+    scope = Scope()
 
     def __init__(self, fixtures: Fixtures, task: TaskType, settings: Mapping[str, Json]) -> None:
         """Raises InputError for a task that cannot be played, since kernels check nothing."""
@@ -114,9 +123,16 @@ class Objective(ABC, Generic[TaskType]):
 
     def test(self, tree: Tree, seed: int, evaluator: Evaluator) -> HeldOut | None:
         """Its scores and the baseline's on seeds that no search sees."""
-        game, fixtures = self.game, self.fixtures
-        trees = (tree, game.built_in_trees()[game.baseline])
-        best, baseline = score_trees(fixtures, trees, fixtures.unseen(seed), evaluator)
+        trees = (tree, self.game.built_in_trees()[self.game.baseline])
+        return self.held_out(*self.scored(trees, self.fixtures.unseen(seed), evaluator))
+
+    def scored(
+        self, trees: Sequence[Tree], series: Sequence[Scenarios], evaluator: Evaluator
+    ) -> list[Scored]:
+        return score_trees(self.fixtures, trees, series, evaluator)
+
+    def held_out(self, best: Scored, baseline: Scored) -> HeldOut:
+        fixtures = self.fixtures
         against = zip(fixtures.names, best.by_opponent(), strict=True) if len(fixtures.names) > 1 else ()
         return HeldOut(
             best=best.summary(),

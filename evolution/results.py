@@ -23,6 +23,14 @@ class Coverage(Schema):
         return games + against + where + ("" if self.unseen else ", which the search may have played too")
 
 
+class Asked(Schema):
+    """A formula's mean, or the share of games in which a constraint held."""
+
+    text: str
+    best: float
+    baseline: float
+
+
 class HeldOut(Schema):
     """The best tree and the game's baseline on the same new seeds. A repeated game counts once."""
 
@@ -38,6 +46,8 @@ class HeldOut(Schema):
     """The best tree's. Version 0.1.0 stored none, and counted every repeat."""
     interval: tuple[float, float] | None = None
     """The 95% interval of the best tree's mean, if there are enough distinct games."""
+    formula: Asked | None = None
+    constraints: list[Asked] = []
 
     def games_text(self, against: str = "") -> str:
         if self.coverage:
@@ -62,7 +72,7 @@ class Gains(Schema):
     """A tree beside the one that it was made from."""
 
     goal: str
-    """One of similarity, agreement, score and wins."""
+    """One of similarity, agreement, score, wins and formula."""
     training: Gain | None
     """The mean over the sources that the search saw."""
     held_out: Gain | None

@@ -38,7 +38,7 @@ class Runner:
         self._best: Tree | None = None
         self._evaluator = evaluator(self.game) if evaluator else Evaluator(self.game, threads)
         self._search = spec.new_search(self.objective)
-        self._referee = Referee(spec.stop, self._search.has_survivors, state and state["referee"])
+        self._referee = Referee(spec.stop, spec.search.has_survivors, state and state["referee"])
         if state:
             self.generations_done = state["generations_done"]
             self._best = parse_text(state["best"]) if state["best"] else None

@@ -46,7 +46,7 @@ class Settings(NamedTuple):
         return cls(
             game.Settings.checked(for_game).model_dump(mode="json"),
             checked.model_dump(mode="json", exclude=set(objective.idle_settings)),
-            objective.Settings.checked(for_objective).model_dump(mode="json"),
+            objective.Settings.checked(for_objective).model_dump(mode="json", exclude_none=True),
             stop,
         )
 

@@ -14,6 +14,7 @@ from evolution.objective import Objective, Task
 from evolution.objectives.registry import OBJECTIVES
 from evolution.objectives.score import Scoring
 from evolution.rivals import Rival, against, check_mix, rival, split_names
+from evolution.scoped import within_scope
 from evolution.search import Search, SearchSettings, Start
 from evolution.settings import Settings
 from evolution.stopping.settings import StopSettings
@@ -168,7 +169,7 @@ class RunSpec(Schema):
 
     def new_search(self, objective: Objective[Any]) -> Search[Any]:
         trees = list(map(objective.game.read_tree, self.seed_trees))
-        return self.search(objective, self.search_settings(), Start(trees, self.limits))
+        return within_scope(self.search, objective, self.search_settings(), Start(trees, self.limits))
 
     def extended(self, more: int, stopped_at: int | None = None) -> Self:
         """The same run with `more` further generations.

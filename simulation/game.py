@@ -39,6 +39,7 @@ Timeline = NDArray[np.float64]
 """A row after every `Game.ticks_per_snapshot` ticks, and a column for each of `Game.features`."""
 
 _SNAPSHOTS_AT_ONCE = 50
+_TICKS_AT_ONCE = 250
 _PROGRAMS_KEPT = 256
 
 
@@ -173,6 +174,20 @@ class Game(ABC):
             outcomes[index] = result.score or 0, result.ticks, win, failed
             timelines.append(timeline)
         return outcomes, timelines
+
+    def play_with_features(
+        self, program: Program, scenarios: Scenarios, *, last_only: bool
+    ) -> tuple[Outcomes, list[Timeline]]:
+        """Also the features of the tree's side after every tick of each game, or only after the last."""
+        timelines = []
+        seats = [Seat(program=program), self.seat(scenarios.opponent)]
+        for seed, map_index, side in scenarios.games.tolist():
+            match = self.start(seed, map_index, seats if side == 1 else seats[::-1])
+            parts = [np.empty((0, len(self.features)))]
+            while not match.over:
+                parts.append(match.advance(_TICKS_AT_ONCE).features(side))
+            timelines.append(np.concatenate(parts)[-1 if last_only else 0 :])
+        return self.play(program, scenarios), timelines
 
     def play_with_digests(self, program: Program, scenarios: Scenarios) -> tuple[Outcomes, list[int]]:
         """Also a checksum of how each game went for the tree's side, to tell repeats from other games."""

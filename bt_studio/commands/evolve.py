@@ -5,7 +5,7 @@ from pathlib import Path
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.running import run_here
-from bt_studio.commands.wording import counted, gain_text, stopping_lines, summary_text, tuned_lines
+from bt_studio.commands.wording import counted, gain_text, held_out_lines, stopping_lines, tuned_lines
 from evolution.methods import DEFAULT_TUNER
 from evolution.repeats import repeats_text
 from evolution.results import HeldOut, TuningReport
@@ -39,16 +39,14 @@ def evolve(options: chosen.Options) -> Report:
     coverage = held_out.coverage
     assert coverage
     data |= {f"test_{name}": value for name, value in coverage}
+    data |= held_out.model_dump(include={"formula", "constraints"})
     tuned = TuningReport.checked(run.tuning) if run.tuning else None
     lines = [
         *(tuned_lines(tuned) if tuned else [to_text(best)]),
         f"Run {run.pk}: {counted(run.generations_done, 'generation')} and {run.games:,} games"
         f" in {seconds:.1f} s.",
         *stopping_lines(run.stopping),
-        f"On {coverage.text(against(game_class(run.game), run.opponent))}:",
-        f"  this tree ({counted(best.size, 'node')}): {summary_text(held_out.best)}",
-        *(f"    against {name}: {summary_text(games)}" for name, games in held_out.by_opponent),
-        f"  the baseline: {summary_text(held_out.baseline)}",
+        *held_out_lines(held_out, best.size, against(game_class(run.game), run.opponent)),
     ]
     if tuned and tuned.held_out:
         data["tuning"] = run.tuning

@@ -1,6 +1,6 @@
 """Results in words."""
 
-from evolution.results import Gain, TuningReport
+from evolution.results import Gain, HeldOut, TuningReport
 from evolution.rounding import percent, score_text
 from evolution.stopping.referee import Stopping
 from simulation.evaluation import Summary
@@ -65,6 +65,24 @@ def summary_text(summary: Summary) -> str:
         "" if summary.wins is None else f", {summary.wins:,} won ({percent(summary.wins / summary.games)}%)"
     )
     return f"mean {score_text(summary.mean)}, sd {score_text(summary.sd)}{wins}"
+
+
+def held_out_lines(held_out: HeldOut, size: int, opponent: str = "") -> list[str]:
+    """`opponent` is as `against` gives it."""
+    lines = [
+        f"On {held_out.games_text(opponent)}:",
+        f"  this tree ({counted(size, 'node')}): {summary_text(held_out.best)}",
+        *(f"    against {name}: {summary_text(games)}" for name, games in held_out.by_opponent),
+        f"  the baseline: {summary_text(held_out.baseline)}",
+    ]
+    if asked := held_out.formula:
+        lines.append(
+            f"  {asked.text}: mean {score_text(asked.best)} (the baseline: {score_text(asked.baseline)})"
+        )
+    return lines + [
+        f"  {each.text}: held in {percent(each.best)}% of the games (the baseline: {percent(each.baseline)}%)"
+        for each in held_out.constraints
+    ]
 
 
 def result_text(result: Result) -> str:

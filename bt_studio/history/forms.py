@@ -9,7 +9,16 @@ from django.http import QueryDict
 
 from bt_studio.core.number_fields import WholeField
 from bt_studio.history import repeating
-from bt_studio.runs.forms import RANDOM_SEEDS, Group, NewRunForm, idle_fields, objective_fields, setting_field
+from bt_studio.runs.forms import (
+    RANDOM_SEEDS,
+    WISHES,
+    Group,
+    NewRunForm,
+    idle_fields,
+    objective_fields,
+    setting_field,
+    wishes_group,
+)
 from bt_studio.runs.models import Run
 from evolution.methods import SEARCHES
 from evolution.search import SearchSettings
@@ -74,9 +83,12 @@ class AgainForm(forms.Form):
         return self._bound(["name", "ghost", "method", "opponent", "seed", "generation", *size, *_BUDGETS])
 
     def groups(self) -> list[Group]:
-        search = [name for name in self._method_settings if name not in SearchSettings.model_fields]
+        search = [
+            name for name in self._method_settings if name not in (*SearchSettings.model_fields, *WISHES)
+        ]
         rules = [name for name in StopSettings.model_fields if name not in _BUDGETS]
         groups = [
+            wishes_group(self, self._method_settings),
             Group("Search", "The method’s own settings", self._bound(search)),
             Group("Stopping", "Rules that end it early", self._bound(rules)),
             Group("Game", "Rule values and the leaves’ thresholds", self._bound(self._game_settings)),

@@ -19,6 +19,7 @@ from evolution.methods import TUNERS
 from evolution.objectives.decisions.report import LearningReport, learning_report
 from evolution.objectives.decisions.task import Learning
 from evolution.objectives.likeness import Timelines
+from evolution.objectives.score import goal_of
 from evolution.results import TuningReport
 from evolution.runner import Runner
 from evolution.similarity import similarity_matrix
@@ -131,7 +132,7 @@ class Bot:
             assert report
             return report
         # Unseen games number thousands, so only the worker plays them, at the end.
-        goal, parameters = self.spec.objective_settings["goal"], tuner_of(self.spec).parameters(self.tree)
+        goal, parameters = goal_of(self.spec.objective_settings), tuner_of(self.spec).parameters(self.tree)
         return TuningReport(goal=goal, training=None, held_out=None, sources=[], parameters=parameters)
 
 

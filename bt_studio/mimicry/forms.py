@@ -74,7 +74,7 @@ class TuningForm(forms.Form):
         schemas = {
             name: each for group in groups for name, each in group.model_json_schema()["properties"].items()
         }
-        self._settings = [name for name in schemas if name not in self.objective.idle_settings]
+        self._settings = [name for name in schemas if name not in (*self.objective.idle_settings, "leaves")]
         defaults = method.defaults_for(type(self.game))
         for name in self._settings:
             self._offer_setting(

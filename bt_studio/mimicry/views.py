@@ -27,6 +27,7 @@ from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.views import detail_context, run_facts
 from evolution.objectives.decisions.task import Learning
 from evolution.objectives.likeness import Timelines
+from evolution.objectives.score import goal_of
 from evolution.objectives.timelines.source import Source
 from simulation.errors import InputError
 from simulation.files import MAX_FILE_BYTES
@@ -149,7 +150,7 @@ def _page_data(run: Run, sources: Sequence[Source], game: Game) -> Json:
     return {
         "run": RunSerializer(run).data,
         "api": f"/api/{'mimic' if run.mimics else 'tune'}/{run.pk}/",
-        "goal": "similarity" if run.mimics else run.settings["goal"],
+        "goal": "similarity" if run.mimics else goal_of(run.settings),
         "features": game.features,
         "ticks_per_snapshot": game.ticks_per_snapshot,
         "ticks_per_second": game.ticks_per_second,

@@ -1,7 +1,7 @@
 """The new-run form. Its fields come from the settings' schemas, and RunSpec has the last word."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +28,7 @@ from simulation.trees.parameters import parameters_of
 
 RANDOM_SEEDS = 1_000_000  # Short enough to read out and type again.
 _BUDGETS = {"minutes": "Minutes to work for", "max_games": "Games to play"}
+WISHES = ("maximise", "require", "penalty", "leaves")
 _NUMBER_FIELDS = {"integer": WholeField, "number": RealField}
 
 
@@ -113,7 +114,8 @@ class NewRunForm(forms.Form):
             required=False,
             label="Library trees",
             widget=forms.CheckboxSelectMultiple({"class": "seed-trees"}),
-            help_text="Their latest versions join the first generation. Add trees on the Trees page.",
+            help_text="Their latest versions join the first generation. A branch under tag(name=locked) "
+            "stays as it is. Add trees on the Trees page.",
         )
         self._method_settings = method.Settings.model_json_schema()["properties"]
         self._game_settings = game.Settings.model_json_schema()["properties"]
@@ -129,17 +131,21 @@ class NewRunForm(forms.Form):
             self.fields[name] = setting_field(schema, defaults.get(name, schema["default"]))
         for name, unit in self._budgets.items():
             self.fields[name].help_text = f"{unit}, in place of the length chosen above."
+        if "maximise" in self._objective_settings:
+            names = dict.fromkeys(["score", "ticks", *(["won", "lost"] * game.has_winner), *game.features])
+            self.fields["maximise"].help_text += f" This game has {', '.join(names)}."
         self._idle = idle_fields(game)
         self.fields["opponent"].required = game.has_opponent
 
     def basics(self) -> list[forms.BoundField]:
-        settings = (*self._objective_settings, *self._budgets)
+        settings = (*(name for name in self._objective_settings if name not in WISHES), *self._budgets)
         return self._offered("game", "method", "opponent", "map_set", *settings, "name", "seed")
 
     def groups(self) -> list[Group]:
         size = list(SearchSettings.model_fields)
         search = [name for name in self._method_settings if name not in size]
         return [
+            wishes_group(self, self._objective_settings),
             Group("Starting trees", "Begin from trees in the library", [self["seed_trees"]]),
             Group(
                 "Opponents and maps",
@@ -205,6 +211,11 @@ class NewRunForm(forms.Form):
         chosen = str(asked) if asked in labels else default
         self.initial[name] = chosen
         return chosen
+
+
+def wishes_group(form: forms.Form, settings: Collection[str]) -> Group:
+    fields = [form[name] for name in WISHES if name in settings]
+    return Group("Ask for what you want", "A formula, constraints and the leaves to use", fields)
 
 
 def idle_fields(game: Game | type[Game]) -> list[str]:

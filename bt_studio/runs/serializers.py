@@ -27,6 +27,12 @@ class CoverageSerializer(serializers.Serializer[Any]):
     maps = serializers.CharField(allow_blank=True, help_text="In words.")
 
 
+class AskedSerializer(serializers.Serializer[Any]):
+    text = serializers.CharField()
+    best = serializers.FloatField()
+    baseline = serializers.FloatField()
+
+
 class HeldOutSerializer(serializers.Serializer[Any]):
     best = ScoresSerializer()
     baseline = ScoresSerializer()
@@ -37,6 +43,8 @@ class HeldOutSerializer(serializers.Serializer[Any]):
     interval = serializers.ListField(
         child=serializers.FloatField(), allow_null=True, help_text="The best's mean, at 95%, given 30 games."
     )
+    formula = AskedSerializer(allow_null=True, help_text="The mean of what the run was to maximise.")
+    constraints = AskedSerializer(many=True, default=list, help_text="The share of games in which each held.")
     games_text = serializers.SerializerMethodField()
 
     def get_games_text(self, stored: Json) -> str:

@@ -1,6 +1,6 @@
 """The expression language of tests and assignments: syntax and types."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -68,6 +68,11 @@ def parse_expression(value: Value) -> Expression:
     return _parsed(value) if isinstance(value, str) else value
 
 
+def parse_formula(text: str, summaries: Iterable[str]) -> Expression:
+    """An expression that may also call `summaries`, with one value each."""
+    return _parsed(text, tuple(summaries))
+
+
 def terms(expression: Expression) -> Iterator[Expression]:
     """The constants, keys and parameters in an expression."""
     if isinstance(expression, Operation):
@@ -112,11 +117,11 @@ def _parser() -> Lark:
 
 
 @lru_cache(maxsize=4096)
-def _parsed(text: str) -> Expression:
+def _parsed(text: str, summaries: tuple[str, ...] = ()) -> Expression:
     if len(text) > MAX_EXPRESSION_LENGTH:
         raise InputError(f"the expression is over the limit of {MAX_EXPRESSION_LENGTH} characters")
     try:
-        return _expression(_parser().parse(text), 1)
+        return _expression(_parser().parse(text), 1, summaries)
     except UnexpectedInput as error:
         if getattr(error, "token", None) == "":
             raise InputError("the expression ends too soon") from None
@@ -128,26 +133,25 @@ def _parsed(text: str) -> Expression:
         raise InputError(cause) from None
 
 
-def _expression(syntax: Syntax[Token] | Token, depth: int) -> Expression:
+def _expression(syntax: Syntax[Token] | Token, depth: int, summaries: tuple[str, ...]) -> Expression:
     if isinstance(syntax, Token):
         return _term(syntax)
     if depth > MAX_EXPRESSION_DEPTH:
         raise InputError(f"the expression is over the limit of {MAX_EXPRESSION_DEPTH} nested operations")
     parts = list(syntax.children)
     operator = str(parts.pop(1 if len(parts) == 3 and syntax.data != "function" else 0))
-    operands = tuple(_expression(part, depth + 1) for part in parts)
+    operands = tuple(_expression(part, depth + 1, summaries) for part in parts)
     if syntax.data == "function":
-        _check_call(operator, len(operands))
+        _check_call(operator, len(operands), summaries)
     return Operation(operator, (0, *operands) if syntax.data == "signed" else operands)
 
 
-def _check_call(name: str, count: int) -> None:
-    if name not in _FUNCTIONS:
-        raise InputError(unknown("function", name, _FUNCTIONS))
-    if count != _FUNCTIONS[name]:
-        raise InputError(
-            f"{name} takes {'two values' if _FUNCTIONS[name] == 2 else 'one value'}, not {count}"
-        )
+def _check_call(name: str, count: int, summaries: tuple[str, ...]) -> None:
+    counts = dict.fromkeys(summaries, 1) | _FUNCTIONS
+    if name not in counts:
+        raise InputError(unknown("function", name, counts))
+    if count != counts[name] and not (name in summaries and count == 1):
+        raise InputError(f"{name} takes {'two values' if counts[name] == 2 else 'one value'}, not {count}")
 
 
 def _term(token: Token) -> Expression:

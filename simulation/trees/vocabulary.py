@@ -1,6 +1,7 @@
 """The nodes and keys that one game's trees may use, and the check of a tree against them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from copy import copy
 from dataclasses import replace
 from functools import partial
 
@@ -35,6 +36,13 @@ class Vocabulary:
         self._by_folded_name = {kind.name.casefold(): kind for kind in self.kinds}
         if len(self._by_folded_name) != len(self.kinds):
             raise ValueError("a leaf has the name of another node")
+
+    def narrowed(self, names: Collection[str]) -> "Vocabulary":
+        """The same, but searches build from only these leaves."""
+        narrow, chosen = copy(self), [leaf for leaf in self.leaves if leaf.name in names]
+        narrow.conditions = tuple(leaf for leaf in chosen if leaf.category == "condition")
+        narrow.actions = tuple(leaf for leaf in chosen if leaf.category == "action")
+        return narrow
 
     def kind(self, node: Node, definitions: Iterable[Node] = ()) -> NodeKind:
         kind = self._by_folded_name.get(node.name.casefold())

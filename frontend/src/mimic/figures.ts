@@ -8,6 +8,7 @@ import type { Gain, Goal } from "./types";
 export const FORMATS: Record<Goal, (value: number) => string> = {
   similarity: (value) => value.toFixed(3),
   score: number,
+  formula: number,
   wins: (share) => `${number(100 * share)}%`,
 };
 

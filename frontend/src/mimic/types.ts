@@ -3,7 +3,7 @@
 import type { Run } from "../run/types";
 
 export type Scalar = number | string | boolean;
-export type Goal = "similarity" | "score" | "wins";
+export type Goal = "similarity" | "score" | "wins" | "formula";
 
 export interface Gain {
   tuned: number;

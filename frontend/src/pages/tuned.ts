@@ -5,7 +5,11 @@ import type { Run } from "../run/types";
 import { pageData } from "../shared/dom";
 
 const page = pageData<TuningPageData>("run-page");
-const measure = page.goal === "wins" ? "Games won, with a draw as half," : "Mean score";
+const MEASURES: Record<string, string> = {
+  wins: "Games won, with a draw as half,",
+  formula: "Mean fitness, with any penalties,",
+};
+const measure = MEASURES[page.goal] ?? "Mean score";
 
 function showResult({ held_out: gain }: Bot, _settled: boolean, run: Run): void {
   if (gain) {

@@ -2,6 +2,7 @@
 
 import { find } from "../shared/dom";
 import { compact, counted, duration, number, percent } from "../shared/format";
+import { showAsked } from "./asked";
 import {
   type GenerationSummary,
   type HeldOut,
@@ -45,6 +46,7 @@ export function showProgress(run: Run): void {
   write("#games-note", run.games ? `${compact(run.ticks)} ticks simulated` : "");
   find("#stopped").hidden = !run.stopping?.reason || run.stopping.reason === "generations";
   write("#stopped", run.stopping?.text ?? "");
+  showAsked(run.held_out);
   find("#failure").hidden = !run.error;
   write("#failure", `This run failed, and has kept its finished generations. The cause: ${run.error}`);
 }

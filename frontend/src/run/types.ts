@@ -9,6 +9,12 @@ export interface Scores {
   wins: number | null;
 }
 
+export interface Asked {
+  text: string;
+  best: number;
+  baseline: number;
+}
+
 export interface HeldOut {
   best: Scores;
   baseline: Scores;
@@ -18,6 +24,8 @@ export interface HeldOut {
   coverage: { distinct: number; repeats: number; unseen: boolean; maps: string } | null;
   interval: [low: number, high: number] | null;
   games_text: string;
+  formula: Asked | null;
+  constraints: Asked[];
 }
 
 export interface StopMark {

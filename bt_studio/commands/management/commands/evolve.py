@@ -31,6 +31,6 @@ class Command(ReportingCommand):
             action="append",
             default=[],
             metavar="TREE",
-            help="put this tree in the first generation; can be repeated",
+            help="start from this tree, keeping any branch under tag(name=locked); can be repeated",
         )
         super().add_arguments(parser)
