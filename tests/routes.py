@@ -82,7 +82,7 @@ PAGES = [
     get("/arena/{arena}/games/1/", ready=_REPLAY),
     get("/status/", SIGNED_IN),
     get("/import/", SIGNED_IN),
-    get("/api/docs/", SIGNED_IN),
+    get("/api/docs/", SIGNED_IN, ready=".opblock-tag"),
 ]
 
 _GENERATION = "/api/runs/{run}/generations/1/"

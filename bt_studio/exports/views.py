@@ -1,19 +1,14 @@
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
+from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from bt_studio.exports.reference import operations_by_group
 from bt_studio.projects.access import can_write_here, current_project
 
-
-@require_safe
-def api_docs(request: HttpRequest) -> HttpResponse:
-    groups, group = operations_by_group(), request.GET.get("group", "runs")
-    if group not in groups:
-        raise Http404
-    context = {"groups": list(groups), "group": group, "operations": groups[group]}
-    return render(request, "exports/api_docs.html", context)
+# Its script comes apart from the page, since the content security policy allows none inside one.
+api_docs = login_required(SpectacularSwaggerSplitView.as_view(template_name="exports/api_docs.html"))
 
 
 @require_safe

@@ -17,6 +17,8 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "bt_studio.projects",
     "bt_studio.trees",
     "bt_studio.maps",
@@ -52,6 +54,7 @@ TEMPLATES = [
 ]
 STATIC_URL = "/static/"
 STATIC_ROOT = _PACKAGE / "static"
+SERVESTATIC_USE_STATIC_ROOT = SERVESTATIC_USE_FINDERS = True  # Our bundle, and the API viewer's files.
 SERVESTATIC_MAX_AGE = 0  # File names carry no hash, so browsers must ask whether they changed.
 
 TIME_ZONE = "UTC"

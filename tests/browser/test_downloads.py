@@ -63,7 +63,7 @@ def test_a_runs_charts_and_its_archive(page, project):
     assert project.runs.first().generations.count() == 3
 
 
-def test_a_list_of_several_pages_a_gif_and_the_apis_page(page, project, monkeypatch):
+def test_a_list_of_several_pages_and_a_gif(page, project, monkeypatch):
     game = load_game("pacman", {"tick_limit": 100})
     document = record(game, game.built_in_trees()[game.baseline], game.scenarios([1], "starter"))
     *_, recording = (store_recording(project, document, name) for name in ("=1+1", "-2", 'a, "b"'))
@@ -82,9 +82,21 @@ def test_a_list_of_several_pages_a_gif_and_the_apis_page(page, project, monkeypa
         gif.count(b"\x00\x21\xf9\x04") == 5
     )  # A frame's heading. Five ticks at 25 a second make five frames.
 
-    page.goto("/api/docs/?group=recordings#recordings_list")
-    operation = page.locator("#recordings_list")
-    operation.get_by_label("page_size").fill("1")
-    operation.get_by_role("button", name="Send").click()
-    expect(operation.locator(".api-answer")).to_contain_text('"count": 3')
-    expect(operation.locator(".api-command")).to_contain_text("/api/recordings/?page_size=1")
+
+def test_the_apis_page_has_every_operation_and_sends_requests(page, project):
+    page.goto("/api/docs/#/projects")
+    listed, added = (page.locator(f"#operations-projects-projects_{each}") for each in ("list", "create"))
+    for operation in (listed, added):
+        operation.get_by_role("button").first.click()
+        operation.get_by_role("button", name="Try it out").click()
+    added.locator("textarea").fill('{"name": "Second"}')
+    added.get_by_role("button", name="Execute").click()
+    expect(added.locator(".live-responses-table")).to_contain_text("201")
+    listed.get_by_placeholder("page_size").fill("1")
+    listed.get_by_role("button", name="Execute").click()
+    expect(listed.locator(".live-responses-table")).to_contain_text('"count": 2')
+    expect(listed.locator(".curl-command")).to_contain_text("/api/projects/?page_size=1")
+
+    page.locator(".opblock-tag[data-is-open=false]").evaluate_all("all => all.forEach(each => each.click())")
+    paths = page.request.get("/api/schema/?format=json").json()["paths"]
+    expect(page.locator(".opblock")).to_have_count(sum(map(len, paths.values())))

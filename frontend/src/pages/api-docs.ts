@@ -1,11 +1,9 @@
-import { bindTrial } from "../exports/api-trial";
 import "../exports/api-docs.css";
+import { onThemeChange } from "../shared/theme";
 
-document.querySelectorAll<HTMLFormElement>(".api-trial").forEach(bindTrial);
-
-for (const operation of document.querySelectorAll<HTMLDetailsElement>(".api-operation")) {
-  operation.open = `#${operation.id}` === location.hash;
-  operation.addEventListener("toggle", () => {
-    if (operation.open) history.replaceState(null, "", `#${operation.id}`);
-  });
+function followTheme(): void {
+  document.documentElement.classList.toggle("dark-mode", matchMedia("(prefers-color-scheme: dark)").matches);
 }
+
+onThemeChange(followTheme);
+followTheme();

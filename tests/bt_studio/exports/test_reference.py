@@ -86,16 +86,6 @@ def test_the_schema_and_the_server_allow_a_name_in_any_script(schema, api):
     assert "pattern" not in schema["components"]["schemas"]["Account"]["properties"]["username"]
 
 
-def test_the_page_has_every_operation(schema, client, owner):
-    client.force_login(owner)
-    operations = [each for path in schema["paths"].values() for each in path.values()]
-    pages = [
-        client.get("/api/docs/", {"group": tag}).text for tag in {each["tags"][0] for each in operations}
-    ]
-    shown = re.findall(r'api-operation" id="(.*?)"', "".join(pages))
-    assert sorted(shown) == sorted(each["operationId"] for each in operations)
-
-
 def test_the_example_of_the_api_runs(studio_url, owner, tmp_path, monkeypatch, capsys):
     def work_while_it_waits(_):
         Run.objects.update(in_terminal=True)
