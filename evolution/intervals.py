@@ -1,7 +1,5 @@
 """How far a mean of some games can be trusted."""
 
-from statistics import NormalDist
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -13,6 +11,13 @@ def effective_games(weights: ArrayLike) -> float:
     return float(np.sum(weights) ** 2 / np.square(weights).sum())
 
 
+def student_t(degrees_of_freedom: float) -> float:
+    """How many standard errors a 95% interval reaches each way."""
+    from scipy.special import stdtrit  # Here, or every command would wait for SciPy.
+
+    return float(stdtrit(degrees_of_freedom, 0.975))
+
+
 def mean_interval(
     values: NDArray[np.float64], weights: NDArray[np.int64] | None = None
 ) -> tuple[float, float] | None:
@@ -20,8 +25,6 @@ def mean_interval(
     games = len(values) if weights is None else effective_games(weights)
     if games < FEWEST_FOR_AN_INTERVAL:
         return None
-    z = NormalDist().inv_cdf(0.975)
-    t = z + (z**3 + z) / (4 * (games - 1))  # Fisher's expansion.
     mean = np.average(values, weights=weights)
-    margin = t * (np.average((values - mean) ** 2, weights=weights) / (games - 1)) ** 0.5
+    margin = student_t(games - 1) * (np.average((values - mean) ** 2, weights=weights) / (games - 1)) ** 0.5
     return float(mean - margin), float(mean + margin)

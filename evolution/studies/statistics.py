@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evolution.intervals import student_t
 from simulation.schema import Schema
 
 ALPHA = 0.05
@@ -72,13 +73,11 @@ def spread(values: Sequence[float]) -> Spread:
 
 def mean_band(curves: Sequence[Sequence[float]]) -> tuple[list[float], list[float] | None]:
     """The mean curve, and half the width of its 95% band. A run that stopped early keeps its last value."""
-    from scipy import stats
-
     longest = max(map(len, curves))
     rows = np.array([np.pad(curve, (0, longest - len(curve)), "edge") for curve in curves])
     if len(rows) < _FEWEST_FOR_A_BAND:
         return rows.mean(axis=0).tolist(), None
-    margin = stats.t.ppf(1 - ALPHA / 2, len(rows) - 1) * rows.std(axis=0, ddof=1) / sqrt(len(rows))
+    margin = student_t(len(rows) - 1) * rows.std(axis=0, ddof=1) / sqrt(len(rows))
     return rows.mean(axis=0).tolist(), margin.tolist()
 
 

@@ -45,7 +45,7 @@ def test_both_trees_play_the_same_games(api_as, viewer, forty_games):
 def test_the_interval_is_students():
     values = np.random.default_rng(1).normal(size=30)
     expected = stats.ttest_1samp(values, 0).confidence_interval()
-    assert trials.mean_interval(values) == pytest.approx(tuple(expected), abs=0.001)
+    assert trials.mean_interval(values) == pytest.approx(tuple(expected), abs=1e-9)
 
 
 def test_a_trial_out_of_time_stops_and_claims_no_interval(api, monkeypatch):
