@@ -29,6 +29,8 @@ selector
     isInedibleGhostCloseMed
     moveAwayFromGhost
 """
+A_SECOND_LATER = "() => { const { now } = Date; Date.now = () => now() + 1000 }"
+"""A list of completions ignores keys until the clock says that it has been open for a moment."""
 
 
 @pytest.fixture
@@ -113,10 +115,10 @@ def test_enter_starts_the_next_node_where_it_belongs(page, project):
     page.keyboard.press("Control+a")
     page.keyboard.type("selector")
     expect(page.get_by_role("option", name=re.compile("^selector"))).to_be_visible()
-    page.wait_for_timeout(150)  # A list that has only just opened ignores keys.
+    page.evaluate(A_SECOND_LATER)
     page.keyboard.type("\ncooldown(ticks=5\nescap")
     expect(page.get_by_role("option", name=re.compile("^escape"))).to_be_visible()
-    page.wait_for_timeout(150)
+    page.evaluate(A_SECOND_LATER)
     page.keyboard.type("\n\n")
     page.keyboard.press("Backspace")
     page.keyboard.type("wait")

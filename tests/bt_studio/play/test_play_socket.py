@@ -37,6 +37,11 @@ def send(socket, kind, **fields):
     socket.send(json.dumps({"type": kind, **fields}))
 
 
+def is_obeyed(socket, kind):
+    send(socket, kind)
+    return json.loads(socket.recv(timeout=60))["type"] != "error"
+
+
 def play_to(socket, tick):
     send(socket, "speed", speed=8)
     send(socket, "play")
@@ -79,8 +84,8 @@ def test_bad_and_flooded_messages_get_errors_and_the_game_goes_on(connect):
             send(socket, "seek", tick=99)
         errors = [until(socket, "error")["message"] for _ in range(MESSAGES_A_SECOND * 20)]
         assert any("too many messages" in each for each in errors)
-        time.sleep(0.1)
-        assert play_to(socket, 3)["playing"]
+        eventually(lambda: is_obeyed(socket, "play"))
+        assert until(socket, "state", lambda state: state["tick"] >= 3)["playing"]
 
 
 def test_a_dropped_connection_pauses_saves_and_frees_the_game(connect, game):
