@@ -2,6 +2,7 @@
 
 import { send } from "../shared/api";
 import { find, html } from "../shared/dom";
+import type { Api } from "../shared/schema";
 import type { Session } from "./session";
 
 function download(text: string, filename: string): void {
@@ -24,11 +25,7 @@ export function connectExports(session: Session): void {
       const { game, name } = session.page;
       try {
         const body = { text: session.text, to: button.value, game, name };
-        const { text, filename } = await send<{ text: string; filename: string }>(
-          "POST",
-          "/api/convert/",
-          body,
-        );
+        const { text, filename } = await send<Api<"Converted">>("POST", "/api/convert/", body);
         download(text, filename);
         refusal.hidden = true;
       } catch (error) {

@@ -5,13 +5,14 @@ import { versionsAfter, warnOf, whoSaved } from "../library/newer";
 import { send } from "../shared/api";
 import { find } from "../shared/dom";
 import { leaveFor } from "../shared/navigation";
+import type { Api } from "../shared/schema";
 import { toast } from "../shared/toast";
 import type { Session } from "./session";
 import { Stash, type Stashed } from "./stash";
 import type { EditorPage, Version } from "./types";
 import { showDiff, VersionList, versionText } from "./versions";
 
-type Saved = Version & { text: string; missed: Version[] };
+type Saved = Api<"SavedVersion">;
 
 export class Saving {
   /** Called when there are more versions. */
@@ -148,7 +149,7 @@ export class Saving {
 
   private async create(fields: object): Promise<void> {
     const body = { ...fields, game: this.page.game, tree: this.session.text };
-    const { id } = await send<{ id: number }>("POST", "/api/trees/", body);
+    const { id } = await send<Api<"NamedTreeDetail">>("POST", "/api/trees/", body);
     this.stash.write(null);
     await leaveFor(`/trees/${id}/`);
   }

@@ -4,15 +4,10 @@ import { connectInsights } from "../insights";
 import { send } from "../shared/api";
 import { find } from "../shared/dom";
 import { counted } from "../shared/format";
+import type { Api } from "../shared/schema";
 import { toast, toastError } from "../shared/toast";
 import { conditions } from "./conditions";
 import type { Session } from "./session";
-
-interface Simplification {
-  text: string;
-  size: number;
-  original_size: number;
-}
 
 async function runnableText(session: Session): Promise<string> {
   await session.settled();
@@ -24,7 +19,11 @@ async function runnableText(session: Session): Promise<string> {
 async function simplify(session: Session): Promise<void> {
   const tree = await runnableText(session);
   const asked = { game: session.page.game, settings: conditions(session).settings, tree };
-  const { text, size, original_size } = await send<Simplification>("POST", "/api/insights/simplify/", asked);
+  const { text, size, original_size } = await send<Api<"Simplification">>(
+    "POST",
+    "/api/insights/simplify/",
+    asked,
+  );
   if (session.text !== tree) throw new Error("Not changed, because the text changed meanwhile.");
   if (size === original_size) return toast("Nothing was found that provably changes no move.");
   session.setText(text);

@@ -1,10 +1,10 @@
 /** "Try it": the draft beside another tree, on the same games. */
 
 import { gamesText, repeatsNote, signed } from "../insights/figures";
-import type { Count } from "../insights/types";
 import { send } from "../shared/api";
 import { find, html } from "../shared/dom";
 import { counted, number } from "../shared/format";
+import type { Api } from "../shared/schema";
 import { choices, conditions, editedVersion } from "./conditions";
 import type { Saving } from "./saving";
 import type { Session } from "./session";
@@ -12,20 +12,8 @@ import { versionText } from "./versions";
 
 const SEEDS = 1_000_000;
 
-interface Scores {
-  games: number;
-  mean: number;
-  wins: number | null;
-}
-
-interface Result extends Count {
-  tree: Scores;
-  beside: Scores;
-  difference: number;
-  interval: [number, number] | null;
-  differing_games: number;
-  shortened_to: number | null;
-}
+type Scores = Api<"Scores">;
+type Result = Api<"Trial">;
 
 function verdict({ interval, differing_games }: Result): [text: string, tone: string] {
   if (!differing_games) return ["The same score in every game", ""];

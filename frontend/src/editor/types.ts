@@ -1,6 +1,7 @@
 /** What the server tells the editor. */
 
-import type { NodeKind, TreeDocument } from "../tree";
+import type { Api } from "../shared/schema";
+import type { NodeKind } from "../tree";
 import type { Value } from "../tree/model";
 
 export interface Argument {
@@ -26,33 +27,18 @@ export interface Key {
   help: string;
 }
 
-export interface Problem {
-  cause: string;
-  line: number;
-  column: number;
-}
+export type Problem = Api<"Problem">;
 
-export interface Draft {
-  text: string;
-  tree: TreeDocument | null;
-  problem: Problem | null;
-  /** By number: each node's line, and its arguments as they are written. */
-  nodes: { line: number; args: Record<string, string> }[];
-  foreign_kinds: Kind[];
-}
+export type Draft = Api<
+  "Draft",
+  {
+    /** By number: each node's line, and its arguments as they are written. */
+    nodes: { line: number; args: Record<string, string> }[];
+    foreign_kinds: Kind[];
+  }
+>;
 
-export interface Version {
-  id: number;
-  number: number;
-  note: string;
-  size: number;
-  created_by: string | null;
-  created_at: string;
-  run: number | null;
-  /** The game's, and in words those that are not its defaults. */
-  settings: Record<string, unknown>;
-  settings_text: string;
-}
+export type Version = Api<"Version">;
 
 /** Where a draft comes from. Both are 0 for a tree that is not in the library. */
 export interface Lineage {

@@ -1,17 +1,18 @@
 /** A tree's versions, and the difference between any two. */
 
-import { type DiffLine, diffRows, diffSummary } from "../history/diff";
+import { diffRows, diffSummary } from "../history/diff";
 import { get } from "../shared/api";
 import { coalesced } from "../shared/coalesced";
 import { find, html } from "../shared/dom";
 import { counted } from "../shared/format";
+import type { Api } from "../shared/schema";
 import { toastError } from "../shared/toast";
 import type { EditorPage, Version } from "./types";
 
 const dates = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
 
 export async function versionText(page: EditorPage, number: number): Promise<string> {
-  return (await get<{ text: string }>(`/api/trees/${page.id}/versions/${number}/`)).text;
+  return (await get<Api<"VersionDetail">>(`/api/trees/${page.id}/versions/${number}/`)).text;
 }
 
 /** The changes with a few lines around each. The rest can be opened. */
@@ -21,7 +22,7 @@ export async function showDiff(
   old: number,
   fresh: number,
 ): Promise<void> {
-  const { lines } = await get<{ lines: DiffLine[] }>(`/api/trees/${page.id}/diff/?old=${old}&new=${fresh}`);
+  const { lines } = await get<Api<"Diff">>(`/api/trees/${page.id}/diff/?old=${old}&new=${fresh}`);
   into.replaceChildren(html("p", { class: "help" }, diffSummary(lines)), diffRows(lines));
 }
 

@@ -1,24 +1,14 @@
 /** What the API says about runs side by side, and how each is told from the others. */
 
 import { chartKey, type Line } from "../charts/line-chart";
-import type { NodeKind, TreeDocument } from "../tree";
-import type { DiffLine } from "./diff";
+import type { Api } from "../shared/schema";
+import type { NodeKind } from "../tree";
 
 const COLOURS = [1, 2, 3, 4, 6, 5];
 
-export interface Compared {
-  id: number;
-  name: string;
-  game: string;
-  comparable: boolean;
-  curve: Record<string, number[]>;
-  text: string | null;
-  changes: DiffLine[] | null;
-}
+export type Compared = Api<"ComparedRun", { curve: Record<string, number[]> }>;
 
-export interface Comparison {
-  runs: Compared[];
-  shared_subtrees: { tree: TreeDocument; runs: number[] }[];
+export interface Comparison extends Api<"Comparison", { runs: Compared[] }> {
   vocabularies: Record<string, NodeKind[]>;
   /** By run. Figures share an axis only where these names agree. */
   scales: Record<number, { score: string; fitness: string }>;

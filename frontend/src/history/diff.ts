@@ -2,15 +2,11 @@
 
 import { html } from "../shared/dom";
 import { counted } from "../shared/format";
+import type { Api } from "../shared/schema";
 
 const SIGNS = { same: " ", removed: "−", added: "+" };
 
-export interface DiffLine {
-  change: keyof typeof SIGNS;
-  old: number | null;
-  new: number | null;
-  text: string;
-}
+export type DiffLine = Api<"DiffLine">;
 
 function lineRow(line: DiffLine): HTMLElement {
   const cells = [line.old, line.new, SIGNS[line.change], line.text].map((cell) =>

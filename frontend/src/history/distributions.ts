@@ -3,24 +3,17 @@
 import { rectY, ruleX } from "@observablehq/plot";
 import { ink, onWidth, plot } from "../charts/plot";
 import { offerRows } from "../charts/rows";
-import type { Scores } from "../run/types";
 import { get } from "../shared/api";
 import { coalesced } from "../shared/coalesced";
 import { find, html } from "../shared/dom";
 import { number, percent } from "../shared/format";
+import type { Api } from "../shared/schema";
 import { type Comparison, grouped, keyOf, lineOf } from "./comparison";
 
 const BINS = 40;
 const HEIGHT = 44;
 
-interface Distribution {
-  run: number;
-  summary: Scores;
-  scores: number[];
-  games_text: string;
-  gap: { mean: number; low: number; high: number } | null;
-}
-
+type Distribution = Api<"Distribution">;
 type Scale = (score: number) => number;
 
 function counts(scores: number[], share: Scale): number[] {
@@ -96,7 +89,7 @@ export function showDistributions(comparison: Comparison): void {
     find("#scores").setAttribute("aria-busy", "true");
     body.replaceChildren(html("p", { class: "row muted" }, html("span", { class: "spinner" }), "Playing…"));
     try {
-      const { runs } = await get<{ runs: Distribution[] }>(`${url}&games=${games.value}`);
+      const { runs } = await get<Api<"Distributions">>(`${url}&games=${games.value}`);
       body.replaceChildren(...drawing(runs, comparison));
       const rows = runs.flatMap(({ run, scores }) => scores.map((score, game) => [run, game + 1, score]));
       offerRows(body, () => [["run", "game", "score"], ...rows]);

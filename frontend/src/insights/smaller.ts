@@ -3,6 +3,7 @@
 import { send } from "../shared/api";
 import { find, html } from "../shared/dom";
 import { counted, number, percent } from "../shared/format";
+import type { Api } from "../shared/schema";
 import { toastError } from "../shared/toast";
 import { TreeDiagram } from "../tree";
 import { AnalysisCard } from "./card";
@@ -10,10 +11,14 @@ import { estimateCell, gamesText, intervalNote, repeatsNote, signed } from "./fi
 import { FrontChart } from "./front-chart";
 import type { Front, Host, Point, Subject } from "./types";
 
-const ORIGINS = { original: "The original", simplified: "Simplified: plays alike", pruned: "Pruned" };
+const ORIGINS: Record<string, string> = {
+  original: "The original",
+  simplified: "Simplified: plays alike",
+  pruned: "Pruned",
+};
 
 function originText({ origin, generation }: Point): string {
-  return origin === "individual" ? `From generation ${generation}` : ORIGINS[origin];
+  return ORIGINS[origin] ?? `From generation ${generation}`;
 }
 
 function row(point: Point): HTMLElement {
@@ -80,6 +85,6 @@ export class SmallerTrees extends AnalysisCard<Front> {
 
   private async watch(point: Point): Promise<void> {
     const asked = { ...this.subject, tree: point.text, name: this.nameOf(point) };
-    location.assign((await send<{ url: string }>("POST", "/api/insights/watch/", asked)).url);
+    location.assign((await send<Api<"Viewing">>("POST", "/api/insights/watch/", asked)).url);
   }
 }

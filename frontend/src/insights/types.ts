@@ -1,51 +1,14 @@
-import type { NodeKind, TreeDocument } from "../tree";
+import type { Api } from "../shared/schema";
+import type { NodeKind } from "../tree";
 
-export interface Estimate {
-  mean: number;
-  interval: [number, number] | null;
-}
-
-export interface Point {
-  text: string;
-  tree: TreeDocument;
-  size: number;
-  origin: "original" | "simplified" | "pruned" | "individual";
-  generation: number | null;
-  score: Estimate;
-  games: number;
-  wins: number | null;
-  change: Estimate;
-  on_front: boolean;
-}
+export type Estimate = Api<"Estimate">;
+export type Point = Api<"FrontPoint">;
 
 /** How many of the games played were new, and how many only repeated those. */
-export interface Count {
-  distinct: number;
-  repeats: number;
-}
-
-export interface Front extends Count {
-  unseen: boolean;
-  points: Point[];
-  left_out: number;
-}
-
-export interface BranchWorth {
-  number: number;
-  depth: number;
-  title: string;
-  size: number;
-  loss: Estimate;
-  games_changed: number;
-  moot: boolean;
-}
-
-export interface Worth extends Count {
-  tree: TreeDocument;
-  score: Estimate;
-  branches: BranchWorth[];
-  left_out: number;
-}
+export type Count = Pick<Front, "distinct" | "repeats">;
+export type Front = Api<"Front">;
+export type BranchWorth = Api<"BranchWorth">;
+export type Worth = Api<"Worth">;
 
 /** The fields of a request that name a tree and what it plays. */
 export type Subject = Record<string, unknown>;

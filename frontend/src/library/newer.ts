@@ -2,9 +2,10 @@
 
 import type { Version } from "../editor/types";
 import { get } from "../shared/api";
+import type { Api } from "../shared/schema";
 
 export async function versionsAfter(tree: number, base: number): Promise<Version[]> {
-  const { results, next } = await get<{ results: Version[]; next: string | null }>(
+  const { results, next } = await get<Api<"PaginatedVersionList">>(
     `/api/trees/${tree}/versions/?first=${base + 1}`,
   );
   return next ? [...results, ...(await versionsAfter(tree, base + results.length))] : results;

@@ -2,6 +2,7 @@
 
 import { send } from "../shared/api";
 import { find, html, pageData } from "../shared/dom";
+import type { Api } from "../shared/schema";
 
 interface Offer {
   label: string;
@@ -39,7 +40,7 @@ export class PlayedOn {
     const body = new FormData();
     for (const project of new FormData(this.form).getAll("project")) body.set("project", project);
     for (const file of likely) body.append("files", file);
-    const kept = await send<{ offer: Offer | null; files: string[] }>(
+    const kept = await send<Api<"KeptMaps", { offer: Offer | null }>>(
       "POST",
       `${this.form.action}maps/`,
       body,

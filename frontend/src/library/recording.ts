@@ -1,24 +1,15 @@
 /** A stored game, as the API gives it. */
 
 import { number } from "../shared/format";
+import type { Api } from "../shared/schema";
 
-export interface Stored {
-  id: number;
-  game: string;
-  name: string;
-  page: string;
-  players: { name: string; kind: string }[];
-  action_counts: number[];
-  /** The person's, or else the one to mimic by default. */
-  side: number;
-  map_name: string;
-  ticks: number;
-  score: number | null;
-  winner: number | null;
-  created_at: string;
+export type Stored = Api<
+  "Recording",
+  { players: { name: string; kind: string }[]; action_counts: number[] }
+> & {
   /** Only just after an upload. */
   earlier_copy?: Stored | null;
-}
+};
 
 const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 

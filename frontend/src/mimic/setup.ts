@@ -3,6 +3,7 @@
 import { type Control, followChoices } from "../run/dependent-form";
 import { send } from "../shared/api";
 import { find } from "../shared/dom";
+import type { Api } from "../shared/schema";
 import "./setup.css";
 
 /** Short enough to read out and type again. */
@@ -55,7 +56,7 @@ export function bindSetup(form: HTMLFormElement, url: string, { more, onFresh }:
     start.disabled = refusal.hidden = true;
     try {
       const body = { ...request(form), ...(await more?.()) };
-      location.assign((await send<{ page: string }>("POST", url, body)).page);
+      location.assign((await send<Api<"Started">>("POST", url, body)).page);
     } catch (error) {
       refusal.textContent = `The run was not started. ${(error as Error).message}`;
       start.disabled = refusal.hidden = false;

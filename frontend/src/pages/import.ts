@@ -1,14 +1,11 @@
 import { acceptDrops } from "../library/drop-zone";
+import type { Api } from "../shared/schema";
 import "../library/library.css";
 import { send } from "../shared/api";
 import { find, html } from "../shared/dom";
 import { withProgress } from "../shared/progress";
 
-interface Imported {
-  kind: string;
-  name: string;
-  page: string;
-}
+type Imported = Api<"Imported">;
 
 const form = find<HTMLFormElement>("#import");
 const input = find<HTMLInputElement>("[type=file]", form);

@@ -1,3 +1,4 @@
+import type { Api } from "../shared/schema";
 import "../play/lobby.css";
 import { loadGame, stillMoment } from "../games/renderer";
 import { bindDeleteButtons } from "../library/deleting";
@@ -20,7 +21,7 @@ async function start(form: HTMLFormElement): Promise<void> {
   );
   form.inert = true;
   try {
-    const { page } = await send<{ page: string }>("POST", form.action, Object.fromEntries(fields));
+    const { page } = await send<Api<"LiveGame">>("POST", form.action, Object.fromEntries(fields));
     // Going back to a link that starts a game would start another.
     clearTimeout(patience);
     await leaveFor(page, "atOnce" in form.dataset ? "replace" : "assign");

@@ -4,6 +4,7 @@ import { find, pageData } from "../shared/dom";
 import { counted, number } from "../shared/format";
 import { onSubmit } from "../shared/forms";
 import { leaveFor } from "../shared/navigation";
+import type { Api } from "../shared/schema";
 
 const limits = pageData<{ players: number; games: number; starts: number }>("limits");
 const form = find<HTMLFormElement>("#new-arena");
@@ -48,6 +49,6 @@ form.addEventListener("input", showSize);
 addEventListener("pageshow", showSize);
 onSubmit(form, async () => {
   const filled = Object.fromEntries([...new FormData(form)].filter(([, value]) => `${value}`.trim()));
-  const { page } = await send<{ page: string }>("POST", form.action, { ...filled, players: players() });
+  const { page } = await send<Api<"Arena">>("POST", form.action, { ...filled, players: players() });
   await leaveFor(page);
 });

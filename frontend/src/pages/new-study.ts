@@ -5,19 +5,12 @@ import { find } from "../shared/dom";
 import { counted } from "../shared/format";
 import { onSubmit, showFault } from "../shared/forms";
 import { leaveFor } from "../shared/navigation";
+import type { Api } from "../shared/schema";
 import { connectAxes, offerFreshSettings, showReadings, typedAxes } from "../studies/axes";
 import "../studies/studies.css";
 import { roughly } from "../studies/time";
 
-interface Plan {
-  cells: number;
-  trials: number;
-  runs: number;
-  seconds: number | null;
-  typed: Record<string, string[]>;
-  leaves: Record<string, string[]>;
-  leaves_note: string;
-}
+type Plan = Api<"Plan", Record<"typed" | "leaves", Record<string, string[]>>>;
 
 const TYPING_MS = 250;
 const form = find<HTMLFormElement>("#new-study");
@@ -72,5 +65,5 @@ if (form.querySelector("#axes")) {
   });
 }
 form.addEventListener("input", showPlan);
-onSubmit(form, async () => leaveFor((await send<{ page: string }>("POST", form.action, order())).page));
+onSubmit(form, async () => leaveFor((await send<Api<"Study">>("POST", form.action, order())).page));
 addEventListener("pageshow", showPlan);

@@ -1,3 +1,4 @@
+import type { Api } from "../shared/schema";
 import "../editor/history.css";
 import { acceptDrops } from "../library/drop-zone";
 import "../library/library.css";
@@ -5,17 +6,11 @@ import { getPage, send } from "../shared/api";
 import { find, html } from "../shared/dom";
 import { toastError } from "../shared/toast";
 
-interface Imported {
-  id: number;
-  name: string;
-  latest: { problem: { cause: string } | null };
-}
-
 async function imported(form: HTMLFormElement, file: File): Promise<HTMLElement> {
   const body = new FormData(form);
   body.set("file", file);
   try {
-    const { id, name, latest } = await send<Imported>("POST", form.action, body);
+    const { id, name, latest } = await send<Api<"NamedTreeDetail">>("POST", form.action, body);
     const outcome = latest.problem
       ? ` is imported, but cannot run: ${latest.problem.cause}`
       : " is imported.";

@@ -5,6 +5,7 @@ import { find } from "../shared/dom";
 import { number } from "../shared/format";
 import { onSubmit } from "../shared/forms";
 import { leaveFor } from "../shared/navigation";
+import type { Api } from "../shared/schema";
 
 export function bindTakeOver(replay: HTMLElement): void {
   const dialog = replay.querySelector<HTMLDialogElement>("#take-over");
@@ -20,6 +21,6 @@ export function bindTakeOver(replay: HTMLElement): void {
   find("[data-control=cancel]", form).addEventListener("click", () => dialog.close());
   onSubmit(form, async () => {
     const fields = Object.fromEntries([...new URLSearchParams(form.dataset.subject), ...new FormData(form)]);
-    await leaveFor((await send<{ page: string }>("POST", form.action, { ...fields, tick })).page);
+    await leaveFor((await send<Api<"LiveGame">>("POST", form.action, { ...fields, tick })).page);
   });
 }

@@ -2,6 +2,7 @@
 
 import { send } from "../shared/api";
 import { find, html } from "../shared/dom";
+import type { Api } from "../shared/schema";
 import { toastError } from "../shared/toast";
 
 const RANDOM_SEEDS = 1_000_000;
@@ -30,7 +31,7 @@ export function bindSave(button: HTMLButtonElement): void {
     const game = Object.fromEntries(new URLSearchParams(subject));
     button.disabled = true;
     try {
-      const { page } = await send<{ page: string }>("POST", url, game);
+      const { page } = await send<Api<"Recording">>("POST", url, game);
       const link = html("a", { class: "button", href: page }, "Saved: open the recording");
       button.replaceWith(link);
       link.focus();

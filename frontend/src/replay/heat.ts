@@ -4,16 +4,10 @@ import { get } from "../shared/api";
 import { html } from "../shared/dom";
 import { counted, number } from "../shared/format";
 import { withProgress } from "../shared/progress";
+import type { Api } from "../shared/schema";
 import type { SteppedDiagram } from "./tree-panel";
 
-export interface Heat {
-  games: number;
-  ticks: number;
-  /** By node: successes, failures and ticks spent running. */
-  counts: [number, number, number][];
-  unreachable: number[];
-  unused: number[];
-}
+export type Heat = Api<"Heat", { counts: [successes: number, failures: number, running: number][] }>;
 
 const COLDEST_SHARE = 1e-3;
 

@@ -1,25 +1,16 @@
 /** How the chosen individual's tree came to be. It is loaded only while it is open. */
 
-import { type DiffLine, diffRows } from "../history/diff";
+import { diffRows } from "../history/diff";
 import { get } from "../shared/api";
 import { persistent } from "../shared/coalesced";
 import { find, html } from "../shared/dom";
 import { counted, number } from "../shared/format";
+import type { Api } from "../shared/schema";
 
 const STEPS_AT_A_TIME = 10;
 
-export interface Place {
-  generation: number;
-  individual: number;
-}
-
-interface Step extends Place {
-  origin: string;
-  fitness: number;
-  size: number;
-  parents: number[];
-  lines: DiffLine[];
-}
+export type Place = Api<"Place">;
+type Step = Api<"Ancestor">;
 
 export class Ancestry {
   private readonly card = find<HTMLDetailsElement>("#ancestry");
@@ -54,7 +45,7 @@ export class Ancestry {
     while (this.card.open && this.next && this.steps.childElementCount < wanted) {
       const from = this.next;
       const url = `${this.runUrl}generations/${from.generation}/individuals/${from.individual}/ancestry/`;
-      const { steps, next } = await get<{ steps: Step[]; next: Place | null }>(url);
+      const { steps, next } = await get<Api<"Ancestry">>(url);
       if (this.next !== from) return; // Another individual has been chosen, whose turn comes next.
       this.steps.append(...steps.map((step) => this.item(step)));
       this.next = next;

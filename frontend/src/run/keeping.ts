@@ -1,10 +1,10 @@
 /** Saving an individual or a mined subtree to the project's library. */
 
-import type { Version } from "../editor/types";
 import { onDialogSubmit } from "../library/dialogs";
 import { versionsAfter, warnOf } from "../library/newer";
 import { send } from "../shared/api";
 import { find, html } from "../shared/dom";
+import type { Api } from "../shared/schema";
 import { toast, toastError } from "../shared/toast";
 import type { Run } from "./types";
 
@@ -35,17 +35,13 @@ export function offerToKeep(run: Run, text: string, what: string): void {
   find<HTMLDialogElement>("#save-dialog").showModal();
 }
 
-export interface KeptTree {
-  id: number;
-  name: string;
-  latest: { id: number };
-}
+export type KeptTree = Pick<Api<"NamedTreeDetail">, "id" | "name"> & { latest: { id: number } };
 
 async function keep({ id: run, project, game }: Run, fields: object): Promise<[KeptTree, string]> {
   const [seed, content] = [chosenSeed(), { ...fields, run, tree: keptText }];
   if (!seed)
     return [await send("POST", "/api/trees/", { ...content, project, game }), "Saved to the library."];
-  const latest = await send<Version & { missed: Version[] }>("POST", `/api/trees/${seed.id}/versions/`, {
+  const latest = await send<Api<"SavedVersion">>("POST", `/api/trees/${seed.id}/versions/`, {
     ...content,
     base: seed.base,
   });
