@@ -12,7 +12,7 @@ BUNDLE := bt_studio/static/.built
 # Folders are listed too, since deleting a file changes only its folder.
 BUNDLE_SOURCES := $(shell find frontend/src $(wildcard frontend/public)) $(wildcard frontend/*.json frontend/*.ts)
 
-.PHONY: install run link test test-bounds test-servers kernels checked-kernels lint
+.PHONY: install run link test test-bounds test-servers test-frontend kernels checked-kernels lint
 
 install: $(PYTHON_READY) $(BUNDLE)
 
@@ -25,9 +25,12 @@ link: $(PYTHON_READY)
 # Steps that use one core, or mostly wait, run side by side.
 test:
 	@$(MAKE) --no-print-directory --jobs 2 install
-	@$(MAKE) --no-print-directory --jobs 3 kernels lint checked-kernels
+	@$(MAKE) --no-print-directory --jobs 3 kernels lint checked-kernels test-frontend
 	$(PYTEST)
 	@$(MAKE) --no-print-directory --jobs 2 test-servers test-bounds
+
+test-frontend: $(NODE_READY)
+	cd frontend && npm --silent test
 
 test-bounds: $(PYTHON_READY)
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -p no:cacheprovider tests/simulation

@@ -1,0 +1,5 @@
+import type { TreeNode } from "../src/tree/model";
+
+export function node(name: string, ...children: TreeNode[]): TreeNode {
+  return { name, children };
+}
