@@ -15,7 +15,9 @@ def _start_small(page, **settings):
 
 
 def _pictures(page):
-    return page.locator(".duet .replay-screen > canvas").evaluate_all("all => all.map(c => c.toDataURL())")
+    return page.locator(".side-by-side .replay-screen > canvas").evaluate_all(
+        "all => all.map(c => c.toDataURL())"
+    )
 
 
 def test_upload_an_atl_mimic_it_and_play_it_side_by_side(page, worker):
@@ -34,19 +36,19 @@ def test_upload_an_atl_mimic_it_and_play_it_side_by_side(page, worker):
     expect(page.locator("#timelines figure")).to_have_count(len(load_game("rts").features))
 
     expect(page.locator("#history")).to_have_attribute("data-settled", "3")
-    duet = page.locator(".duet")
-    expect(duet).to_have_attribute("data-tick", "0")
+    games = page.locator(".side-by-side")
+    expect(games).to_have_attribute("data-tick", "0")
     at_first = _pictures(page)
-    duet.get_by_role("button", name="Play").click()
-    expect(duet).not_to_have_attribute("data-tick", "0")
-    duet.get_by_role("button", name="Pause").click()
-    duet.get_by_role("slider").fill("900")
-    expect(duet).to_have_attribute("data-tick", "900")
+    games.get_by_role("button", name="Play").click()
+    expect(games).not_to_have_attribute("data-tick", "0")
+    games.get_by_role("button", name="Pause").click()
+    games.get_by_role("slider").fill("900")
+    expect(games).to_have_attribute("data-tick", "900")
     assert len({*at_first, *_pictures(page)} - set(at_first)) == 2
 
     matrix = page.locator("#matrix").get_by_role("img", name="The source against")
     matrix.click()
-    expect(duet).not_to_have_attribute("data-tick", "900")
+    expect(games).not_to_have_attribute("data-tick", "900")
     expect(page.locator("#matrix .chart-readout")).to_have_text(re.compile(r"Bot .*, source .*: \d\.\d{3}"))
 
     page.select_option("#across", "style_1")

@@ -13,7 +13,7 @@ import type { Draft, EditorPage, Lineage } from "./types";
 
 const PAUSE_MS = 200;
 
-type Occasion = "typed" | "checked" | "selected";
+type ChangeKind = "typed" | "checked" | "selected";
 
 const setLineage = StateEffect.define<Lineage>();
 const lineageField = StateField.define<Lineage>({
@@ -82,7 +82,7 @@ export class Session {
   }
 
   /** Calls `listener` now, and then on each of the occasions. */
-  follow(occasions: Occasion[], listener: () => void): void {
+  follow(occasions: ChangeKind[], listener: () => void): void {
     for (const occasion of occasions) this.events.addEventListener(occasion, listener);
     listener();
   }

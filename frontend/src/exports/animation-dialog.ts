@@ -5,7 +5,7 @@ import type { Opening } from "../replay/messages";
 import { html } from "../shared/dom";
 import { clockTime } from "../shared/format";
 import { toastError } from "../shared/toast";
-import { Camera, type Take } from "./animation";
+import { GifMaker, type GifOptions } from "./animation";
 import { save } from "./saving";
 
 const SIZES = { Small: 360, Medium: 560, Large: 900 };
@@ -27,24 +27,26 @@ function choice(name: string, options: [string, number][], chosen?: number): HTM
 function fields({ result: { ticks }, ticks_per_second }: Opening): HTMLElement[] {
   const tick = (name: string, value: number) =>
     html("input", { type: "number", name, value, min: 0, max: ticks, required: true });
-  const brisk = GIF_SPEEDS.find((speed) => speed >= 1 && ticks / ticks_per_second / speed <= USUAL_SECONDS);
+  const usualSpeed = GIF_SPEEDS.find(
+    (speed) => speed >= 1 && ticks / ticks_per_second / speed <= USUAL_SECONDS,
+  );
   const speeds = GIF_SPEEDS.map((speed): [string, number] => [`${speed}×`, speed]);
   return [
     field("From tick", tick("from", 0)),
     field("To tick", tick("to", ticks)),
-    field("Speed", choice("speed", speeds, brisk ?? GIF_SPEEDS.at(-1))),
+    field("Speed", choice("speed", speeds, usualSpeed ?? GIF_SPEEDS.at(-1))),
     field("Size", choice("size", Object.entries(SIZES), SIZES.Medium)),
   ];
 }
 
-function takeOf(form: HTMLFormElement): Take {
+function optionsOf(form: HTMLFormElement): GifOptions {
   const data = new FormData(form);
   const value = (name: string) => Number(data.get(name));
   return { from: value("from"), to: value("to"), speed: value("speed"), size: value("size") };
 }
 
-/** Words on the take's length, and whether it can be made. */
-function verdict({ from, to, speed }: Take, ticksPerSecond: number): [string, boolean] {
+/** Words on the GIF's length, and whether it can be made. */
+function verdict({ from, to, speed }: GifOptions, ticksPerSecond: number): [string, boolean] {
   const seconds = (to - from) / ticksPerSecond / speed;
   if (seconds <= 0) return ["The last tick must come after the first.", false];
   const length = `It lasts ${clockTime(Math.ceil(seconds))}`;
@@ -53,7 +55,7 @@ function verdict({ from, to, speed }: Take, ticksPerSecond: number): [string, bo
 }
 
 export function openAnimationDialog(replay: HTMLElement): void {
-  const camera = new Camera(replay);
+  const maker = new GifMaker(replay);
   const choices = html("fieldset", { class: "get-fields" });
   const note = html("p", { class: "muted", role: "status" }, "Opening the game…");
   const progress = html("progress", { value: 0, hidden: true, "aria-label": "Frames drawn" });
@@ -76,21 +78,21 @@ export function openAnimationDialog(replay: HTMLElement): void {
   };
   cancel.addEventListener("click", () => dialog.close());
   dialog.addEventListener("close", () => {
-    camera.close();
+    maker.close();
     dialog.remove();
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const filming = camera.film(takeOf(form), (share) => progress.setAttribute("value", `${share}`));
+    const making = maker.make(optionsOf(form), (share) => progress.setAttribute("value", `${share}`));
     [choices.disabled, make.disabled, progress.hidden] = [true, true, false];
-    filming.then((file) => {
+    making.then((file) => {
       if (file) save(file, "", "gif");
       dialog.close();
     }, fail);
   });
-  camera.opening.then((opening) => {
+  maker.opening.then((opening) => {
     const judge = () => {
-      const [words, isPossible] = verdict(takeOf(form), opening.ticks_per_second);
+      const [words, isPossible] = verdict(optionsOf(form), opening.ticks_per_second);
       [note.textContent, make.disabled] = [words, !isPossible];
     };
     choices.append(...fields(opening));

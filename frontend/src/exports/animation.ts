@@ -1,4 +1,4 @@
-/** Filming a replay off screen, from a feed of its own, so that the player goes on undisturbed. */
+/** Drawing a replay as a GIF off screen, from a feed of its own, so that the player goes on undisturbed. */
 
 import { loadGame, type Moment, type Renderer } from "../games/renderer";
 import { openFeed } from "../replay/feed";
@@ -13,7 +13,7 @@ export const FRAMES_A_SECOND = 20;
 const LAST_FRAME_MS = 1500;
 const STRIP_HEIGHT = 26;
 
-export interface Take {
+export interface GifOptions {
   from: number;
   to: number;
   speed: number;
@@ -21,7 +21,7 @@ export interface Take {
   size: number;
 }
 
-export class Camera {
+export class GifMaker {
   /** Null while the feed is opening. */
   private frames: FrameStore | null = null;
   private wake = () => {};
@@ -47,15 +47,18 @@ export class Camera {
     });
   }
 
-  /** It also ends any filming. */
+  /** It also stops any GIF that is being made. */
   close(): void {
     this.closeFeed();
     this.frames = null;
     this.wake();
   }
 
-  /** Null if the camera was closed meanwhile. */
-  async film({ from, to, speed, size }: Take, onProgress: (share: number) => void): Promise<Blob | null> {
+  /** Null if it was closed meanwhile. */
+  async make(
+    { from, to, speed, size }: GifOptions,
+    onProgress: (share: number) => void,
+  ): Promise<Blob | null> {
     const { scene, ticks_per_second } = await this.opening;
     const renderer = (await loadGame(this.replay.dataset.game ?? "")).createRenderer(scene);
     const draw = painter(renderer, size, ticks_per_second);
@@ -67,7 +70,7 @@ export class Camera {
       if (!moment) return null;
       gif.add(draw(moment), frame < last ? 1000 / FRAMES_A_SECOND : LAST_FRAME_MS);
       onProgress(frame / last);
-      await breathe();
+      await yieldToPage();
     }
     return gif.file();
   }
@@ -85,7 +88,7 @@ export class Camera {
 }
 
 /** Lets the page answer. A timer would be slowed to one a second in a hidden tab. */
-function breathe(): Promise<unknown> {
+function yieldToPage(): Promise<unknown> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = resolve;

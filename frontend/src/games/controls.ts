@@ -6,7 +6,7 @@ import type { Moment, Renderer } from "./renderer";
 export type Keys = Record<string, () => void>;
 
 /** What the page gives a game's controls. */
-export interface Desk<Drawer = Renderer> {
+export interface PlayPage<Drawer = Renderer> {
   readonly canvas: HTMLCanvasElement;
   /** For the game's own buttons. */
   readonly panel: HTMLElement;
@@ -28,7 +28,7 @@ export interface Controls {
 }
 
 interface ControlsModule {
-  createControls(desk: Desk): Controls;
+  createControls(page: PlayPage): Controls;
 }
 
 const modules = import.meta.glob<ControlsModule>("./*/controls.ts");

@@ -7,9 +7,9 @@ import { get } from "../shared/api";
 import { coalesced } from "../shared/coalesced";
 import { find } from "../shared/dom";
 import { queryInteger, setQuery } from "../shared/url";
-import { Duet } from "./duet";
 import { FORMATS } from "./figures";
 import { showMatrix } from "./matrix";
+import { SideBySide } from "./side-by-side";
 import type { Bot, Comparison, TuningPageData } from "./types";
 
 const LINES: Line[] = [
@@ -20,7 +20,7 @@ const LINES: Line[] = [
 export class Comparing {
   private source: number;
   private bot?: Bot;
-  private duet?: Duet;
+  private sideBySide?: SideBySide;
   private compared = "";
   private readonly rows = [...find("#sources").children];
   private readonly timelines: FeatureCharts;
@@ -29,7 +29,7 @@ export class Comparing {
   constructor(private readonly page: TuningPageData) {
     this.source = Math.min(queryInteger("source") || 1, page.sources.length);
     this.timelines = new FeatureCharts(find("#timelines"), { ...page, game: page.run.game }, LINES, (tick) =>
-      this.duet?.clock?.seek(tick),
+      this.sideBySide?.clock?.seek(tick),
     );
     find("#timeline-keys").append(...LINES.map(chartKey));
     find<HTMLInputElement>(`[name=source][value="${this.source}"]`).checked = true;
@@ -51,29 +51,30 @@ export class Comparing {
         cell.dataset.value = `${value}`;
       }
     });
-    const { duet } = this;
-    if (!duet || (duet.bot.tree !== bot.tree && settled && !duet.clock?.playing)) this.replay();
-    else this.offerReplay(duet, bot);
+    const { sideBySide } = this;
+    if (!sideBySide || (sideBySide.bot.tree !== bot.tree && settled && !sideBySide.clock?.playing))
+      this.replay();
+    else this.offerReplay(sideBySide, bot);
     await this.compare();
   }
 
-  private offerReplay(duet: Duet, bot: Bot): void {
-    const button = find("[data-part=renew]", duet.root);
-    button.hidden = duet.bot.tree === bot.tree;
+  private offerReplay(sideBySide: SideBySide, bot: Bot): void {
+    const button = find("[data-part=renew]", sideBySide.root);
+    button.hidden = sideBySide.bot.tree === bot.tree;
     button.textContent = `Show generation ${bot.generation}`;
     button.onclick = () => this.replay();
   }
 
   private replay(): void {
     if (!this.bot) return;
-    const tick = this.duet?.source === this.source ? (this.duet.clock?.tick ?? 0) : 0;
-    const aspect = this.duet?.root.style.getPropertyValue("--aspect") ?? "";
-    this.duet?.close();
-    const duet = new Duet(this.page, this.source, this.bot);
-    this.duet = duet;
-    duet.root.style.setProperty("--aspect", aspect);
-    find("#duet").replaceChildren(duet.root);
-    void duet.open(tick).then((clock) => {
+    const tick = this.sideBySide?.source === this.source ? (this.sideBySide.clock?.tick ?? 0) : 0;
+    const aspect = this.sideBySide?.root.style.getPropertyValue("--aspect") ?? "";
+    this.sideBySide?.close();
+    const sideBySide = new SideBySide(this.page, this.source, this.bot);
+    this.sideBySide = sideBySide;
+    sideBySide.root.style.setProperty("--aspect", aspect);
+    find("#side-by-side").replaceChildren(sideBySide.root);
+    void sideBySide.open(tick).then((clock) => {
       clock.onChange(() => this.timelines.mark(clock.tick));
       this.timelines.mark(clock.tick);
     });
@@ -91,6 +92,6 @@ export class Comparing {
       both.map((rows) => page.features.map((_, feature) => rows.map((row) => row[feature] ?? 0))),
       Math.max(...both.map((rows) => rows.length)) * page.ticks_per_snapshot,
     );
-    showMatrix(page, comparison, (tick) => this.duet?.clock?.seek(tick));
+    showMatrix(page, comparison, (tick) => this.sideBySide?.clock?.seek(tick));
   }
 }

@@ -9,7 +9,7 @@ import type { Bot, Scalar, TuningPageData } from "./types";
 
 const ALL_LABELLED = 6;
 
-interface Heights {
+interface FitnessGrid {
   x: string;
   y: string;
   xs: Scalar[];
@@ -56,7 +56,7 @@ export class Landscape {
     this.note.className = "notice";
     this.note.replaceChildren(html("span", { class: "spinner" }), "Playing the games for each point…");
     try {
-      const answer = get<Heights>(`${this.page.api}landscape/?${query}`);
+      const answer = get<FitnessGrid>(`${this.page.api}landscape/?${query}`);
       this.show(await withProgress("draw_landscape", "Drawing the landscape", answer), bot);
     } catch (error) {
       this.note.className = "notice error";
@@ -65,7 +65,7 @@ export class Landscape {
     button.disabled = false;
   }
 
-  private show({ x, y, xs, ys, fitness }: Heights, bot: Bot): void {
+  private show({ x, y, xs, ys, fitness }: FitnessGrid, bot: Bot): void {
     const format = FORMATS[this.page.goal];
     const place = (column: number, row: number) => `${x} ${xs[column]}, ${y} ${ys[row]}`;
     const tuned = (name: string) => bot.parameters.find((each) => each.name === name)?.value ?? "";

@@ -2,7 +2,7 @@ import type { Api } from "../shared/schema";
 import "../play/lobby.css";
 import { loadGame, stillMoment } from "../games/renderer";
 import { bindDeleteButtons } from "../library/deleting";
-import { Stage } from "../replay/stage";
+import { GameCanvas } from "../replay/game-canvas";
 import { send } from "../shared/api";
 import { find, pageData } from "../shared/dom";
 import { leaveFor } from "../shared/navigation";
@@ -47,11 +47,11 @@ async function drawMap(form: HTMLFormElement): Promise<void> {
   ];
   const game = canvas.dataset.game ?? "";
   const renderer = (await loadGame(game)).createRenderer(pageData(game));
-  const stage = new Stage(canvas, renderer);
+  const preview = new GameCanvas(canvas, renderer);
   const draw = () => {
     const isBuiltIn = !map.selectedOptions[0]?.dataset.mapSet;
     canvas.classList.toggle("unknown", !isBuiltIn);
-    stage.show(stillMoment(renderer.previews()[isBuiltIn ? map.selectedIndex : 0]));
+    preview.show(stillMoment(renderer.previews()[isBuiltIn ? map.selectedIndex : 0]));
   };
   map.addEventListener("change", draw);
   draw();

@@ -2,7 +2,7 @@ import "../library/library.css";
 import { loadGame, stillMoment } from "../games/renderer";
 import { bindDeleteButtons } from "../library/deleting";
 import { acceptDrops } from "../library/drop-zone";
-import { Stage } from "../replay/stage";
+import { GameCanvas } from "../replay/game-canvas";
 import { get, send } from "../shared/api";
 import { find, html } from "../shared/dom";
 import { onSubmit } from "../shared/forms";
@@ -19,7 +19,7 @@ async function drawPreviews(card: HTMLElement): Promise<void> {
     const renderer = game.createRenderer(scene);
     const frames = renderer.previews();
     card.querySelectorAll("canvas").forEach((canvas, index) => {
-      new Stage(canvas, renderer).show(stillMoment(frames[index]));
+      new GameCanvas(canvas, renderer).show(stillMoment(frames[index]));
     });
     status.remove();
   } catch (error) {

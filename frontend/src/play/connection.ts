@@ -5,15 +5,15 @@ import { loadGame } from "../games/renderer";
 import { find, html } from "../shared/dom";
 import { LiveSocket } from "../shared/socket";
 import { toast } from "../shared/toast";
+import { LiveGame } from "./live-game";
 import type { Command, Message, Opening } from "./messages";
-import { Table } from "./table";
 import { button, capitalised } from "./widgets";
 
 export async function startPlaying(root: HTMLElement): Promise<void> {
   const name = root.dataset.game ?? "";
   const [game, { createControls }] = await Promise.all([loadGame(name), loadControls(name)]);
   let opening: Opening;
-  let table: Table | undefined;
+  let live: LiveGame | undefined;
   /** A new connection knows nothing of what is selected. */
   let focus: Command | undefined;
   let isOpen = false;
@@ -27,7 +27,7 @@ export async function startPlaying(root: HTMLElement): Promise<void> {
     isOpen = open;
     for (const fieldset of root.querySelectorAll("fieldset")) fieldset.disabled = !open;
     find(".replay-status", root).replaceChildren(open ? "" : html("p", { class: "notice" }, ...notice));
-    table?.transport.forgetSeek();
+    live?.transport.forgetSeek();
   };
   const onMessage = (message: Message) => {
     switch (message.type) {
@@ -36,14 +36,21 @@ export async function startPlaying(root: HTMLElement): Promise<void> {
         setOpen(true);
         return focus && send(focus);
       case "state":
-        table ??= new Table(root, opening, message, game.createRenderer(opening.scene), createControls, send);
-        return table.show(message);
+        live ??= new LiveGame(
+          root,
+          opening,
+          message,
+          game.createRenderer(opening.scene),
+          createControls,
+          send,
+        );
+        return live.show(message);
       case "listing":
-        return table?.showListing(message);
+        return live?.showListing(message);
       case "saved":
         return location.assign(destination);
       case "error":
-        table?.transport.forgetSeek();
+        live?.transport.forgetSeek();
         return toast(capitalised(message.message), "error");
       case "closed":
         socket.close();

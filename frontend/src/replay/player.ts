@@ -67,7 +67,7 @@ function assemble(
   );
   const state = traces.length ? new DebugState(traces, clock, search, root.dataset.heat ?? "") : undefined;
   const panel = state && new Debugger(find(".debug", root), state, clock, opening);
-  if (state) screen.stage.onPick((agent) => state.pick(agent));
+  if (state) screen.gameCanvas.onPick((agent) => state.pick(agent));
   const draw = () => {
     frames.watch(clock.tick);
     const moment = frames.moment(clock.time);

@@ -1,17 +1,17 @@
 import type { Moment, Renderer, Stat } from "../games/renderer";
 import { find, html } from "../shared/dom";
 import { number } from "../shared/format";
+import { GameCanvas } from "./game-canvas";
 import { Inspector } from "./inspector";
 import { legend } from "./legend";
 import type { Opening } from "./messages";
-import { Stage } from "./stage";
 import "./screen.css";
 
 const CAPTION_SECONDS = 1.5;
 
 /** The picture of one game, with its figures and word of what has just happened. */
 export class Screen {
-  readonly stage: Stage;
+  readonly gameCanvas: GameCanvas;
   private readonly stats: HTMLElement;
   private readonly caption: HTMLElement;
   private readonly inspector?: Inspector;
@@ -24,7 +24,7 @@ export class Screen {
     private readonly opening: Pick<Opening, "result" | "events" | "ticks_per_second">,
   ) {
     const canvas = find<HTMLCanvasElement>("canvas", root);
-    this.stage = new Stage(canvas, renderer);
+    this.gameCanvas = new GameCanvas(canvas, renderer);
     this.stats = find(".replay-stats", root);
     this.caption = find(".replay-caption", root);
     root.classList.toggle("themed", renderer.followsTheme ?? false);
@@ -39,7 +39,7 @@ export class Screen {
 
   show(moment: Moment<unknown>): void {
     this.moment = moment;
-    this.stage.show(moment);
+    this.gameCanvas.show(moment);
     this.inspector?.refresh();
     this.showStats(moment.frame);
     const caption = this.captionAt(Math.floor(moment.time));

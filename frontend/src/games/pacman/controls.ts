@@ -4,7 +4,7 @@ import "./controls.css";
 import type { Args, State } from "../../play/messages";
 import { button, capitalised } from "../../play/widgets";
 import { html } from "../../shared/dom";
-import type { Controls, Desk, Keys } from "../controls";
+import type { Controls, Keys, PlayPage } from "../controls";
 import type { Frame } from "./types";
 
 type Offers = { name: string; args: Args }[];
@@ -25,24 +25,24 @@ class Joystick implements Controls {
   private shownOffers = "";
   private canSteer = false;
 
-  constructor(private readonly desk: Desk) {
+  constructor(private readonly page: PlayPage) {
     const pad = html("div", { class: "pacman-pad" }, ...WAYS.map(({ way, sign }) => this.padKey(way, sign)));
-    desk.panel.append(pad, this.offered);
+    page.panel.append(pad, this.offered);
     this.bindSwipes();
   }
 
   show({ offers, playing, length, live, result }: State<Frame, Offers>): string {
     this.canSteer = !result;
-    const directing = !live || this.desk.player !== 1;
+    const directing = !live || this.page.player !== 1;
     this.showOffers((directing && offers) || []);
-    if (!playing && this.desk.player !== 1) return "A ghost can be given a direction only at a junction.";
+    if (!playing && this.page.player !== 1) return "A ghost can be given a direction only at a junction.";
     const how = "Steer with the arrow keys, W A S D, the pad or a swipe.";
     if (playing) return `${how} Press early: a turn is taken as soon as the maze allows.`;
     return `${how} The game ${length ? "goes on" : "starts"} with your first turn.`;
   }
 
   private steer(way: string): void {
-    if (this.canSteer) this.desk.send({ type: "steer", wish: way });
+    if (this.canSteer) this.page.send({ type: "steer", wish: way });
   }
 
   private showOffers(offers: Offers): void {
@@ -50,7 +50,7 @@ class Joystick implements Controls {
     if (key === this.shownOffers) return;
     this.shownOffers = key;
     const buttons = offers.map(({ name, args }) =>
-      button("button small", () => this.desk.post(name, args), capitalised([name, ...args].join(" "))),
+      button("button small", () => this.page.post(name, args), capitalised([name, ...args].join(" "))),
     );
     this.offered.replaceChildren(...buttons);
   }
@@ -65,10 +65,10 @@ class Joystick implements Controls {
 
   private bindSwipes(): void {
     let from = { x: 0, y: 0 };
-    this.desk.canvas.addEventListener("pointerdown", ({ x, y }) => {
+    this.page.canvas.addEventListener("pointerdown", ({ x, y }) => {
       from = { x, y };
     });
-    this.desk.canvas.addEventListener("pointermove", ({ x, y, buttons }) => {
+    this.page.canvas.addEventListener("pointermove", ({ x, y, buttons }) => {
       const [across, down] = [x - from.x, y - from.y];
       if (!buttons || Math.hypot(across, down) < SWIPE_PIXELS) return;
       from = { x, y };
@@ -78,6 +78,6 @@ class Joystick implements Controls {
   }
 }
 
-export function createControls(desk: Desk): Controls {
-  return new Joystick(desk);
+export function createControls(page: PlayPage): Controls {
+  return new Joystick(page);
 }

@@ -35,8 +35,13 @@ function evenPace(maze: Maze, before: Frame, frame: Frame, index: number): Point
   return edibleTime && areAdjacent(now, earlier) ? glide(now, earlier, 0.5) : now;
 }
 
-/** Ghosts in the lair share one node, so each gets a berth of its own, shrunk if the house is small. */
-export function berth(house: Box, index: number, count: number, time: number): { at: Point; size: number } {
+/** Ghosts in the lair share one node, so each gets a place of its own, shrunk if the house is small. */
+export function placeInLair(
+  house: Box,
+  index: number,
+  count: number,
+  time: number,
+): { at: Point; size: number } {
   const [width, height] = [house.right - house.left - 3, house.bottom - house.top - 3];
   const size = Math.max(0.4, Math.min(1, width / count / GHOST_WIDTH, height / GHOST_WIDTH));
   const x = (house.left + house.right) / 2 + (index - (count - 1) / 2) * GHOST_WIDTH * size;

@@ -1,6 +1,6 @@
 import type { Moment } from "../renderer";
 import type { Chart, Disc } from "./chart";
-import { type Context, type Fleet, type Frame, font, liveryOf, type Point } from "./types";
+import { type Context, coloursOf, type Fleet, type Frame, font, type Point } from "./types";
 
 const MOST_LABELS = 14;
 
@@ -50,7 +50,7 @@ function sizeOf(ships: number, unit: number): number {
 }
 
 function drawFlight(context: Context, { x, y, owner, ships, heading, flown }: Flight, unit: number): void {
-  const { light, main } = liveryOf(owner);
+  const { light, main } = coloursOf(owner);
   const size = sizeOf(ships, unit);
   context.save();
   context.translate(x, y);
@@ -85,7 +85,7 @@ function drawLabels(context: Context, flights: Flight[], unit: number): void {
     const at = { x: x + aside * Math.sin(heading), y: y - aside * Math.cos(heading) };
     if (taken.some((other) => Math.hypot(other.x - at.x, other.y - at.y) < unit)) continue;
     taken.push(at);
-    context.fillStyle = liveryOf(owner).light;
+    context.fillStyle = coloursOf(owner).light;
     context.fillText(`${ships}`, at.x, at.y);
   }
 }

@@ -1,6 +1,6 @@
 import type { Branch } from "../renderer";
 import type { Disc } from "./chart";
-import { type Context, FULL_TURN, font, liveryOf } from "./types";
+import { type Context, coloursOf, FULL_TURN, font } from "./types";
 
 const INK = "#0b0e1d";
 
@@ -10,7 +10,7 @@ function circle(context: Context, x: number, y: number, radius: number): void {
 }
 
 export function drawGlow(context: Context, { x, y, radius }: Disc, owner: number): void {
-  const { main } = liveryOf(owner);
+  const { main } = coloursOf(owner);
   const glow = context.createRadialGradient(x, y, radius * 0.8, x, y, radius * 2);
   glow.addColorStop(0, `${main}66`);
   glow.addColorStop(1, `${main}00`);
@@ -20,7 +20,7 @@ export function drawGlow(context: Context, { x, y, radius }: Disc, owner: number
 }
 
 export function drawPlanet(context: Context, { x, y, radius }: Disc, owner: number): void {
-  const { light, main, dark } = liveryOf(owner);
+  const { light, main, dark } = coloursOf(owner);
   const [sunX, sunY] = [x - radius * 0.55, y - radius * 0.6];
   const shade = context.createRadialGradient(sunX, sunY, 0, sunX, sunY, radius * 1.85);
   shade.addColorStop(0, light);
@@ -46,7 +46,7 @@ export function drawGarrison(
 /** A ring that spreads from a planet just taken. `age` runs from 0 to 1. */
 export function drawShockwave(context: Context, { x, y, radius }: Disc, owner: number, age: number): void {
   context.globalAlpha = 1 - age;
-  context.strokeStyle = liveryOf(owner).light;
+  context.strokeStyle = coloursOf(owner).light;
   context.lineWidth = radius * 0.18 * (1 - age);
   circle(context, x, y, radius * (1.1 + 1.3 * age));
   context.stroke();

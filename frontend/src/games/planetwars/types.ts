@@ -32,21 +32,21 @@ export interface Frame {
 export type Context = CanvasRenderingContext2D;
 export const FULL_TURN = 2 * Math.PI;
 
-export interface Livery {
+export interface OwnerColours {
   light: string;
   main: string;
   dark: string;
 }
 
 /** Neutral, then each player. Blue and orange stay apart for the colour-blind. */
-const LIVERIES: Livery[] = [
+const OWNER_COLOURS: OwnerColours[] = [
   { light: "#8890ab", main: "#565d78", dark: "#262a3d" },
   { light: "#8fd8ff", main: "#2b86e0", dark: "#123670" },
   { light: "#ffc98f", main: "#dd6a1f", dark: "#6e250e" },
 ];
 
-export function liveryOf(owner = 0): Livery {
-  return LIVERIES[owner] as Livery;
+export function coloursOf(owner = 0): OwnerColours {
+  return OWNER_COLOURS[owner] as OwnerColours;
 }
 
 export function font(size: number): string {

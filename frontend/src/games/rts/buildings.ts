@@ -1,7 +1,7 @@
 /** Buildings, drawn about the origin in a box 24 wide. */
 
 import { GOLD, INK, SIDES, WHITE } from "./palette";
-import { type Context, circle, drawAt, fill, slab, stroke } from "./pen";
+import { type Context, circle, drawAt, fill, roundedRect, stroke } from "./pen";
 import type { Building, BuildingState, BuildingType, Player } from "./types";
 
 type Part = [paint: "wall" | "roof" | "dark" | "crop" | "lines", shape: string];
@@ -39,7 +39,7 @@ const SHAPES = new Map(
 );
 const PLINTHS = {
   1: new Path2D("M-11 6.5a11 4.6 0 1 0 22 0a11 4.6 0 1 0-22 0"),
-  2: slab(-11, 3, 22, 7.8, 1),
+  2: roundedRect(-11, 3, 22, 7.8, 1),
 };
 const SCAFFOLD = new Path2D("M-8 7V-7M8 7V-7M-10-5H10M-10 1H10M-8 1L8-5");
 const FLAME = new Path2D("M0 0C-5 0-5-5-2-8C-2-6-1-6 0-12C5-7 6 0 0 0Z");
@@ -76,15 +76,15 @@ export function drawHouse(context: Context, type: BuildingType, player: Player, 
 
 export function drawLevel(context: Context, level: number): void {
   for (let pip = 0; pip < level; pip++) {
-    const notch = slab((pip - level / 2) * 4.4, -1.5, 4.4, 3, 0);
+    const notch = roundedRect((pip - level / 2) * 4.4, -1.5, 4.4, 3, 0);
     fill(context, notch, GOLD);
     stroke(context, notch, INK, 0.7);
   }
 }
 
 export function drawHealth(context: Context, share: number): void {
-  fill(context, slab(-9.8, -2, 19.6, 4, 2), INK);
-  fill(context, slab(-9, -1.2, Math.max(18 * share, 1), 2.4, 1.2), share < 0.35 ? "#ff9838" : WHITE);
+  fill(context, roundedRect(-9.8, -2, 19.6, 4, 2), INK);
+  fill(context, roundedRect(-9, -1.2, Math.max(18 * share, 1), 2.4, 1.2), share < 0.35 ? "#ff9838" : WHITE);
 }
 
 export function drawJob(context: Context, state: BuildingState, time: number): void {

@@ -4,7 +4,7 @@ import type { State } from "../../play/messages";
 import { capitalised } from "../../play/widgets";
 import { counted } from "../../shared/format";
 import { toast } from "../../shared/toast";
-import type { Controls, Desk, Keys } from "../controls";
+import type { Controls, Keys, PlayPage } from "../controls";
 import type { Moment } from "../renderer";
 import type { RtsRenderer } from ".";
 import { adviceFor } from "./controls-advice";
@@ -19,7 +19,7 @@ function isUnit(piece?: Piece): piece is Unit {
   return piece !== undefined && "quantity" in piece;
 }
 
-class Commander implements Controls {
+class RtsControls implements Controls {
   readonly keys: Keys = {
     ...Object.fromEntries(ORDERS.map((order) => [order.key, () => this.give(order)])),
     ArrowLeft: () => this.nudge(-1, 0),
@@ -40,9 +40,9 @@ class Commander implements Controls {
   private armed?: Order;
   private cursor?: number;
 
-  constructor(private readonly desk: Desk<RtsRenderer>) {
-    this.panel = new Panel(desk.panel, (order) => this.give(order));
-    const { canvas } = desk;
+  constructor(private readonly page: PlayPage<RtsRenderer>) {
+    this.panel = new Panel(page.panel, (order) => this.give(order));
+    const { canvas } = page;
     canvas.addEventListener("click", (event) => this.click(event, event.shiftKey));
     canvas.addEventListener("contextmenu", (event) => {
       event.preventDefault();
@@ -52,7 +52,7 @@ class Commander implements Controls {
   }
 
   show({ frame, offers }: State<Frame, Offers>): string {
-    const { renderer, player } = this.desk;
+    const { renderer, player } = this.page;
     this.frame = frame;
     this.units = unitsOf(renderer.scene, frame).filter((each) => each.player === player);
     this.buildings = buildingsOf(renderer.scene, frame).filter((each) => each.player === player);
@@ -99,14 +99,14 @@ class Commander implements Controls {
     else if (order.name === "settle" || order.name === "move")
       this.arm(order === this.armed ? undefined : order);
     else if (offer.most)
-      this.desk.post(order.name, [...offer.args, Math.min(offer.most, this.panel.quantity)]);
-    else this.desk.post(order.name, offer.args);
+      this.page.post(order.name, [...offer.args, Math.min(offer.most, this.panel.quantity)]);
+    else this.page.post(order.name, offer.args);
   }
 
   private click(event: MouseEvent, onlyMove: boolean): void {
     const cell = this.cellUnder(event);
     if (cell === undefined) return;
-    const { renderer, canvas, moment, player } = this.desk;
+    const { renderer, canvas, moment, player } = this.page;
     const drawn = renderer.unitsUnder(canvas, moment as Moment<Frame>, {
       x: event.offsetX,
       y: event.offsetY,
@@ -131,7 +131,7 @@ class Commander implements Controls {
     if (!offer || offer.refusal) toast(capitalised(offer?.refusal ?? "that is not possible now"), "error");
     else if (!this.offers?.sites.includes(cell)) toast("Choose a free cell in your own land.", "error");
     else {
-      this.desk.post("settle", [...offer.args, ...this.grid.position(cell)]);
+      this.page.post("settle", [...offer.args, ...this.grid.position(cell)]);
       this.arm(undefined);
     }
   }
@@ -140,7 +140,7 @@ class Commander implements Controls {
     const share = Number((this.armed ?? WHOLE_UNIT).kind);
     if (this.grid.terrain(cell) !== ".") toast("Nobody can walk on water or mountains.", "error");
     else {
-      this.desk.post("move", [unit.id, ...this.grid.position(cell), share]);
+      this.page.post("move", [unit.id, ...this.grid.position(cell), share]);
       this.arm(undefined);
     }
   }
@@ -153,7 +153,7 @@ class Commander implements Controls {
 
   private select(piece?: Piece): void {
     this.choice = piece && { player: piece.player, id: piece.id };
-    this.desk.send({ type: "focus", player: this.desk.player, entity: piece?.id });
+    this.page.send({ type: "focus", player: this.page.player, entity: piece?.id });
     this.arm(undefined);
   }
 
@@ -161,19 +161,19 @@ class Commander implements Controls {
     const sites = this.offers?.sites ?? [];
     this.armed = order;
     if (order?.name === "settle" && !sites.includes(this.cursor ?? -1)) this.cursor = sites[0];
-    this.desk.refresh();
+    this.page.refresh();
   }
 
   private nudge(columns: number, rows: number): void {
     const from = this.cursor ?? this.buildings[0]?.cell ?? 0;
-    const to = from + columns + rows * this.desk.renderer.scene.stride;
+    const to = from + columns + rows * this.page.renderer.scene.stride;
     this.point(this.grid.terrain(to) ? to : from);
   }
 
   private point(cell?: number): void {
     if (cell === this.cursor) return;
     this.cursor = cell;
-    this.desk.refresh();
+    this.page.refresh();
   }
 
   private piecesOn(cell: number): Piece[] {
@@ -181,14 +181,14 @@ class Commander implements Controls {
   }
 
   private cellUnder({ offsetX, offsetY }: MouseEvent): number | undefined {
-    return this.desk.renderer.cellAt(this.desk.canvas, this.frame, { x: offsetX, y: offsetY });
+    return this.page.renderer.cellAt(this.page.canvas, this.frame, { x: offsetX, y: offsetY });
   }
 
   private get grid() {
-    return this.desk.renderer.grid(this.frame);
+    return this.page.renderer.grid(this.frame);
   }
 }
 
-export function createControls(desk: Desk<RtsRenderer>): Controls {
-  return new Commander(desk);
+export function createControls(page: PlayPage<RtsRenderer>): Controls {
+  return new RtsControls(page);
 }

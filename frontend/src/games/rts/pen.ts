@@ -27,7 +27,7 @@ export function circle(x: number, y: number, radius: number): Path2D {
   return path;
 }
 
-export function slab(x: number, y: number, width: number, height: number, radius: number): Path2D {
+export function roundedRect(x: number, y: number, width: number, height: number, radius: number): Path2D {
   const path = new Path2D();
   path.roundRect(x, y, width, height, radius);
   return path;

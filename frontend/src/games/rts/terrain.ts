@@ -26,12 +26,12 @@ function hex(radius: number): Path2D {
 }
 
 /** The same scatter for a cell every time. */
-function grain(cell: number): number {
+function cellNoise(cell: number): number {
   return Math.imul(cell + 1, 0x9e3779b1) >>> 20;
 }
 
 export function drawTile(context: Context, terrain: string, cell: number, colours: Palette): void {
-  const scatter = grain(cell);
+  const scatter = cellNoise(cell);
   if (terrain === "~") {
     fill(context, hex(1.01), colours.water);
     stroke(context, WAVES, colours.wave, 0.07);

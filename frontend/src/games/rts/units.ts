@@ -3,10 +3,10 @@
 import type { Point } from "../renderer";
 import { between } from "./grid";
 import { GOLD, INK, SIDES, WHITE } from "./palette";
-import { type Context, circle, drawAt, fill, slab, stroke } from "./pen";
+import { type Context, circle, drawAt, fill, roundedRect, stroke } from "./pen";
 import type { Player, UnitType } from "./types";
 
-const TOKENS = { 1: circle(0, 0, 9.6), 2: slab(-8.7, -8.7, 17.4, 17.4, 2.2) };
+const TOKENS = { 1: circle(0, 0, 9.6), 2: roundedRect(-8.7, -8.7, 17.4, 17.4, 2.2) };
 const WEAPONS: Record<UnitType, Path2D> = {
   peasant: new Path2D("M0 6.2V-6M-3.8-5.6V-2.6Q-3.8 0 0 0T3.8-2.6V-5.6"),
   knight: new Path2D("M-4.8 4.8L5-5M5-5L2.4-4.4-2 1M5-5L4.4-2.4-1 2M-4.6 0L0 4.6"),
@@ -30,7 +30,7 @@ export function drawToken(context: Context, player: Player, type?: UnitType): vo
 export function drawQuantity(context: Context, quantity: number): void {
   const text = `${quantity}`;
   const width = text.length * DIGIT_WIDTH + 4.5;
-  fill(context, slab(-width / 2, 6.5, width, 10.5, 4), INK);
+  fill(context, roundedRect(-width / 2, 6.5, width, 10.5, 4), INK);
   Object.assign(context, { font: FONT, textAlign: "center", fillStyle: WHITE });
   context.fillText(text, 0, 15.5);
 }

@@ -2,7 +2,7 @@ import type { Moment, Renderer } from "../games/renderer";
 import { onThemeChange } from "../shared/theme";
 
 /** A canvas with one pixel for each of the screen's, whatever its size and the zoom. */
-export class Stage {
+export class GameCanvas {
   private readonly context: CanvasRenderingContext2D;
   private moment?: Moment<unknown>;
 

@@ -1,6 +1,6 @@
 /** Joins the picture, the game's controls, the transport and the list of actions to play/game.html. */
 
-import type { Controls, Desk, Keys } from "../games/controls";
+import type { Controls, Keys, PlayPage } from "../games/controls";
 import type { Moment, Renderer } from "../games/renderer";
 import { belongsElsewhere } from "../replay/controls";
 import type { GameEvent } from "../replay/messages";
@@ -8,8 +8,8 @@ import { Screen } from "../replay/screen";
 import { find } from "../shared/dom";
 import { clockTime, number } from "../shared/format";
 import { ActionList } from "./action-list";
+import { Animator } from "./animator";
 import type { Args, Listing, Opening, Send, State } from "./messages";
-import { Projector } from "./projector";
 import { Transport } from "./transport";
 import { button, setText } from "./widgets";
 
@@ -18,37 +18,37 @@ const REWOUND =
   "You have rewound. Play follows the actions listed below, which you can add to or delete. " +
   "To play this part anew, choose “Go on from here”.";
 
-export class Table implements Desk {
+export class LiveGame implements PlayPage {
   readonly canvas: HTMLCanvasElement;
   readonly panel: HTMLElement;
   readonly transport: Transport;
   player: number;
-  private readonly projector: Projector;
+  private readonly animator: Animator;
   private readonly list: ActionList;
   private readonly controls: Controls;
   /** What the screen's caption reads. */
-  private readonly story: { result: NonNullable<State["result"]>; events: GameEvent[] };
+  private readonly outcome: { result: NonNullable<State["result"]>; events: GameEvent[] };
 
   constructor(
     private readonly root: HTMLElement,
     private readonly opening: Opening,
     private state: State,
     readonly renderer: Renderer,
-    createControls: (desk: Desk) => Controls,
+    createControls: (page: PlayPage) => Controls,
     readonly send: Send,
   ) {
     const { ticks_per_second, time_limit } = opening;
     if (time_limit)
       setText(find("#time-limit"), `Time runs out at ${clockTime(time_limit / ticks_per_second)}.`);
-    const story = { ticks_per_second, result: UNDECIDED, events: [] };
-    this.story = story;
+    const outcome = { ticks_per_second, result: UNDECIDED, events: [] };
+    this.outcome = outcome;
     this.canvas = find("canvas", root);
     Object.assign(this.canvas, { role: "application", tabIndex: 0 });
     this.panel = find(".play-panel", root);
     this.player = opening.side;
     root.style.setProperty("--aspect", `${renderer.aspect}`);
-    const screen = new Screen(find(".replay-screen", root), renderer, story);
-    this.projector = new Projector(screen, ticks_per_second, ({ tick }) => {
+    const screen = new Screen(find(".replay-screen", root), renderer, outcome);
+    this.animator = new Animator(screen, ticks_per_second, ({ tick }) => {
       root.dataset.tick = `${tick}`;
     });
     this.transport = new Transport(root, opening, send, state);
@@ -60,7 +60,7 @@ export class Table implements Desk {
   }
 
   get moment(): Moment<unknown> {
-    return this.projector.moment;
+    return this.animator.moment;
   }
 
   post(name: string, args: Args): void {
@@ -69,16 +69,16 @@ export class Table implements Desk {
 
   show(state: State): void {
     this.state = state;
-    this.story.result = state.result ?? UNDECIDED;
-    this.projector.add(state);
+    this.outcome.result = state.result ?? UNDECIDED;
+    this.animator.add(state);
     this.transport.show(state);
     this.refresh();
   }
 
   showListing(listing: Listing): void {
-    this.story.events = listing.event ? [listing.event] : [];
+    this.outcome.events = listing.event ? [listing.event] : [];
     this.list.show(listing, this.state.tick);
-    this.projector.redraw();
+    this.animator.redraw();
   }
 
   refresh(): void {
@@ -87,7 +87,7 @@ export class Table implements Desk {
     const notice = find("#advice", this.root);
     setText(notice, result ? this.ending(result) : live ? advice : REWOUND);
     notice.className = `notice ${result ? "success" : live ? "" : "warning"}`;
-    this.projector.redraw();
+    this.animator.redraw();
   }
 
   private ending({ winner, score }: NonNullable<State["result"]>): string {

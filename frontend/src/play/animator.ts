@@ -3,7 +3,7 @@ import type { Screen } from "../replay/screen";
 import type { State } from "./messages";
 
 /** Draws the newest state on each animation frame. From one tick to the next it glides. */
-export class Projector {
+export class Animator {
   moment: Moment<unknown> = stillMoment(undefined);
   private states: State[] = [];
   private arrivedAt = 0;

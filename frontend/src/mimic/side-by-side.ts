@@ -34,7 +34,7 @@ class Half {
   }
 }
 
-export class Duet {
+export class SideBySide {
   readonly root: HTMLElement;
   clock?: Clock;
   private halves: Half[] = [];
@@ -45,8 +45,8 @@ export class Duet {
     readonly source: number,
     readonly bot: Bot,
   ) {
-    const template = find<HTMLTemplateElement>("#duet-template");
-    this.root = find(".duet", document.importNode(template.content, true));
+    const template = find<HTMLTemplateElement>("#side-by-side-template");
+    this.root = find(".side-by-side", document.importNode(template.content, true));
   }
 
   /** Starts at `tick`. It waits for good if a game cannot be opened, which that half then says. */
