@@ -8,7 +8,6 @@ from django.db.models.lookups import LessThan
 from django.urls import reverse
 
 from bt_studio.cluster.models import Claimable, Worker
-from bt_studio.cluster.queue import enqueue_on_commit
 from bt_studio.core.binning import Binnable, UnbinnedManager
 from bt_studio.runs.models import ACTIVE, Run, Status
 
@@ -108,6 +107,8 @@ class Study(Binnable, Claimable):
             pause(run)
 
     def change(self, **columns: bool) -> None:
+        from bt_studio.cluster.queue import enqueue_on_commit
+
         Study.objects.filter(pk=self.pk).update(**columns)
         self.refresh_from_db(fields=list(columns))
         enqueue_on_commit(self.project_id)

@@ -30,7 +30,7 @@ def test_upload_an_atl_mimic_it_and_play_it_side_by_side(page, worker):
     page.get_by_label("Fix delay at").fill("12")
     _start_small(page)
 
-    expect(page.locator("#similarity")).to_have_text(f"{Run.objects.get().best_fitness:.3f}")
+    expect(page.locator("#similarity")).to_have_text(f"{Run.objects.get().generations.last().best_score:.3f}")
     expect(page.locator("#parameters tr", has_text=re.compile("^delay")).first).to_contain_text("Fixed")
     expect(page.locator("#matrix-note")).to_contain_text("trend")
     expect(page.locator("#timelines figure")).to_have_count(len(load_game("rts").features))

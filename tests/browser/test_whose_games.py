@@ -95,3 +95,33 @@ def test_the_player_of_ticked_games_and_of_one_game_is_renamed(page, greens):
     page.keyboard.press("Enter")
     expect(page.locator(".page-head")).to_contain_text("rush against Guy")
     assert [each.player for each in Recording.objects.all()] == ["Gail"] * 3 + ["Guy"]
+
+
+def test_make_a_persons_ghost_read_its_card_and_watch_it_play(page, worker, shared):
+    page.goto("/mimic/new/?ghost")
+    drop(page, shared / "people/b", shared / "pacman/mazes")
+    page.get_by_label("Player’s name").fill("Bo")
+    page.keyboard.press("Tab")
+    expect(page.locator("#chosen .help")).to_have_text([re.compile("^Bo · ")] * 8)
+    page.locator("summary", has_text="Settings").click()
+    page.fill("[name=generations]", "2")
+    started(page)
+
+    verdict = page.locator("#ghost-verdict")
+    expect(verdict).to_contain_text("Agreement at junctions on held-out play is", timeout=120_000)
+    expect(page.locator("[data-name=junction_agreement] .floor")).to_have_count(2)
+    pace = page.locator("#style-card tr", has_text="Points a tick").locator("b")
+    expect(pace.first).to_have_text("2.79")
+    assert float(pace.last.inner_text().partition(",")[0]) == pytest.approx(2.79, rel=0.25)
+    expect(page.locator("#places svg")).to_have_count(2)
+
+    moment = page.locator("#moments a").first
+    tick = moment.get_attribute("href").rpartition("=")[2]
+    moment.click()
+    expect(page.locator(".replay")).to_have_attribute("data-tick", tick)
+    expect(page.locator(".tree-node[data-mark]").first).to_be_visible()
+
+    page.go_back()
+    page.locator("#ghost").get_by_role("link", name="Watch").click()
+    expect(page.locator("h1")).to_contain_text("Bo")
+    expect(page.locator(".replay")).to_have_attribute("data-tick", re.compile(r"^[1-9]"))

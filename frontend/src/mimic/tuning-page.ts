@@ -23,7 +23,7 @@ import type { Bot, TuningPageData } from "./types";
 const REST_MS = 1000;
 const LINES: Line[] = [
   { label: "Best", colour: 1 },
-  { label: "Mean", colour: 2 },
+  { label: "Mean fitness", colour: 2 },
   { label: "Untuned", colour: 5, dashed: true },
 ];
 
@@ -101,7 +101,7 @@ export class TuningPage {
     this.chart.show(
       history.map((each) => each.number),
       [
-        history.map((each) => each.best_fitness),
+        history.map((each) => each.best_score),
         history.map((each) => each.mean_fitness),
         history.map(() => untuned),
       ],

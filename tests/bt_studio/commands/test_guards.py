@@ -46,10 +46,10 @@ def test_an_interrupted_evolve_writes_its_best_tree_so_far_over_no_file(studio, 
         Path("best.bt").write_text("A week's work")
     step = slices._step
 
-    def interrupted_after_two(lease, runner):
+    def interrupted_after_two(lease, runner, steps):
         if runner.generations_done == 2:
             raise KeyboardInterrupt
-        return step(lease, runner)
+        return step(lease, runner, steps)
 
     monkeypatch.setattr(slices, "_step", interrupted_after_two)
     with pytest.raises(KeyboardInterrupt):

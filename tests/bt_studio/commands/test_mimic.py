@@ -33,7 +33,7 @@ def test_mimic_is_a_run_in_the_history_whose_pages_work(studio, games, client):
     result = studio(f"mimic a.json b.json --hold-out b.json --fix delay=20 --out bot.bt {SMALL}")
     run = Run.objects.get(pk=result["run"])
     assert (run.status, run.mimics, run.games) == ("finished", True, result["evaluations"])
-    assert run.best_fitness == result["similarity"] > result["untuned_similarity"]
+    assert run.generations.last().best_score == result["similarity"] > result["untuned_similarity"]
     assert [(each["name"], each["held_out"]) for each in result["sources"]] == [
         ("a.json", False),
         ("b.json", True),

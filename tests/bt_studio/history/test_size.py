@@ -5,6 +5,8 @@ from bt_studio.commands.benchmarks.history import stored_bytes
 from bt_studio.commands.benchmarks.history_data import add_many_runs, evolved, multiply
 from bt_studio.projects.bin import kinds
 from bt_studio.projects.services import create_project
+from bt_studio.recordings import copies
+from bt_studio.recordings.models import Recording
 from bt_studio.runs.models import Run, Tag
 from simulation.games import load_game
 from tests.routes import ENDPOINTS, PAGES
@@ -30,6 +32,8 @@ def test_no_page_or_list_takes_more_queries_with_more_data(client, project, owne
         return counts
 
     client.get("/")
+    for recording in Recording.objects.all():  # Copies get their key when they are uploaded.
+        copies._key(recording)
     few = queries()
     for model in kinds().values():
         for row in model.with_binned.all():

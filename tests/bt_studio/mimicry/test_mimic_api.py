@@ -15,7 +15,7 @@ from simulation.games import load_game
 
 def test_the_comparison_is_the_game_that_was_scored(api, mimic_run, recording):
     bot = api.get(f"/api/mimic/{mimic_run.pk}/bot/").json()
-    assert bot["training"]["tuned"] == pytest.approx(mimic_run.best_fitness)
+    assert bot["training"]["tuned"] == pytest.approx(mimic_run.generations.last().best_score)
     assert bot["held_out"]["tuned"] == bot["sources"][1]["tuned"]
     for number, timeline in enumerate(recording.timelines.all(), start=1):
         shown = api.get(f"/api/mimic/{mimic_run.pk}/comparison/", {"source": number}).json()
@@ -28,7 +28,7 @@ def test_the_comparison_is_the_game_that_was_scored(api, mimic_run, recording):
 def test_an_earlier_generation_keeps_to_the_limits(api, mimic_run):
     bot = api.get(f"/api/mimic/{mimic_run.pk}/bot/", {"generation": 1}).json()
     parameters = {each["name"]: each for each in bot["parameters"]}
-    assert bot["training"]["tuned"] == pytest.approx(mimic_run.generations.first().best_fitness)
+    assert bot["training"]["tuned"] == pytest.approx(mimic_run.generations.first().best_score)
     assert (parameters["delay"]["value"], parameters["delay"]["fixed"]) == (12, True)
     assert 2 <= parameters["farms_1"]["value"] <= 4
     for query, message in (({"generation": 3}, "between 1 and 2"), ({"source": 3}, "between 1 and 2")):
@@ -40,7 +40,7 @@ def test_the_landscape_passes_through_the_bot_and_takes_turns(api, mimic_run):
     found = api.get(url, axes).json()
     values = {each["name"]: each["value"] for each in mimic_run.tuning["parameters"]}
     row, column = found["ys"].index(values["towers_1"]), found["xs"].index(values["style_1"])
-    assert found["fitness"][row][column] == pytest.approx(mimic_run.best_fitness)
+    assert found["fitness"][row][column] == pytest.approx(mimic_run.generations.last().best_score)
     assert "two different" in str(api.get(url, {"x": "delay", "y": "delay"}).json())
     with mimicry_api._landscape_turn:
         assert api.get(url, axes).status_code == 429

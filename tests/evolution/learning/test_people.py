@@ -78,7 +78,7 @@ def test_the_reported_agreement_is_that_of_consulting_the_tree_on_each_tick(game
     program, frames = game.compiled(tree), Replay(recording).frames(0, recording.result.ticks + 1)
     seats = [Seat(actions=each.actions) for each in recording.players]
     match = game.start(recording.seed, 0, [replace(seats[0], program=program), seats[1]], recording.chance)
-    memory, turns, agreed = match._camera.memory.copy(), {a.tick: a.args[0] for a in seats[0].actions}, []
+    memory, turns, agreed = match._stepper.memory.copy(), {a.tick: a.args[0] for a in seats[0].actions}, []
     for tick, frame in enumerate(frames[:-1]):
         node, move = frame["pacman"]
         ways = (*game.board.mazes[frame["maze"]].nodes[node].neighbours, CLOSED)
