@@ -121,6 +121,11 @@ class Game(ABC):
     style: ClassVar[Style[Any]] = Style()
     agent_noun: ClassVar[str] = ""
     """What a side's tree is ticked for, such as "planet", if it is ticked for several agents."""
+    how_moves_are_decided: ClassVar[str] = (
+        "The tree is ticked once a game tick. The last action to succeed in a tick decides the move. "
+        "If none does, the game's first move is played."
+    )
+    """For whoever writes the leaves again in another engine."""
     tree_forms: ClassVar[tuple[Form, ...]] = ()
     """The forms that only this game's trees can be written in."""
     recording_formats: ClassVar[tuple[RecordingFormat, ...]] = ()

@@ -1,3 +1,4 @@
+from base64 import b64encode
 from typing import Any
 
 from django.utils.text import slugify
@@ -12,18 +13,21 @@ from simulation.errors import InputError
 from simulation.formats.trees import form_named, forms_for, read_any_tree
 from simulation.games import load_game
 from simulation.trees import Tree, Vocabulary
-from simulation.trees.interop import FORMS, export
+from simulation.trees.interop import export, export_zip
 
 
 class ConversionSerializer(serializers.Serializer[Any]):
     text = serializers.CharField(trim_whitespace=False, help_text="Text, JSON or BehaviorTree.CPP XML.")
-    to = serializers.CharField(help_text=f"{', '.join(FORMS)}, or a form of the game's own.")
+    to = serializers.CharField(help_text=f"{', '.join(forms_for(None))}, or a form of the game's own.")
     game = serializers.CharField(default=None, allow_null=True, allow_blank=True)
     name = serializers.CharField(default="", allow_blank=True, max_length=100, help_text="For the file.")
 
 
 class ConvertedSerializer(serializers.Serializer[Any]):
     text = serializers.CharField()
+    zip = serializers.CharField(
+        allow_null=True, help_text="For a form of several files: the zip, in base 64."
+    )
     filename = serializers.CharField()
     media_type = serializers.CharField()
     cannot_run = serializers.CharField(allow_null=True, help_text="Why the given game cannot run the tree.")
@@ -41,6 +45,7 @@ class ConvertViewSet(StrictViewSet[Any]):
         stem = slugify(asked["name"]).replace("-", "_") or "tree"
         converted = {
             "text": export(tree, form.name, vocabulary, forms_for(game)),
+            "zip": form.files and b64encode(export_zip(tree, form, vocabulary)).decode(),
             "filename": form.file_name(stem),
             "media_type": form.media_type,
             "cannot_run": vocabulary and _objection(vocabulary, tree),

@@ -1,11 +1,15 @@
 """Reading and writing trees in the common forms and in the games' own."""
 
+from functools import partial
+
 from simulation.errors import InputError, known_name
 from simulation.game import Game
 from simulation.games import game_class, game_names
 from simulation.trees import Tree, Vocabulary, read_tree
 from simulation.trees.interop import FORMS, Form
 from simulation.trees.interop.btcpp_names import with_spellings_kept
+from simulation.trees.interop.runtimes.data import to_runtime
+from simulation.trees.interop.runtimes.languages import LANGUAGES
 
 
 def read_any_tree(text: str, vocabulary: Vocabulary | None = None) -> Tree:
@@ -24,7 +28,19 @@ def read_any_tree(text: str, vocabulary: Vocabulary | None = None) -> Tree:
 
 
 def forms_for(game: Game | type[Game] | None) -> dict[str, Form]:
-    return FORMS | {form.name: form for form in (game.tree_forms if game else ())}
+    moves = game.how_moves_are_decided if game else ""
+    starters = (
+        Form(
+            name,
+            each.title,
+            ".zip",
+            "application/zip",
+            to_runtime,
+            files=partial(each.starter_files, moves=moves),
+        )
+        for name, each in LANGUAGES.items()
+    )
+    return FORMS | {form.name: form for form in (*starters, *(game.tree_forms if game else ()))}
 
 
 def form_named(name: str, game: Game | None, field: str) -> Form:

@@ -63,6 +63,12 @@ class PacMan(Game):
     }
     has_winner = False
     ticks_per_second = 25
+    how_moves_are_decided = (
+        "The tree is ticked once a game tick, and each tick starts with no target. A `Close` condition that "
+        "succeeds makes its ghost the target, and a leaf that fails changes nothing. The last action to "
+        "succeed sets Pac-Man's direction. Habits that run one after another add up their weights for each "
+        "open way, and she takes the heaviest. With no action, she goes straight on while she can."
+    )
     features = FEATURES
     ticks_per_snapshot = 12
     recording_formats = (RecordingFormat(_read_replay),)

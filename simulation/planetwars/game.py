@@ -60,6 +60,11 @@ class PlanetWars(Game):
     features = FEATURES
     ticks_per_snapshot = 1
     agent_noun = "planet"
+    how_moves_are_decided = (
+        "The tree is ticked once a turn for each of the side's planets, in the order of their numbers. Each "
+        "planet has an agent of its own, which starts afresh when the planet is taken. Every action that "
+        "runs gives an order from the ships that are left, up to four orders a planet."
+    )
     tree_forms = (
         Form(
             "authors",

@@ -58,6 +58,12 @@ class Rts(RtsBase):
     studio_defaults = {"start_from": "built_in", "max_nodes": 200, "games": 16, "generations": 40}
     has_winner = True
     ticks_per_second = ROUNDS_PER_SECOND
+    how_moves_are_decided = (
+        "The tree is ticked once a round. A service succeeds only if it has prepared a feasible action, "
+        "which `Move`, `SpawnUnit`, `SettleBuilding`, `Upgrade` or `Repair` then issues, at most one a "
+        "round. A key gives what `GameQuery`, `StrategyInfo` or `DelayManager` last noted, and not the "
+        "present state."
+    )
     features = FEATURES
     ticks_per_snapshot = ROUNDS_PER_SNAPSHOT
     recording_formats = (

@@ -5,8 +5,9 @@ import { find, html } from "../shared/dom";
 import type { Api } from "../shared/schema";
 import type { Session } from "./session";
 
-function download(text: string, filename: string): void {
-  const href = URL.createObjectURL(new Blob([text]));
+function download({ text, zip, filename }: Api<"Converted">): void {
+  const content = zip === null ? text : Uint8Array.from(atob(zip), (each) => each.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([content]));
   html("a", { href, download: filename }).click();
   URL.revokeObjectURL(href);
 }
@@ -25,8 +26,7 @@ export function connectExports(session: Session): void {
       const { game, name } = session.page;
       try {
         const body = { text: session.text, to: button.value, game, name };
-        const { text, filename } = await send<Api<"Converted">>("POST", "/api/convert/", body);
-        download(text, filename);
+        download(await send<Api<"Converted">>("POST", "/api/convert/", body));
         refusal.hidden = true;
       } catch (error) {
         refusal.textContent = `Not exported as ${button.dataset.title}. ${(error as Error).message}`;

@@ -5,13 +5,16 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from io import BytesIO
 from keyword import iskeyword
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from simulation.errors import InputError, known_name
 from simulation.schema import Json
 from simulation.trees.interop.btcpp_writer import to_btcpp
 from simulation.trees.interop.dot import to_dot
 from simulation.trees.interop.python_module import to_py_trees
+from simulation.trees.interop.runtimes.data import to_runtime
 from simulation.trees.interop.svg import to_svg
 from simulation.trees.interop.unknown_kinds import unknown_kinds
 from simulation.trees.json_form import to_json
@@ -32,6 +35,8 @@ class Form:
     write: Callable[[Tree, Vocabulary], str]
     read: Callable[[str], Tree | None] | None = None
     """For a game's own form. It gives None for a text that is not in this form."""
+    files: Callable[[Tree, Vocabulary], Mapping[str, str]] | None = None
+    """For a form that is a zip: its texts by name. `write` then gives only the tree's own."""
 
     def file_name(self, stem: str) -> str:
         """From a word. A Python file's name must be one to import, and hide no module that it needs."""
@@ -50,6 +55,7 @@ FORMS = {
         Form("json", "JSON", ".json", "application/json", _json_text),
         Form("btcpp", "BehaviorTree.CPP XML", ".xml", "application/xml", to_btcpp),
         Form("py_trees", "py_trees module", ".py", "text/x-python", to_py_trees),
+        Form("runtime", "Data for a runtime", ".txt", "text/plain", to_runtime),
         Form("dot", "Graphviz DOT", ".dot", "text/vnd.graphviz", to_dot),
         Form("svg", "SVG picture", ".svg", "image/svg+xml", to_svg),
     )
@@ -63,10 +69,27 @@ def export(
 
     The tree need not be one that a game can run. `vocabulary` adds what a game knows of its leaves and keys.
     """
+    return forms[known_name("form", form, forms, field="to")].write(*_respelt(tree, vocabulary))
+
+
+def export_zip(tree: Tree, form: Form, vocabulary: Vocabulary | None = None) -> bytes:
+    """For a form with `files`. The same tree always gives the same bytes."""
+    assert form.files
+    data = BytesIO()
+    with ZipFile(data, "w") as archive:
+        for name, text in form.files(*_respelt(tree, vocabulary)).items():
+            entry = ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, text, ZIP_DEFLATED)
+    return data.getvalue()
+
+
+def _respelt(tree: Tree, vocabulary: Vocabulary | None) -> tuple[Tree, Vocabulary]:
+    """If the game can run the tree, its names are spelt as the game spells them."""
     if vocabulary:
-        with suppress(InputError):  # If the game can run it, its names are spelt as the game spells them.
+        with suppress(InputError):
             tree = vocabulary.check(tree)
-    return forms[known_name("form", form, forms, field="to")].write(tree, vocabulary or _NO_GAME)
+    return tree, vocabulary or _NO_GAME
 
 
 def kinds_of(tree: Tree, vocabulary: Vocabulary | None = None) -> Json:

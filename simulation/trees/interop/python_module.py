@@ -12,7 +12,7 @@ from simulation.trees.foreign import BUILT_IN, PREFIX, SCRIPT_ATTRIBUTES, foreig
 from simulation.trees.interop.boxes import printable
 from simulation.trees.interop.counterparts import line_of
 from simulation.trees.interop.python_calls import Call, call_for
-from simulation.trees.interop.unknown_kinds import unknown_kinds
+from simulation.trees.interop.unknown_kinds import checked_for_export, unknown_kinds
 from simulation.trees.language import KEY, KINDS_BY_NAME, MASK, PARAMETER
 from simulation.trees.model import Tree
 from simulation.trees.parameters import bind
@@ -79,7 +79,7 @@ _SCRIPT = """if __name__ == "__main__":
 
 def to_py_trees(tree: Tree, vocabulary: Vocabulary) -> str:
     vocabulary = _with_unknown_leaves(tree, vocabulary)
-    tree = _checked(tree, vocabulary)
+    tree = checked_for_export(tree, vocabulary)
     module = _Module(bind(tree), vocabulary)
     bot = module.bot()
     builders = module.builders()
@@ -89,16 +89,6 @@ def to_py_trees(tree: Tree, vocabulary: Vocabulary) -> str:
     tables = module.tables("\n".join(builders))
     opening = "\n".join([_HEADING, *imports, "", _LIBRARY_IMPORTS, "", *_notes(tree), tables])
     return "\n\n\n".join([opening, *builders, *parts, bot, _SCRIPT]) + "\n"
-
-
-def _checked(tree: Tree, vocabulary: Vocabulary) -> Tree:
-    try:
-        return vocabulary.check(tree)
-    except InputError as error:
-        if vocabulary.keys or not error.cause.startswith("unknown key"):
-            raise
-        cause = f"{error.cause} (to export a tree that reads a game's keys, give its game)"
-        raise InputError(cause, line=error.line, column=error.column) from None
 
 
 def _with_unknown_leaves(tree: Tree, vocabulary: Vocabulary) -> Vocabulary:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from simulation.errors import InputError
 from simulation.trees.foreign import BUILT_IN, PREFIX, foreign_cause
 from simulation.trees.interop.btcpp_document import MODEL_TAGS, kept_parts
 from simulation.trees.interop.elements import Element
@@ -26,6 +27,16 @@ def categories(tree: Tree, vocabulary: Vocabulary) -> dict[str, Category]:
     """Of every node that the tree has, by its name in lower case."""
     kinds = (*vocabulary.kinds, *unknown_kinds(tree, vocabulary).values())
     return {kind.name.casefold(): kind.category for kind in kinds}
+
+
+def checked_for_export(tree: Tree, vocabulary: Vocabulary) -> Tree:
+    try:
+        return vocabulary.check(tree)
+    except InputError as error:
+        if vocabulary.keys or not error.cause.startswith("unknown key"):
+            raise
+        cause = f"{error.cause} (to export a tree that reads a game's keys, give its game)"
+        raise InputError(cause, line=error.line, column=error.column) from None
 
 
 def _kind(uses: list[Node], model: Element | None) -> NodeKind:

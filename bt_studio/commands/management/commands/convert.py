@@ -14,8 +14,10 @@ class Command(ReportingCommand):
             "--to",
             required=True,
             metavar="FORM",
-            help="text, json, btcpp, py_trees, dot, svg, or a form of the game's own",
+            help="text, json, btcpp, py_trees, runtime, dot, svg, a form of the game's own, "
+            "or a zip for an engine: csharp, cpp, gdscript",
         )
+        parser.add_argument("--out", metavar="FILE", help="write it here, as a zip must be")
         parser.add_argument(
             "--game", metavar="G", help="check the tree for this game, and use its leaves and keys"
         )
