@@ -79,3 +79,20 @@ class Arena(Binnable, Claimable):
         from evolution.arena.spec import RESULT
 
         return np.frombuffer(self.results, RESULT)
+
+
+class ArenaBatch(models.Model):
+    """Games that a worker has taken, until their results are added to the arena's."""
+
+    arena = models.ForeignKey(Arena, models.CASCADE, related_name="batches")
+    start = models.PositiveIntegerField()
+    stop = models.PositiveIntegerField()
+    taken_at = models.DateTimeField(auto_now_add=True)
+    results = models.BinaryField(default=b"")
+
+    class Meta:
+        ordering = ["start"]
+        constraints = [models.UniqueConstraint(fields=["arena", "start"], name="one_batch_a_start")]
+
+    def __str__(self) -> str:
+        return f"Games {self.start} to {self.stop}"

@@ -8,15 +8,16 @@ from typing import Any
 from celery import Task
 from django.db import close_old_connections
 
-from bt_studio.celery import app, broker_answers
+from bt_studio.celery import LOWEST_PRIORITY, app, broker_answers, send
 from bt_studio.cluster.leases import Lease, Row
-from bt_studio.cluster.models import Activity
-from bt_studio.cluster.queue import enqueue, waiting_work
+from bt_studio.cluster.models import Activity, Claimable, Worker
+from bt_studio.cluster.queue import enqueue, queue_for, waiting_work
 from bt_studio.cluster.rules import refusals
 from bt_studio.cluster.workers import this_worker
 from bt_studio.core.outages import outage
 
 _LOOK_SECONDS = 0.2
+_INVITATION_SECONDS = 10
 logger = logging.getLogger(__name__)
 
 
@@ -80,3 +81,14 @@ def gives_way_after(seconds: float) -> Callable[[], bool]:
 def others_wait() -> bool:
     """Without the broker they could not start."""
     return any(row.game not in this_worker.row.refusals for row in waiting_work()) and broker_answers()
+
+
+def invite_helpers(task: str, row: Claimable) -> list[Worker]:
+    """Send each idle worker a task that yields to any other. Returns all others that take the game."""
+    workers = list(Worker.alive())
+    able = [each for each in workers if each.pk != this_worker.row.pk and row.game not in each.refusals]
+    for worker in able:
+        if worker.task == Activity.IDLE:
+            queue = queue_for(row.game, workers)
+            send(task, row.pk, queue=queue, priority=LOWEST_PRIORITY, expires=_INVITATION_SECONDS)
+    return able

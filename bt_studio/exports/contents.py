@@ -24,6 +24,7 @@ NOT_BACKED_UP = {
     "auth.user_user_permissions": "Unused",
     "sessions.session": "Signed with the secret key, which stays behind",
     "cluster": "Describes living processes and work in flight",
+    "arena.arenabatch": "Work in flight",
     "runs.runstate": "Its columns travel in its run's row",
     "projects.signinattempt": "Matters for minutes",
 }

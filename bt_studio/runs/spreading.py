@@ -7,10 +7,8 @@ import time
 from collections.abc import Iterable
 from math import ceil
 
-from bt_studio.celery import LOWEST_PRIORITY, send
 from bt_studio.cluster.models import Activity, Batch, Worker
-from bt_studio.cluster.queue import queue_for
-from bt_studio.cluster.workers import this_worker
+from bt_studio.cluster.tasks import invite_helpers
 from bt_studio.runs.models import Run
 from bt_studio.runs.steps import StepEvaluator, Steps
 from evolution.batches import pack_work, unpack_outcomes
@@ -27,7 +25,6 @@ _OFFERED_SECONDS = 2
 """For each player at a time, so that workers can join and leave a long round."""
 _LEAST_OFFERED_A_THREAD = 16
 _FIRST_GUESS_SECONDS_A_GAME = 0.001
-_EXPIRY_SECONDS = 10
 
 
 def offer(run: Run, games: Round, spans: Iterable[range]) -> dict[Batch, range]:
@@ -67,19 +64,10 @@ class SpreadingEvaluator(StepEvaluator):
         self._seconds_here += time.perf_counter() - started
 
     def _invite_helpers(self) -> list[Worker]:
-        run, helpers = self._run, []
-        workers = list(Worker.alive())
-        for worker in workers:
-            is_idle = worker.task == Activity.IDLE
-            is_spare = is_idle or (worker.task, worker.run_id) == (Activity.HELPING, run.pk)
-            if is_spare and worker.pk != this_worker.row.pk and run.game not in worker.refusals:
-                helpers.append(worker)
-                if is_idle:
-                    queue = queue_for(run.game, workers)
-                    send(
-                        "play_batches", run.pk, queue=queue, priority=LOWEST_PRIORITY, expires=_EXPIRY_SECONDS
-                    )
-        return helpers
+        spare = ((Activity.IDLE, None), (Activity.HELPING, self._run.pk))
+        return [
+            each for each in invite_helpers("play_batches", self._run) if (each.task, each.run_id) in spare
+        ]
 
     def _spread(self, games: Round, spans: Iterable[range]) -> None:
         away = offer(self._run, games, spans)

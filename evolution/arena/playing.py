@@ -24,21 +24,26 @@ def round_robin(spec: ArenaSpec, threads: int | None = None) -> Standings:
     return standings(spec, np.concatenate(list(batches(spec, threads=threads))))
 
 
-def batches(spec: ArenaSpec, start: int = 0, threads: int | None = None) -> Iterator[Results]:
-    """The results of the games from `start` on, a moment's work at a time."""
+def batches(
+    spec: ArenaSpec, start: int = 0, threads: int | None = None, stop: int | None = None
+) -> Iterator[Results]:
+    """The results of the games from `start` up to `stop`, a moment's work at a time."""
     game, starts, threads = spec.load_game(), spec.starts(), threads or available_cores()
     players = [each.load() for each in spec.players]
     pairs_done, done = divmod(start, spec.games_a_pair)
+    left = (spec.games if stop is None else stop) - start
     with ThreadPoolExecutor(threads) as pool:
         for first, second in spec.pairs[pairs_done:]:
             play, size = partial(_play, game, game.seat(players[first])), SIDES
             while done < len(starts):
-                started, batch = time.perf_counter(), starts[done : done + size]
+                started, batch = time.perf_counter(), starts[done : done + min(size, left)]
                 shares = np.array_split(batch, min(threads, len(batch)))
                 results = list(pool.map(play, (Scenarios(players[second], share) for share in shares)))
-                done += size
+                done, left = done + len(batch), left - len(batch)
                 size *= 4 if time.perf_counter() - started < _BATCH_SECONDS else 1
                 yield np.concatenate(results)
+                if not left:
+                    return
             done = 0
 
 

@@ -41,6 +41,7 @@ SPECS = {
     "mimicking": mimicking,
     "ebt for likeness": lambda: mimicking("ebt"),
     "gp for agreement": lambda: learning("gp"),
+    "learning from observation": lambda: learning(None),
     "ebt-hc": lambda: RunSpec.build(game="pacman", method="ebt-hc", settings=PACMAN),
     "studio": lambda: RunSpec.build(game="pacman", method="studio", settings=PACMAN),
     "gp against a mix with a tree": lambda: RunSpec.build(
