@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
@@ -129,6 +129,8 @@ class Game(ABC):
     tree_forms: ClassVar[tuple[Form, ...]] = ()
     """The forms that only this game's trees can be written in."""
     recording_formats: ClassVar[tuple[RecordingFormat, ...]] = ()
+    recording_version: ClassVar[Literal[1, 2]] = 1
+    """2 if its actions can have real numbers as arguments."""
 
     vocabulary: Vocabulary
 

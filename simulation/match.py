@@ -106,6 +106,10 @@ class Match(ABC):
     @abstractmethod
     def restore(self, saved: bytes) -> None: ...
 
+    def state_size(self) -> int:
+        """Bytes, with the trees' memories."""
+        return len(self.save())
+
     def take_up(self, saved: bytes) -> None:
         """Go on from the state of a match that had the same trees, but in which everyone followed a list."""
         self.restore(saved)

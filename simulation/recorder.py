@@ -28,6 +28,7 @@ def record_match(
             listed += footage.actions(author)
         checkpoints.append(Checkpoint(match.result().ticks, tuple(match.checks().values())))
     return Recording(
+        version=game.recording_version,
         game=game.name,
         settings=game.settings.model_dump(mode="json"),
         maps=game.maps_played(map_index),

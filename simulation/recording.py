@@ -3,7 +3,7 @@
 import gzip
 from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import Field, StrictInt, StrictStr
+from pydantic import Field, StrictFloat, StrictInt, StrictStr
 
 from simulation.chance import MAX_SEED
 from simulation.files import MAX_MAP_FILES, MapFile
@@ -17,7 +17,7 @@ class Action(NamedTuple):
 
     tick: Annotated[StrictInt, Field(ge=0)]
     name: str
-    args: tuple[StrictInt | StrictStr, ...] = ()
+    args: tuple[StrictInt | StrictFloat | StrictStr, ...] = ()
 
 
 class Player(Schema):
@@ -44,7 +44,8 @@ class Checkpoint(NamedTuple):
 
 class Recording(Schema):
     format: Literal["bt-studio-recording"] = "bt-studio-recording"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
+    """2 only for a game whose actions have real numbers among their arguments."""
     game: str
     settings: dict[str, Json]
     maps: Annotated[tuple[MapFile, ...], Field(min_length=1, max_length=MAX_MAP_FILES)]

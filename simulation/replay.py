@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from simulation.errors import InputError, reading
+from simulation.errors import InputError, quoted, reading
 from simulation.game import Game, Opponent, Scenarios
 from simulation.games import load_game
 from simulation.match import Event, Footage, Seat
@@ -22,7 +22,7 @@ _TRACE_BYTES = 8 * 2**20
 def traced_stride(game: Game, map_index: int, programs: Sequence[Program | None]) -> int:
     """How many ticks to play at once, since footage keeps every agent's trace for each of them."""
     traced, plain = (
-        len(game.start(0, map_index, [Seat(program=each, actions=()) for each in seated]).save())
+        game.start(0, map_index, [Seat(program=each, actions=()) for each in seated]).state_size()
         for seated in (programs, [None, None])
     )
     return max(1, min(_TRACE_BYTES // max(traced - plain, 1), CHUNK_TICKS))
@@ -108,7 +108,7 @@ class Replay:
             return self.game.read_tree(self.recording.players[player - 1].tree or "")
 
     def _verify(self) -> None:
-        self._check_times()
+        self._check_actions()
         expected = dict(self.recording.checkpoints)
         for footage in chunks(self._match, self.ticks, self._stride):
             self.events += footage.events()
@@ -127,8 +127,12 @@ class Replay:
             cause = f"tick {min(expected)} is neither a multiple of {CHUNK_TICKS} in the game nor its end"
             raise InputError(cause, field="checkpoints")
 
-    def _check_times(self) -> None:
+    def _check_actions(self) -> None:
         lists = [self.recording.chance, *(player.actions for player in self.recording.players)]
+        if self.game.recording_version < 2:
+            for action in (each for actions in lists for each in actions if float in map(type, each.args)):
+                cause = f"the arguments of {quoted(action.name)} should be whole numbers or text"
+                raise InputError(cause, field=f"tick {action.tick}")
         last = max((action.tick for actions in lists for action in actions), default=-1)
         if last >= self.ticks:
             raise InputError(f"an action comes after the game's {self.ticks} ticks", field=f"tick {last}")

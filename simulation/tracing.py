@@ -63,7 +63,9 @@ class Trace:
         self.keys = list(self._program.keys.values())
         """The game's, then the tree's."""
         self.game_keys = len(replay.game.vocabulary.keys)
-        self._can_write = len(self.keys) > self.game_keys or bool(replay.game.vocabulary.outputs)
+        self._can_write = len(self.keys) > self.game_keys or any(
+            key.output or key.shared for key in self.keys
+        )
         self._key_numbers = {key.name: number for number, key in enumerate(self.keys)}
 
     def stretches(self, start: int, stop: int) -> dict[int, Stretch]:

@@ -3,6 +3,8 @@
 import os
 import signal
 import sys
+import threading
+import time
 from contextlib import suppress
 from pkgutil import resolve_name
 
@@ -20,6 +22,9 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent.
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    pool.Pulse.pipe = answers
     for line in calls:
         answers.write(_answer(line))
         answers.flush()
@@ -27,14 +32,19 @@ def serve() -> None:
 
 def _answer(line: bytes) -> bytes:
     try:
-        pool.PATIENCE_SECONDS, work, game, pickled, *arguments = wire.decoded(line)
+        work, game, pickled, *arguments = wire.decoded(line)
         pool.renew_patience()
         _load(game, pickled)
         return wire.encoded([None, resolve_name(work)(game, *arguments)])
     except BaseException as error:
         return wire.encoded([described(error), None])
-    finally:
-        signal.alarm(0)
+
+
+def _end_with(parent: int) -> None:
+    """The parent holds the deadlines, so without it a game in an endless loop would never be stopped."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
 
 
 def _load(game: str, pickled: str | None) -> None:

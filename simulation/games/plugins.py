@@ -55,9 +55,9 @@ def is_ours(entry: EntryPoint) -> bool:
 
 def imported_game(name: str) -> type[Game]:
     if name.startswith(PREFIX):
-        from simulation.gym.world import world_of  # Gymnasium is optional.
+        from simulation.gym.world import registered_world  # Gymnasium is optional.
 
-        return game_of(name, world_of(name.removeprefix(PREFIX)))
+        return game_of(name, registered_world(name.removeprefix(PREFIX)))
     return declared_game(name, installed()[name].load())
 
 

@@ -1,1 +1,1 @@
-"""Gymnasium's environments as games, built on the kit. Only `world` imports Gymnasium."""
+"""Gymnasium's environments as games, built on the kit. `policy` and `naming` work without Gymnasium."""

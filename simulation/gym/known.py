@@ -8,9 +8,11 @@ from simulation.kit import Shape
 
 
 class Known(NamedTuple):
-    observations: Sequence[str]
-    actions: Sequence[str]
+    observations: Sequence[str] = ()
+    actions: Sequence[str] = ()
     picture: Callable[[Sequence[float]], Iterable[Shape]] | None = None
+    parts: Sequence[str] = ()
+    """In place of `actions`, where those are continuous."""
 
 
 KNOWN = {
@@ -30,5 +32,13 @@ KNOWN = {
     "LunarLander": Known(
         ("x", "y", "x_velocity", "y_velocity", "angle", "spin", "left_leg_down", "right_leg_down"),
         ("drift", "fire_left", "fire_main", "fire_right"),
+        parts=("main_engine", "side_engines"),
     ),
+    "Pendulum": Known(("angle_cos", "angle_sin", "spin"), picture=pictures.pendulum, parts=("torque",)),
+    "FrozenLake": Known(("cell",), ("left", "down", "right", "up")),
+    "CliffWalking": Known(("cell",), ("up", "right", "down", "left")),
+    "Blackjack": Known(("hand", "dealer_card", "usable_ace"), ("stick", "hit")),
 }
+KNOWN["MountainCarContinuous"] = KNOWN["MountainCar"]._replace(parts=("push",))
+KNOWN["LunarLanderContinuous"] = KNOWN["LunarLander"]
+KNOWN["FrozenLake8x8"] = KNOWN["FrozenLake"]

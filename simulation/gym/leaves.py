@@ -1,21 +1,30 @@
 """The conditions on each number that an environment observes."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from simulation.kit import condition, feature
 from simulation.kit.leaves import Leaf, Method
+from simulation.trees import Key
 
 _FURTHEST_AHEAD = 30
 
 
-def leaves_of(names: Sequence[str], bounds: Sequence[tuple[float, float]]) -> dict[str, Leaf]:
-    leaves = {}
-    for index, (name, span) in enumerate(zip(names, bounds, strict=True)):
-        words = name.replace("_", " ")
-        leaves[name] = feature(_described(_reading(index), f"The observed {words}."))
-        leaves |= {f"{name}_{suffix}": leaf for suffix, leaf in _conditions(index, words, span)}
-    return leaves
+def leaves_of(observed: Sequence[Key], spans: Sequence[tuple[float, float]]) -> Iterator[Leaf]:
+    names = {key.name for key in observed}
+    for index, (key, span) in enumerate(zip(observed, spans, strict=True)):
+        words = key.name.replace("_", " ")
+        values = key if math.isfinite(sum(key.bounds or ())) else replace(key, bounds=None)
+        yield replace(
+            feature(_described(_reading(index), f"The observed {words}."), values=values), name=key.name
+        )
+        for suffix, leaf in _conditions(index, words, span):
+            if f"{key.name}_{suffix}" not in names:
+                yield replace(
+                    leaf, name=f"{key.name}_{suffix}", stands_in=suffix not in ("rising", "falling")
+                )
 
 
 def _reading(index: int) -> Method:

@@ -37,6 +37,13 @@ def acrobot(observed: Sequence[float]) -> Iterator[Shape]:
         x, y = to_x, to_y
 
 
+def pendulum(observed: Sequence[float]) -> Iterator[Shape]:
+    x, y, length = _WIDTH / 2, _HEIGHT / 2, 150
+    yield Line(x, y - length - 30, x, y, 2, _GOAL)
+    yield Line(x, y, x - length * observed[1], y - length * observed[0], 16, _LIMB)
+    yield Circle(x, y, 5, _GROUND)
+
+
 def mountain_car(observed: Sequence[float]) -> Iterator[Shape]:
     def point(position: float) -> tuple[float, float]:
         return (position + 1.2) / 1.8 * _WIDTH, 220 - 140 * sin(3 * position)

@@ -1,11 +1,13 @@
 """Which environments may be played. Making one runs its code, so by default only a known few may."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 
-from simulation.errors import GameError, quoted
+from simulation.errors import GameError, InputError, quoted
+from simulation.gym import naming
 
 PREFIX = "gym:"
 ALLOWING = "BT_STUDIO_GYM_ENVIRONMENTS"
@@ -27,26 +29,45 @@ def any_environment() -> Iterator[None]:
 
 
 def listed(variable: str, default: tuple[str, ...] = ()) -> list[str]:
-    return os.environ.get(variable, ",".join(default)).replace(",", " ").split()
+    """Commas and spaces part the entries, outside an environment's arguments."""
+    return re.findall(r"[^\s,(]+(?:\((?:[^()]|\([^()]*\))*\))?", os.environ.get(variable, ",".join(default)))
 
 
 def offered() -> list[str]:
     """The games to list. A command lists none: it takes any by name, and should not load the rest."""
     if _unrestricted or not find_spec("gymnasium"):
         return []
-    return [PREFIX + each for each in dict.fromkeys(listed(ALLOWING, CLASSICS))]
+    return [PREFIX + each for each in _allowed()]
+
+
+def _allowed() -> list[str]:
+    names = []
+    for name in listed(ALLOWING, CLASSICS):
+        try:
+            names.append(naming.spelt(*naming.split_name(name)))
+        except InputError:  # It is then listed as broken, with the cause.
+            names.append(name)
+    return list(dict.fromkeys(names))
 
 
 def permitted(name: str) -> str:
-    """`gym:ID` as the studio spells it. Raises GameError unless it may be loaded."""
-    wanted, allowed = name[len(PREFIX) :].strip(), listed(ALLOWING, CLASSICS)
-    if ":" in wanted:
+    """`gym:ID` as the studio spells it. Raises GameError unless it may be loaded.
+
+    Arguments can name files or make an environment of any size, so they too must be just as they are listed.
+    """
+    try:
+        identifier, arguments = naming.split_name(name[len(PREFIX) :].strip())
+        allowed = _allowed()
+        known = {each.casefold(): each for each in (each.partition("(")[0] for each in (*CLASSICS, *allowed))}
+        spelt = naming.spelt(known.get(identifier.casefold(), identifier), arguments)
+    except InputError as error:
+        raise GameError(error.cause, field="game") from None
+    if ":" in identifier:
         raise GameError(
             f"{quoted(name)} would import a module; give the environment's id alone, "
             f"and name the module that registers it in {IMPORTING}",
             field="game",
         )
-    spelt = {each.casefold(): each for each in (*CLASSICS, *allowed)}.get(wanted.casefold(), wanted)
     if not (_unrestricted or spelt in allowed):
         raise GameError(
             f"{quoted(name)} is not among the environments that this studio allows "

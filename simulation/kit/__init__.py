@@ -1,8 +1,9 @@
 """All that the author of a game imports. docs/own-game.md is the tutorial."""
 
 from simulation.kit.leaves import action, condition, feature
+from simulation.kit.moves import parts
 from simulation.kit.shapes import Circle, Image, Line, Polygon, Rect, Shape, Text
-from simulation.kit.world import Duel, Solo
+from simulation.kit.world import Duel, Solo, Squad
 from simulation.schema import Schema as Settings
 
 __all__ = [
@@ -15,8 +16,10 @@ __all__ = [
     "Settings",
     "Shape",
     "Solo",
+    "Squad",
     "Text",
     "action",
     "condition",
     "feature",
+    "parts",
 ]

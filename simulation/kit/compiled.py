@@ -1,8 +1,7 @@
 """Running a world compiled by Numba.
 
 Numba caches only functions that stand in a file and take no other as an argument. So the few that join a
-world to the loop are written to a module, which is named after all the source that they can call. It holds
-only numbers and names of our own.
+world to the loop are written to a module, which is named after all the source that they can call.
 """
 
 import dis
@@ -10,7 +9,7 @@ import hashlib
 import inspect
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from importlib.util import module_from_spec, spec_from_file_location
 from itertools import pairwise
 from pathlib import Path
@@ -19,95 +18,88 @@ from typing import Any
 
 import numba
 import numpy as np
+from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 import simulation
 from simulation.errors import InputError
 from simulation.kit import loop
-from simulation.kit.loop import Engine, State, narrowed
+from simulation.kit.compiled_source import BOARD, module_source
+from simulation.kit.engine import Controller, Engine, Figures, State, narrowed
+from simulation.kit.leaves import place_of
+from simulation.kit.moves import Moves
 from simulation.kit.world_rules import WorldRules
 from simulation.schema import Json
-from simulation.trees import Argument
+from simulation.trees.kernel import OWNER, SEED, Code, Memory
 
 _OWN_SOURCES = ("jit.py", "chance.py", "trees/kernel.py", "kit/loop.py", "kit/compiled.py")
-_MODULE = """\
-import random
-
-import numba
-import numpy as np
-
-from simulation.jit import kernel
-from simulation.trees.kernel import FAILURE, SUCCESS, status_of
-
-entry = numba.njit(cache=True, _nrt=False)
-MOVES = {moves}
-
-@numba.njit(cache=True)
-def start(states, seed, narrow_seed):
-    random.seed(narrow_seed)
-    np.random.seed(narrow_seed)
-    own_start(states[0], seed)
-
-@kernel
-def step(state, first, second):
-    own_step(state, {step_moves})
-
-@entry
-def read(state, player, figure):
-{features}
-    return float({score})
-
-@numba.njit(_nrt=True, forceinline=True)
-def pick(move, chosen):
-    if move is None:
-        return FAILURE
-    for number in range(len(MOVES)):
-        if move == MOVES[number]:
-            chosen[0] = number
-            return SUCCESS
-    raise ValueError("an action returned something that is not a move")
-
-@kernel
-def leaf(context, row, memory):
-    state, player, chosen = context
-{leaves}
-    if row.opcode < {first_figure}:
-        chosen[0] = row.opcode - {first_move}
-    else:
-        memory[row.slot] = read(state, player, np.int64(row.opcode - {first_figure}))
-    return SUCCESS
-
-@entry
-def choose(state, player, code, memory, now, chosen):
-    return loop_choose(leaf, state, player, code, memory, now, chosen)
-
-@entry
-def run(state, controllers, moves, now, watched, figures, chosen):
-    return loop_run(choose, step, read, state, controllers, moves, now, watched, figures, chosen)
-
-@entry
-def survey(states, player, code, memory, answers, chosen):
-    loop_survey(leaf, states, player, code, memory, answers, chosen)
-"""
+_NO_FIGURES = np.zeros((0, 0))
+_Minds = tuple[tuple[Code, Memory], ...]
 
 
-def compiled_engine(rules: WorldRules) -> Engine:
-    record = _record(rules)
-    _check_fields(rules, record)
-    module = _module(rules)
+class CompiledEngine(Engine):
+    def __init__(self, rules: WorldRules) -> None:
+        super().__init__(rules)
+        self._record = _record(rules)
+        _check_fields(rules, self._record)
+        self._module = _module(rules)
+        self._chosen = np.zeros(rules.moves.width)
 
-    def new_state(settings: Mapping[str, Json], seed: int) -> State:
-        states = np.zeros(1, record).view(np.recarray)
+    def new_state(
+        self, settings: Mapping[str, Json], seed: int, level: str | None = None, *, drawn: bool = False
+    ) -> State:
+        states = np.zeros(1, self._record).view(np.recarray)
         for name, value in settings.items():
             states[name] = value
-        module.start(states, seed, narrowed(seed))
+        self._module.start(
+            states, seed, narrowed(seed), None if level is None else self.rules.read_level(level)
+        )
         return states[0]
 
-    def gather(states: list[State]) -> Any:
-        return np.array(states, record)
+    def load(self, controller: Controller) -> Controller:
+        return controller
 
-    kernels = module.choose, module.read, module.run, module.survey
-    return Engine(new_state, lambda code: code, *kernels, lambda state: state.copy(), gather)
+    def minds(self, state: State, seed: int, trees: Sequence[Controller]) -> _Minds:
+        agents = self.rules.agents
+        minds = tuple((code, np.zeros((agents, size))) for code, size in trees)
+        for player, (code, memories) in enumerate(minds):
+            for agent in range(agents if len(code) else 0):
+                memories[agent, SEED], memories[agent, OWNER] = seed, player * agents + agent + 1
+        return minds
+
+    def memories(self, minds: _Minds, player: int) -> Memory:
+        return minds[player][1]
+
+    def run(self, state: State, minds: _Minds, moves: Moves, now: int) -> int:
+        return int(self._module.run(state, minds, moves, now, 0, _NO_FIGURES, self._chosen))
+
+    def play(
+        self, state: State, trees: Sequence[Controller], seed: int, moves: Moves, watched: int, every: int
+    ) -> tuple[int, Figures | None]:
+        figures = np.empty((len(moves), len(self.rules.figures))) if every else _NO_FIGURES
+        minds = self.minds(state, seed, trees)
+        ticks = self._module.run(state, minds, moves.copy(), 0, watched, figures, self._chosen)
+        return ticks, figures[every - 1 : ticks : every].copy() if every else None
+
+    def score(self, state: State, player: int) -> float:
+        return float(self._module.figure(state, player, 0))
+
+    def figures(self, state: State, player: int) -> list[float]:
+        return [self._module.figure(state, player, number) for number in range(len(self.rules.figures))]
+
+    def survey(
+        self, states: Sequence[State], seats: Sequence[int], controller: Controller, memory: Memory, now: int
+    ) -> tuple[NDArray[np.int64], Moves]:
+        statuses, moves = np.zeros(len(states), np.int64), np.zeros((len(states), self.rules.moves.width))
+        seated = np.array(seats, np.int64)
+        self._module.survey(states, seated, controller[0], memory.copy(), memory, now, statuses, moves)
+        return statuses, moves
+
+    def copy(self, state: State) -> State:
+        return state.copy()
+
+    def gather(self, states: list[State]) -> Any:
+        return np.array(states, self._record)
 
 
 def _record(rules: WorldRules) -> np.dtype[np.void]:
@@ -116,6 +108,8 @@ def _record(rules: WorldRules) -> np.dtype[np.void]:
     if any(kind not in (int, float, bool) for _, kind in settings):
         raise TypeError("the settings of a compiled game should be of type int, float or bool")
     fields: list[Any] = [("over", bool), scores, *settings, *(rules.world.fields or ())]
+    if rules.team:
+        fields.append((BOARD, np.dtype(list(rules.world.team.items()), align=True)))
     return np.dtype(fields, align=True)
 
 
@@ -131,17 +125,20 @@ def _check_fields(rules: WorldRules, record: np.dtype[np.void]) -> None:
                 and use.opname.endswith(("_ATTR", "_METHOD"))
                 and use.argval not in (record.names or ())
             ):
-                raise InputError(f"{function.__name__} uses '{use.argval}', which is not among its fields")
+                place = place_of(function, use.positions and use.positions.lineno)
+                raise InputError(
+                    f"{function.__name__} uses '{use.argval}', which is not among its fields{place}"
+                )
 
 
 def _module(rules: WorldRules) -> ModuleType:
-    source = _source(rules)
+    source = module_source(rules, {name: place_of(leaf.function) for name, leaf in rules.leaves.items()})
     name = f"bt_studio_kit_{_digest(rules, source)}"
     path = Path(numba.config.CACHE_DIR or user_cache_path("bt-studio") / "kernels") / "kit" / f"{name}.py"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_suffix(f".{os.getpid()}")
-        draft.write_text(source)
+        draft.write_text(source, "utf-8")
         draft.replace(path)
     spec = spec_from_file_location(name, path)
     assert spec
@@ -149,45 +146,14 @@ def _module(rules: WorldRules) -> ModuleType:
     module = sys.modules[name] = module_from_spec(spec)
     world: Any = rules.world
     own = {"own_start": world.start, "own_step": world.step}
+    own |= {"own_active": rules.active} if rules.active else {}
     own |= {f"leaf_{n}": each.function for n, each in enumerate(rules.leaves.values())}
     own |= {f"feature_{n}": each.function for n, each in enumerate(rules.features.values(), start=1)}
     # Said outright, since Numba otherwise takes these options from the caller.
     vars(module).update({key: numba.njit(_nrt=True, error_model="python")(each) for key, each in own.items()})
-    vars(module).update(loop_choose=loop.choose, loop_run=loop.run, loop_survey=loop.survey)
+    vars(module).update(Move=world.moves, loop_run=loop.run, loop_survey=loop.survey)
     spec.loader.exec_module(module)
     return module
-
-
-def _source(rules: WorldRules) -> str:
-    who = "state, player" if rules.players == 2 else "state"
-    features = (
-        f"    if figure == {n}:\n        return float(feature_{n}({who}))"
-        for n in range(1, len(rules.figures))
-    )
-    return _MODULE.format(
-        moves=tuple(map(int, rules.moves)),
-        step_moves=", ".join(["MOVES[first]", "MOVES[second]"][: rules.players]),
-        features="\n".join(features),
-        score="state.scores[player]" if rules.players == 2 else "state.score",
-        leaves="\n".join(_branches(rules, who)),
-        first_move=rules.first_move,
-        first_figure=rules.first_figure,
-    )
-
-
-def _branches(rules: WorldRules, who: str) -> Iterator[str]:
-    for opcode, (leaf, kind) in enumerate(zip(rules.leaves.values(), rules.vocabulary.leaves, strict=False)):
-        values = (_value(n, each, leaf.domains[each.name]) for n, each in enumerate(kind.arguments))
-        call = f"leaf_{opcode}({', '.join([who, *values])})"
-        status = f"status_of(bool({call}))" if leaf.role == "condition" else f"pick({call}, chosen)"
-        yield f"    if row.opcode == {opcode}:\n        return {status}"
-
-
-def _value(position: int, argument: Argument, domain: Any) -> str:
-    given = f"row.args[{position}]"
-    if argument.type == "choice":
-        return f"{tuple(map(int, domain))}[int({given})]"
-    return {"int": f"int({given})", "real": given, "bool": f"{given} != 0"}[argument.type]
 
 
 def _digest(rules: WorldRules, source: str) -> str:

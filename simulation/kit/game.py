@@ -2,16 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from math import ceil
 from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from simulation.errors import GameError, InputError
 from simulation.files import MapFile
 from simulation.game import Game, Opponent, Outcomes, Scenarios, Timeline
 from simulation.hosting.pool import hosted
 from simulation.kit import work
-from simulation.kit.match import KitMatch, known_moves
+from simulation.kit.engine import blank_moves, controller_of, narrowed
+from simulation.kit.match import KitMatch
 from simulation.kit.observer import observer_for
+from simulation.kit.schedule import Schedule, describe
 from simulation.kit.world import World
 from simulation.kit.world_rules import WorldRules
 from simulation.match import Match, Seat
@@ -26,29 +32,38 @@ _MOST_SNAPSHOTS = 500
 
 class KitGame(Game):
     rules: ClassVar[WorldRules]
-    takes_maps = False
 
     def __init__(self, settings: Mapping[str, Json] | None = None, maps: Sequence[MapFile] = ()) -> None:
         super().__init__(settings, maps)
-        if self.maps != (_ONLY_MAP,):
+        if not self.takes_maps and self.maps != (_ONLY_MAP,):
             raise InputError(f"{self.title} takes no maps: it lays out each game itself", field="maps")
         self.vocabulary = self.rules.vocabulary
         self._values = self.settings.model_dump(mode="json")
 
     def play(self, program: Program, scenarios: Scenarios) -> Outcomes:
-        return self._play(program, scenarios, None, None)[0]
+        return self._play(program, scenarios, None, 0)[0]
 
     def play_with_timelines(self, program: Program, scenarios: Scenarios) -> tuple[Outcomes, list[Timeline]]:
         return self._play(program, scenarios, scenarios.stop_tick, self.ticks_per_snapshot)
 
-    def _play(
-        self, program: Program, scenarios: Scenarios, stop: int | None, every: int | None
+    def play_with_features(
+        self, program: Program, scenarios: Scenarios, *, last_only: bool
     ) -> tuple[Outcomes, list[Timeline]]:
-        seats = [Seat(program=program), self.seat(scenarios.opponent)]
-        schedule = known_moves(self.rules, seats, self._values["tick_limit"])[:stop]
-        controllers = [work.controller_of(seat.program) for seat in seats]
+        return self._play(program, scenarios, None, work.AT_THE_END if last_only else 1)
+
+    def _play(
+        self, program: Program, scenarios: Scenarios, stop: int | None, every: int
+    ) -> tuple[Outcomes, list[Timeline]]:
+        seats, limit = [Seat(program=program), self.seat(scenarios.opponent)], self._values["tick_limit"]
+        controllers = [controller_of(seat.program) for seat in seats]
+        listed = (
+            Schedule(self.rules, seats, limit).moves[:stop] if seats[1].actions else len(range(limit)[:stop])
+        )
+        starts = scenarios.games.copy()
+        used, starts["map"] = np.unique(starts["map"], return_inverse=True)
+        levels = [self._level(index) for index in used]
         outcomes, timelines = hosted(
-            self.name, work.play, self._values, controllers, schedule, scenarios.games, every
+            self.name, work.play, self._values, controllers, listed, starts, levels, every
         )
         return outcomes, timelines
 
@@ -61,8 +76,29 @@ class KitGame(Game):
             )
         if not self.is_duel and seats[1].program:
             raise InputError(f"{self.title} has one player, so player 2 cannot have a tree")
-        seats = [self.seat(each.bot) if each.bot and each.actions is None else each for each in seats]
-        return KitMatch(self.name, self.rules, self._values, seed, seats)
+        start = work.Position(self._values, seed, self._level(map_index), blank_moves(self.rules, 0, (0, 0)))
+        return KitMatch(self.name, self.rules, start, [self._filled(*each) for each in enumerate(seats)])
+
+    def _filled(self, player: int, seat: Seat) -> Seat:
+        """A person's squad has the baseline for the agents that they do not steer."""
+        if seat.actions is None:
+            return self.seat(seat.bot) if seat.bot else seat
+        if self.rules.is_squad and self.Controls and player < self.rules.players and not seat.strict:
+            return replace(seat, program=seat.program or self.compiled(self.rules.trees[self.baseline]))
+        return seat
+
+    def _level(self, index: int) -> work.Level:
+        return [self.maps[index].name, self.maps[index].text] if self.takes_maps else None
+
+    def scenarios(
+        self, seeds: Sequence[int] | NDArray[np.int64], opponent: Opponent | None = None
+    ) -> Scenarios:
+        scenarios = super().scenarios(seeds, opponent)
+        if getattr(
+            self.rules.world, "narrow_seeds", False
+        ):  # Not in `start`, so a recording holds the one used.
+            scenarios.games["seed"] = narrowed(scenarios.games["seed"])  # type: ignore[arg-type]
+        return scenarios
 
     def seat(self, who: Opponent) -> Seat:
         """The bots of a duel are its built-in trees."""
@@ -81,11 +117,28 @@ class KitGame(Game):
     def warm_up(self) -> None:
         """Even a plain game's host is slow to start, which must not count against a budget."""
         with suppress(GameError):  # Whatever plays it will meet the same fault, and report it.
-            hosted(self.name, work.engine_ready, self._values)
+            hosted(self.name, work.try_starting, self._values, self._level(0))
 
     @classmethod
     def built_in_maps(cls) -> tuple[MapFile, ...]:
-        return (_ONLY_MAP,)
+        return cls.rules.levels or (_ONLY_MAP,)
+
+    @classmethod
+    def further_maps(cls) -> tuple[MapFile, ...]:
+        return cls.rules.test_levels
+
+    @classmethod
+    def check_new_map(cls, text: str) -> None:
+        if cls.takes_maps:
+            values = cls.Settings().model_dump(mode="json")
+            hosted(cls.name, work.try_starting, values, ["", text], failing="cannot start on this level")
+
+    @classmethod
+    def describe_action(cls, action: Action) -> str:
+        with suppress(InputError):
+            if action.args:
+                return describe(cls.rules, action)
+        return super().describe_action(action)
 
     @classmethod
     def built_in_trees(cls) -> dict[str, Tree]:
@@ -109,6 +162,9 @@ def game_of(name: str, world: type[World]) -> type[Game]:
         "baseline": next(iter(rules.trees)),
         "has_winner": is_duel,
         "has_opponent": is_duel,
+        "takes_maps": bool(rules.levels),
+        "agent_noun": "agent" if rules.is_squad else "",
+        "recording_version": 2 if any(key.type == "real" for key in rules.moves.outputs) else 1,
         "studio_defaults": world.studio_defaults,
         "held_out_games": world.held_out_games,
         "ticks_per_second": world.ticks_per_second,

@@ -1,100 +1,63 @@
-"""The loops of every kit game. Numba inlines them for a compiled game, and a plain one runs their source."""
+"""The loops of a compiled kit game. Numba inlines them, and with them the world's own functions."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulation.jit import generic_kernel
-from simulation.schema import Json
-from simulation.trees.kernel import FAILURE, Code, LeafFunction, Memory, tick
+from simulation.kit.engine import Figures, State
+from simulation.kit.moves import TREE_MOVES, Moves
+from simulation.trees.kernel import Code, Memory
 
-NO_MOVE, TREE_MOVES, FAILED = -1, -2, -3
-Moves = NDArray[np.int16]
-"""A row a tick and a column a player: the index of a move, NO_MOVE, or TREE_MOVES until the tree has."""
-Figures = NDArray[np.float64]
-Controller = tuple[Code, Memory]
-State = Any
-
-
-class Engine(NamedTuple):
-    """A world's functions, compiled or not."""
-
-    new_state: Callable[[Mapping[str, Json], int], State]
-    """From the settings and the seed."""
-    load: Callable[[Code], Code]
-    """A tree's rows, as the others take them."""
-    choose: Callable[[State, int, Code, Memory, int, Moves], int]
-    read: Callable[[State, int, int], float]
-    """One of a player's figures."""
-    run: Callable[[State, tuple[Controller, Controller], Moves, int, int, Figures, Moves], int]
-    survey: Callable[[Sequence[State], int, Code, Memory, Moves, Moves], None]
-    copy: Callable[[State], State]
-    gather: Callable[[list[State]], Sequence[State]]
-    """Copies, as `survey` takes them."""
-
-
-def narrowed(seed: int) -> int:
-    """NumPy's and Numba's generators take 32 bits."""
-    return (seed ^ seed >> 32) & 0xFFFFFFFF
-
-
-@generic_kernel
-def choose(
-    leaf: LeafFunction, state: State, player: int, code: Code, memory: Memory, now: int, chosen: Moves
-) -> int:
-    """The move of the last action that succeeds in a tick of the tree."""
-    chosen[0] = NO_MOVE
-    if len(code):
-        tick(code, memory, leaf, (state, player, chosen), now)
-    return int(chosen[0])
+Choose = Callable[[State, int, Code, Memory, Memory, int, Moves], int]
+"""Ticks a seat's tree, given its memory and that of the agent before it. Fills in a move, gives a status."""
 
 
 @generic_kernel
 def run(
-    ask: Callable[[State, int, Code, Memory, int, Moves], int],
-    step: Callable[[State, int, int], None],
-    read: Callable[[State, int, int], float],
+    choose: Choose,
+    step: Callable[[State, Moves], None],
+    figure: Callable[[State, int, int], float],
     state: State,
-    controllers: tuple[Controller, Controller],
+    minds: tuple[tuple[Code, Memory], tuple[Code, Memory]],
     moves: Moves,
     now: int,
     watched: int,
     figures: Figures,
     chosen: Moves,
 ) -> int:
-    """Play a tick for each row of `moves`, or until the game is over. Returns how many were played.
-
-    `figures`, unless it is empty, gets those of the `watched` player after each.
-    """
+    """As `Engine.run`. `figures`, unless it is empty, gets those of the `watched` player after each tick."""
     for index in range(len(moves)):
         if state.over:
             return index
         for player in range(2):
-            code, memory = controllers[player]
-            if len(code):
-                move = ask(state, player, code, memory, now + index, chosen)
-                if moves[index, player] == TREE_MOVES:
-                    moves[index, player] = move
-        step(state, max(moves[index, 0], 0), max(moves[index, 1], 0))
+            code, memories = minds[player]
+            for agent in range(len(memories) if len(code) else 0):
+                seat = player * len(memories) + agent
+                choose(state, seat, code, memories[agent], memories[agent - 1], now + index, chosen)
+                if moves[index, seat, 0] == TREE_MOVES:
+                    for column in range(len(chosen)):
+                        moves[index, seat, column] = chosen[column]
+        step(state, moves[index])
         for column in range(figures.shape[1]):
-            figures[index, column] = read(state, watched, column)
+            figures[index, column] = figure(state, watched, column)
     return len(moves)
 
 
 @generic_kernel
 def survey(
-    leaf: LeafFunction,
+    choose: Choose,
     states: Sequence[State],
-    player: int,
+    seats: NDArray[np.int64],
     code: Code,
+    blank: Memory,
     memory: Memory,
-    answers: Moves,
-    chosen: Moves,
+    now: int,
+    statuses: NDArray[np.int64],
+    moves: Moves,
 ) -> None:
-    """What the leaf in the first row does in each state: a move, NO_MOVE, or FAILED."""
     for index in range(len(states)):
-        chosen[0] = NO_MOVE
-        failed = leaf((states[index], player, chosen), code[0], memory) == FAILURE
-        answers[index] = FAILED if failed else chosen[0]
+        for slot in range(len(blank)):
+            memory[slot] = blank[slot]
+        statuses[index] = choose(states[index], seats[index], code, memory, memory, now, moves[index])

@@ -1,113 +1,163 @@
-"""Running a world in plain Python, with the tick kernel's own source."""
+"""Running a world in plain Python."""
 
 import copy
 import random
-from collections.abc import Callable, Mapping
-from functools import cache, partial
-from types import FunctionType, SimpleNamespace
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import is_jitted
+from numpy.typing import NDArray
 
-from simulation.errors import InputError, quoted
-from simulation.kit import loop
-from simulation.kit.leaves import Domain
-from simulation.kit.loop import Engine, Moves, State
+from simulation.kit.engine import Controller, Engine, Figures, State, narrowed
+from simulation.kit.moves import TREE_MOVES, Moves
+from simulation.kit.python_tick import Binder, Tick, TickWriter, number
 from simulation.kit.world_rules import WorldRules
 from simulation.schema import Json
-from simulation.trees.kernel import FAILURE, SUCCESS, Code, Memory
+from simulation.trees.kernel import LOG_LENGTH, OWNER, SEED, Memory
+
+_Tree = tuple[Binder, int] | None
 
 
-@cache
-def uncompiled(kernel: Any) -> Any:
-    """A kernel as the Python function that it was written as, and which calls its like."""
-    source = kernel.py_func
-    used = {name: source.__globals__.get(name) for name in source.__code__.co_names}
-    callees = {name: uncompiled(value) for name, value in used.items() if is_jitted(value)}
-    return FunctionType(source.__code__, source.__globals__ | callees)
+class _Side(NamedTuple):
+    """Both are by agent, and empty without a tree."""
+
+    ticks: list[Tick]
+    memories: list[list[float]]
 
 
-def plain_engine(rules: WorldRules) -> Engine:
-    game = _PlainGame(rules)
-    choose = partial(uncompiled(loop.choose), game.leaf)
-    run = partial(uncompiled(loop.run), choose, game.step, game.read)
-    survey = partial(uncompiled(loop.survey), game.leaf)
-    return Engine(game.new_state, game.load, choose, game.read, run, survey, copy.deepcopy, list)
-
-
-class _PlainGame:
+class PlainEngine(Engine):
     def __init__(self, rules: WorldRules) -> None:
-        self._rules, self._is_duel = rules, rules.players == 2
-        self._leaves = list(rules.leaves.values())
-        self._features = [each.function for each in rules.features.values()]
-        self._move_numbers = {move: number for number, move in enumerate(rules.moves)}
+        super().__init__(rules)
+        self._writer = TickWriter(rules)
+        self._snapshot = self._writer.snapshot()
 
-    def new_state(self, settings: Mapping[str, Json], seed: int) -> State:
-        state: State = self._rules.world()
-        state.__dict__.update(settings, over=False, **({"scores": [0, 0]} if self._is_duel else {"score": 0}))
+    def new_state(
+        self, settings: Mapping[str, Json], seed: int, level: str | None = None, *, drawn: bool = False
+    ) -> State:
+        state = self.rules.world()
+        vars(state).update(settings, over=False)
+        vars(state).update({"scores": [0, 0]} if self.rules.players == 2 else {"score": 0})
         random.seed(seed)
-        np.random.seed(loop.narrowed(seed))
-        state.start(seed)
+        np.random.seed(narrowed(seed))
+        start = getattr(state, "start_drawn", state.start) if drawn else state.start
+        start(*[seed] if level is None else [seed, self.rules.read_level(level)])
         return state
 
-    def load(self, code: Code) -> Any:
-        """Rows as Python objects, which are many times quicker to read here than records."""
-        if not len(code):
-            return []
-        names = code.dtype.names or ()
-        columns = [code[name].tolist() for name in names]
-        rows = [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in zip(*columns, strict=True)]
-        for row in rows:
-            if 0 <= row.opcode < self._rules.first_move:
-                row.leaf = self._leaves[row.opcode]
-                arguments = self._rules.vocabulary.leaves[row.opcode].arguments
-                pairs = zip(arguments, row.args, strict=False)
-                row.values = [_reader(row.leaf.domains[each.name], each.type)(value) for each, value in pairs]
-        return rows
+    def load(self, controller: Controller) -> _Tree:
+        code, size = controller
+        return (self._writer.binder(code.tobytes()), size) if size else None
 
-    def leaf(self, context: tuple[State, int, Moves], row: Any, memory: Memory) -> int:
-        state, player, chosen = context
-        rules = self._rules
-        if row.opcode < rules.first_move:
-            function = row.leaf.function
-            answer = function(state, player, *row.values) if self._is_duel else function(state, *row.values)
-            if row.leaf.role == "condition":
-                return SUCCESS if answer else FAILURE
-            if answer is None:
-                return FAILURE
-            # True and False would pass for the moves 1 and 0.
-            if isinstance(answer, bool | np.bool_) or answer not in self._move_numbers:
-                cause = f"returned {quoted(answer)}, which is not a move; to fail, an action returns None"
-                raise ValueError(f"{function.__name__} {cause}")
-            chosen[0] = self._move_numbers[answer]
-        elif row.opcode < rules.first_figure:
-            chosen[0] = row.opcode - rules.first_move
-        else:
-            memory[row.slot] = self.read(state, player, row.opcode - rules.first_figure)
-        return SUCCESS
+    def decider(self, state: State, controller: Controller, seed: int = 0, player: int = 0) -> Tick:
+        """The function from the time to what `step` takes for a player. It keeps the agents' memories."""
+        return self._decider(state, self.load(controller), seed, player)
 
-    def step(self, state: State, first: int, second: int) -> None:
-        moves = self._rules.moves
-        if self._is_duel:
-            state.step(moves[first], moves[second])
-        else:
-            state.step(moves[first])
+    def minds(self, state: State, seed: int, trees: Sequence[_Tree]) -> list[_Side]:
+        return [self._side(state, tree, seed, player, None) for player, tree in enumerate(trees)]
 
-    def read(self, state: State, player: int, figure: int) -> float:
-        if self._is_duel:
-            value = self._features[figure - 1](state, player) if figure else state.scores[player]
-        else:
-            value = self._features[figure - 1](state) if figure else state.score
+    def memories(self, minds: list[_Side], player: int) -> list[list[float]]:
+        return minds[player].memories or [[]] * self.rules.agents
+
+    def run(self, state: State, minds: list[_Side], moves: Moves, now: int) -> int:
+        deciders = [self._listed(minds[player], player, moves, now) for player in range(self.rules.players)]
+        return self._loop(state, deciders, now, now + len(moves)) - now
+
+    def play(
+        self, state: State, trees: Sequence[_Tree], seed: int, moves: Moves, watched: int, every: int
+    ) -> tuple[int, Figures | None]:
+        deciders = [
+            self._decider(state, tree, seed, player)
+            if tree
+            else self._listed(_Side([], []), player, moves, 0)
+            for player, tree in enumerate(trees[: self.rules.players])
+        ]
+        if not every:
+            return self._loop(state, deciders, 0, len(moves)), None
+        rows, now, loop, snapshot = [], 0, self._loop, self._snapshot
+        for stop in range(every, len(moves) + 1, every):
+            if (now := loop(state, deciders, now, stop)) < stop:
+                break
+            rows.append(snapshot(state, watched))
+        return loop(state, deciders, now, len(moves)), self._table(rows)
+
+    def score(self, state: State, player: int) -> float:
+        return number(self.rules, 0, state.scores[player] if self.rules.players == 2 else state.score)
+
+    def figures(self, state: State, player: int) -> list[float]:
+        return self._numbers(self._snapshot(state, player))
+
+    def survey(
+        self, states: Sequence[State], seats: Sequence[int], controller: Controller, memory: Memory, now: int
+    ) -> tuple[NDArray[np.int64], Moves]:
+        bind = self._writer.binder(controller[0].tobytes(), with_status=True)
+        blank, statuses, rows = memory.tolist(), [], []
+        own = blank
+        for state, seat in zip(states, seats, strict=True):
+            own = blank.copy()
+            own[LOG_LENGTH] = 0
+            status, move = bind(state, seat, own, own, None)(now)
+            statuses.append(status)
+            rows.append(self.rules.moves.row(move))
+        memory[:] = own
+        return np.array(statuses, np.int64), np.array(rows, float).reshape(-1, self.rules.moves.width)
+
+    def copy(self, state: State) -> State:
+        return copy.deepcopy(state)
+
+    def _loop(self, state: State, deciders: Sequence[Tick], start: int, stop: int) -> int:
+        """Returns the time that it reached."""
+        step, first, second = state.step, deciders[0], deciders[-1]
         try:
-            return float(value)
+            if first is second:
+                for now in range(start, stop):
+                    if state.over:
+                        return now
+                    step(first(now))
+            else:
+                for now in range(start, stop):
+                    if state.over:
+                        return now
+                    step(first(now), second(now))
+        except (TypeError, ValueError) as error:
+            self._writer.blame(error)
+            raise
+        return stop
+
+    def _side(self, state: State, tree: _Tree, seed: int, player: int, idle: Any) -> _Side:
+        if tree is None:
+            return _Side([], [])
+        (bind, size), first = tree, player * self.rules.agents
+        memories = [[0.0] * size for _ in range(self.rules.agents)]
+        for seat, memory in enumerate(memories, first):
+            memory[SEED], memory[OWNER] = seed, seat + 1
+        ticks = [bind(state, first + n, each, memories[n - 1], idle) for n, each in enumerate(memories)]
+        return _Side(ticks, memories)
+
+    def _decider(self, state: State, tree: _Tree, seed: int, player: int) -> Tick:
+        ticks = self._side(state, tree, seed, player, self.rules.moves.resting).ticks
+        return (lambda now: [tick(now) for tick in ticks]) if self.rules.is_squad else ticks[0]
+
+    def _listed(self, side: _Side, player: int, moves: Moves, start: int) -> Tick:
+        agents, move_set, is_squad = self.rules.agents, self.rules.moves, self.rules.is_squad
+        own = moves[:, player * agents : (player + 1) * agents]
+
+        def decide(now: int) -> Any:
+            rows = own[now - start].tolist()
+            for agent, tick in enumerate(side.ticks):
+                move = tick(now)
+                if rows[agent][0] == TREE_MOVES:
+                    own[now - start, agent] = rows[agent] = move_set.row(move)
+            return [move_set.move(row) for row in rows] if is_squad else move_set.move(rows[0])
+
+        return decide
+
+    def _table(self, rows: list[tuple[Any, ...]]) -> Figures:
+        try:
+            table = np.array(rows, float).reshape(-1, len(self.rules.figures))
+            if len(table) == len(rows) and not np.isnan(table).any():  # None becomes NaN.
+                return table
         except (TypeError, ValueError):
-            name = self._rules.figures[figure]
-            raise InputError(f"its {name} is {quoted(value)}, which is not a number") from None
+            pass
+        return np.array([self._numbers(row) for row in rows])
 
-
-def _reader(domain: Domain, kind: str) -> Callable[[float], Any]:
-    if kind == "choice":
-        members: list[Any] = list(domain)  # type: ignore[arg-type]
-        return lambda index: members[int(index)]
-    return {"int": int, "real": float, "bool": bool}[kind]
+    def _numbers(self, values: Sequence[Any]) -> list[float]:
+        return [number(self.rules, figure, value) for figure, value in enumerate(values)]

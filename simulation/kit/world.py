@@ -1,7 +1,6 @@
 """The classes that a game's author extends. An instance is the state of one game."""
 
 from collections.abc import Iterable, Mapping, MutableSequence, Sequence
-from enum import IntEnum
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -15,10 +14,16 @@ class World:
     """
 
     title: ClassVar[str]
-    moves: ClassVar[type[IntEnum]]
-    """What a player can do in a tick. The first is what happens if its tree picks none."""
-    trees: ClassVar[Mapping[str, str]] = {}
+    moves: ClassVar[type]
+    """What can be done in a tick: an IntEnum, whose first is played if a tree picks none, or `parts`."""
+    trees: ClassVar[Mapping[str, str | Mapping[str, str]]] = {}
     """The texts of the built-in trees. The first is the baseline and, in a duel, the default opponent."""
+    levels: ClassVar[Mapping[str, str] | str | Path]
+    """Texts by name, or a folder of them, for a `start` that takes (self, seed, level)."""
+    test_levels: ClassVar[Mapping[str, str] | str | Path]
+    """More of them, on which runs are tested and never trained."""
+    keyboard: ClassVar[Mapping[str, Any]]
+    """The move that each key gives. With it, people can play."""
     tick_limit: ClassVar[int] = 1_000
     ticks_per_second: ClassVar[int] = 10
     settings: ClassVar[type[Schema]] = Schema
@@ -63,3 +68,22 @@ class Duel(World):
     def step(self, first: Any, second: Any) -> None:
         """Play one tick, with each player's move. Setting `over` ends the game."""
         raise NotImplementedError
+
+
+class Squad(World):
+    """A player with several agents, each of which ticks the tree with a memory of its own.
+
+    `step` gets a move for each. Leaves and features take the agent's number after `self`, unless they are
+    about all alike. In a class that extends Duel too, the second player's agents follow the first's.
+    """
+
+    agents: ClassVar[int | Sequence[str]]
+    """How many a player has, or the role of each."""
+    team: ClassVar[Mapping[str, type]] = {}
+    """A blackboard that a player's agents share: names, each with bool, int or float."""
+
+    score: float
+
+    def active(self, me: int) -> bool:
+        """While this is false the agent's tree is halted, and it makes no move."""
+        return True

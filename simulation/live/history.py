@@ -153,6 +153,7 @@ class History:
             name = f"{other.name.removesuffix(', directed')[:240]}, directed"
             players[self.opponent - 1] = other.model_copy(update={"name": name})
         return Recording(
+            version=self.game.recording_version,
             game=script.game,
             settings=script.settings,
             maps=script.maps,

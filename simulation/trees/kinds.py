@@ -65,6 +65,8 @@ class NodeKind:
     until something changes. A "note", such as a target, is read only by leaves of "any" effect."""
     eased_by: tuple[int, ...] = ()
     """For each argument, 1 if raising it can only make such a leaf succeed more often, -1 if less, else 0."""
+    stands_in: bool = False
+    """Whether it only stands in for a `test` of keys, so a search that writes those can do without it."""
 
     @property
     def children(self) -> Literal["none", "one", "many"]:
@@ -95,10 +97,12 @@ class Key:
     """With one, the leaf function is asked to put its value in `memory[row.slot]` before each read."""
     operands: tuple[int, ...] = ()
     output: bool = False
-    """Whether it is a part of the game's move, the only kind of a game's keys that a tree may `set`.
+    """Whether it is a part of the game's move, which a tree may `set`.
 
     The game resets it to `default` before each tick, and afterwards reads it, clipped to its bounds.
     """
+    shared: bool = False
+    """Whether a side's agents have it in common. A tree may `set` it."""
     bounds: tuple[float, float] | None = None
     """Its least and greatest value, if they are known. A numeric output has them."""
     categorical: bool = False

@@ -168,7 +168,12 @@ _LEAVES = (
         "set",
         "action",
         "Writes to the blackboard, and succeeds. This is ABL's mental act.",
-        Argument("key", "key", "One of the tree's own keys, or a part of the game's move.", required=True),
+        Argument(
+            "key",
+            "key",
+            "One of the tree's own keys, a part of the game's move, or one of a team's.",
+            required=True,
+        ),
         Argument("to", "expression", "Its new value.", required=True),
     ),
     _kind("succeed", "action", "Succeeds."),

@@ -34,7 +34,7 @@ class Scope:
 
     @cached_property
     def writable_keys(self) -> dict[str, Key]:
-        return {name: key for name, key in self.game_keys.items() if key.output} | self.own_keys
+        return {name: key for name, key in self.game_keys.items() if key.output or key.shared} | self.own_keys
 
     @cached_property
     def tags(self) -> set[str]:

@@ -15,7 +15,7 @@ from simulation.files import MapFile
 from simulation.games import broken_games, game_class, game_names, load_game
 from simulation.hosting import pool
 from simulation.kit import Solo, condition, feature
-from simulation.kit.compiled import compiled_engine
+from simulation.kit.compiled import CompiledEngine
 from simulation.kit.game import game_of
 from simulation.kit.world_rules import WorldRules
 from simulation.recording import Action
@@ -115,7 +115,7 @@ def test_maps_are_refused():
     [
         ("leaf", r"ZeroDivisionError: .* \(in act, sample_games.py line \d+\)"),
         ("rules", r"KeyError: 'no such square' \(in step, "),
-        ("move", "ValueError: act returned 7, which is not a move"),
+        ("move", "act returned 7, which is not a move"),
         ("nan", "its score is nan"),
         ("kill", "its process was killed by signal 9"),
     ],
@@ -160,7 +160,7 @@ def test_a_compiled_game_is_told_which_field_it_lacks():
         fields = [("rope", float)]
 
     with pytest.raises(InputError, match="start uses 'breath', which is not among its fields"):
-        compiled_engine(WorldRules(Short))
+        CompiledEngine(WorldRules(Short))
 
 
 def test_a_game_that_cannot_be_loaded_is_left_out_with_its_cause():

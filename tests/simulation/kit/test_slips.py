@@ -1,5 +1,6 @@
 """What a newcomer to the kit writes either works or is explained."""
 
+import linecache
 import re
 from enum import IntEnum
 
@@ -9,10 +10,10 @@ import pytest
 from simulation.errors import InputError
 from simulation.games import game_class
 from simulation.kit import Rect, Solo, action, condition, feature
+from simulation.kit.engine import blank_moves, controller_of
 from simulation.kit.game import game_of
-from simulation.kit.plain import plain_engine
+from simulation.kit.plain import PlainEngine
 from simulation.kit.shapes import picture_data
-from simulation.kit.work import controller_of
 
 
 class Move(IntEnum):
@@ -41,18 +42,29 @@ class Mine(Solo):
     def work_or_false(self):
         return self.gold > 5 and Move.DIG
 
+    @action
+    def work_twice(self):
+        return [Move.DIG, Move.DIG]
+
+    @action
+    def work_on(self):
+        yield "dig"
+
+    @condition
+    def all_rich(self):
+        return np.array([1, 9]) > self.gold
+
     @feature()
     def forgotten(self):
         pass
 
 
 GAME = game_of("mine", Mine)()
-ENGINE = plain_engine(GAME.rules)
+ENGINE = PlainEngine(GAME.rules)
 
 
 def move_of(tree, gold):
-    code, memory = controller_of(GAME.compiled(GAME.read_tree(tree)))
-    return ENGINE.choose(ENGINE.new_state({}, gold), 0, ENGINE.load(code), memory, 0, np.zeros(1, np.int16))
+    return ENGINE.decider(ENGINE.new_state({}, gold), controller_of(GAME.compiled(GAME.read_tree(tree))))(0)
 
 
 def test_a_leaf_can_call_another():
@@ -64,9 +76,26 @@ def test_false_is_not_taken_for_the_first_move():
         move_of("work_or_false", 0)
 
 
+@pytest.mark.parametrize(
+    ("leaf", "cause", "source"),
+    [
+        ("work_twice", "which is not a move; it should give one member of Move, or None to fail", "@action"),
+        ("work_on", "work_on yielded 'dig', which is not a move", 'yield "dig"'),
+        ("all_rich", "all_rich should return true or false", "@condition"),
+    ],
+)
+def test_a_wrong_answer_names_the_leaf_its_line_and_what_was_expected(leaf, cause, source):
+    tree = ENGINE.load(controller_of(GAME.compiled(GAME.read_tree(leaf))))
+    with pytest.raises(InputError, match=cause) as raised:
+        ENGINE.play(ENGINE.new_state({}, 3), [tree, None], 0, blank_moves(GAME.rules, 1, (1, 0)), 0, 0)
+    line = int(re.search(r"test_slips.py line (\d+)", str(raised.value))[1])
+    assert leaf in str(raised.value)
+    assert linecache.getline(__file__, line).strip() == source
+
+
 def test_a_feature_that_returns_nothing_is_named():
     with pytest.raises(InputError, match="its forgotten is None"):
-        ENGINE.read(ENGINE.new_state({}, 0), 0, 1)
+        ENGINE.figures(ENGINE.new_state({}, 0), 0)
 
 
 def test_an_environment_without_its_prefix_is_told_so():
