@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -45,9 +46,16 @@ def build(language, folder, source, *options):
 def run(command):
     """The lines that it prints. Godot goes on after a fault in a script, so its messages count as failure."""
     environment = os.environ | {"LANG": "en_US.UTF-8", "LC_ALL": "", "ASAN_OPTIONS": "detect_leaks=0"}
-    done = subprocess.run(
-        command, capture_output=True, encoding="utf-8", errors="replace", timeout=300, env=environment
-    )
+    with TemporaryDirectory() as folder:  # Godot leaves its logs where it runs.
+        done = subprocess.run(
+            command,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=300,
+            env=environment,
+            cwd=folder,
+        )
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr[:4000]
     assert "SCRIPT ERROR" not in done.stderr, done.stderr[:4000]
     return done.stdout.split("\n")[_GODOT_BANNER * (command[0] == TOOLS["gdscript"]) : -1]
