@@ -123,6 +123,7 @@ ENDPOINTS = [
     Route("GET PATCH", "/api/account/me/", SIGNED_IN),
     post("/api/account/password/", SIGNED_IN),
     post("/api/drafts/check/", SIGNED_IN),
+    post("/api/drafts/main-files/", SIGNED_IN),
     post("/api/drafts/try/", SIGNED_IN),
     post("/api/convert/", SIGNED_IN),
     listing("/api/trees/"),

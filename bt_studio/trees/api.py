@@ -54,8 +54,10 @@ class TreesViewSet(
         detail=False, methods=["post"], url_path="import", url_name="import", parser_classes=[MultiPartParser]
     )
     def import_file(self, request: Request) -> Response:
-        """Add the tree in a file, under the file's name."""
-        named = services.import_tree(**self.read(serializers.TreeImportSerializer), user=self.user)
+        """Add the tree in a file, or in a main file and those that it includes, under that file's name."""
+        given = self.read(serializers.TreeImportSerializer)
+        files = services.bundle_of(given.pop("file"), given.pop("path"))
+        named = services.import_tree(**given, files=files, user=self.user)
         return self._show(named, status.HTTP_201_CREATED)
 
     @extend_schema(request=serializers.TreeChangeSerializer)

@@ -60,8 +60,13 @@ class Draft:
 
     @property
     def foreign_kinds(self) -> list[Json]:
-        """The nodes of an imported tree. In a game's tree, an unknown name is only a mistake."""
-        return list(kinds_of(self.tree)) if self.tree and not self.game else []
+        """The nodes of an imported tree. In a game's tree, a name that nothing declares is only a mistake."""
+        if not self.tree:
+            return []
+        try:
+            return list(kinds_of(self.tree, vocabulary_of(self.game), undeclared=not self.game))
+        except InputError:  # Its kept XML is being edited.
+            return []
 
 
 def read_draft(text: str, game: str) -> Draft:

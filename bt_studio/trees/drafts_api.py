@@ -5,6 +5,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,16 +14,20 @@ from bt_studio.projects.access import visible
 from bt_studio.projects.rest import ProjectViewSet
 from bt_studio.trees.drafts import Draft, read_draft
 from bt_studio.trees.serializers import (
+    FilesSerializer,
     GameField,
+    MainFileSerializer,
     ProblemSerializer,
     ScoresSerializer,
     TreeField,
     TreeSourceField,
 )
+from bt_studio.trees.services import bundle_of
 from bt_studio.trees.trials import TryOut, run_trial
 from simulation.chance import MAX_SEED
 from simulation.errors import InputError
 from simulation.files import MapFile
+from simulation.trees.interop.btcpp_project import Projects
 
 
 class CheckSerializer(serializers.Serializer[Any]):
@@ -69,6 +74,19 @@ class DraftsViewSet(ProjectViewSet[Any]):
     def check(self, request: Request) -> Response:
         """Read a tree in any form, and say why it cannot run, if it cannot."""
         return Response(DraftSerializer(read_draft(**self.read(CheckSerializer))).data)
+
+    @extend_schema(request=FilesSerializer, responses=MainFileSerializer(many=True), filters=False)
+    @action(
+        detail=False,
+        methods=["post"],
+        url_path="main-files",
+        parser_classes=[MultiPartParser],
+        pagination_class=None,
+    )
+    def main_files(self, request: Request) -> Response:
+        """Sort BehaviorTree.CPP files into projects, each of which can then be imported."""
+        mains = Projects(bundle_of(**self.read(FilesSerializer))).main_files()
+        return Response([{"main": main, "files": files} for main, files in mains.items()])
 
     @extend_schema(request=NewTrialSerializer, responses=TrialSerializer)
     @action(detail=False, methods=["post"], url_path="try", url_name="try")

@@ -143,9 +143,31 @@ class TreeChangeSerializer(serializers.Serializer[NamedTree]):
     game = GameField(allow_blank=True, required=False)
 
 
-class TreeImportSerializer(serializers.Serializer[NamedTree]):
+class FilesSerializer(serializers.Serializer[Any]):
+    file = serializers.ListField(
+        child=serializers.FileField(allow_empty_file=True),
+        allow_empty=False,
+        help_text="Text, JSON or BehaviorTree.CPP XML. For a project, each of its files, or a zip.",
+    )
+    path = serializers.ListField(
+        child=serializers.CharField(max_length=1_000),
+        default=list,
+        help_text="One for each file, if they are in folders. Default: their names.",
+    )
+
+
+class MainFileSerializer(serializers.Serializer[Any]):
+    main = serializers.CharField()
+    files = serializers.ListField(child=serializers.CharField(), help_text="Itself, and what it includes.")
+
+
+class TreeImportSerializer(FilesSerializer):
     project = ProjectField()
-    file = serializers.FileField(help_text="Text, JSON or BehaviorTree.CPP XML.")
+    main = serializers.CharField(
+        default=None,
+        max_length=1_000,
+        help_text="Default: the one file that no other includes.",
+    )
     game = GameField(
         allow_null=True, default=None, help_text="Default: the game that has its leaves, if any."
     )

@@ -10,12 +10,13 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 
-from bt_studio.core.transfers import upload_text
 from bt_studio.projects.models import Project
 from bt_studio.trees.drafts import likely_game, vocabulary_of
 from bt_studio.trees.models import NamedTree, TreeVersion
-from simulation.errors import InputError, quoted, reading
-from simulation.formats.trees import read_any_tree
+from simulation.errors import InputError, quoted
+from simulation.files import MAX_FILE_BYTES
+from simulation.files.bundles import Bundle
+from simulation.formats.trees import main_file, read_tree_files, spelt_for
 from simulation.game import Game
 from simulation.games import game_class
 from simulation.schema import Json
@@ -92,18 +93,27 @@ def change_tree(named: NamedTree, *, name: str | None = None, game: str | None =
         raise InputError(cause, field="name") from None
 
 
+def bundle_of(file: list[UploadedFile[bytes]], path: list[str]) -> Bundle:
+    if path and len(path) != len(file):
+        raise InputError(f"there are {len(file)} files, but {len(path)} paths", field="path")
+    if sum(each.size or 0 for each in file) > MAX_FILE_BYTES:
+        raise InputError(f"what was sent is over the limit of {MAX_FILE_BYTES >> 20} MB", field="file")
+    paths = path or [str(each.name) for each in file]
+    return Bundle(zip(paths, (each.read() for each in file), strict=True))
+
+
 @transaction.atomic
-def import_tree(project: Project, file: UploadedFile[bytes], game: str | None, user: User) -> NamedTree:
-    """A new tree named after its file. Without a game, its leaves decide."""
-    with reading(str(file.name)):
-        text = upload_text(file)
-        game = likely_game(read_any_tree(text)) if game is None else game
-        tree = read_any_tree(text, vocabulary_of(game))
-    stem = PurePath(str(file.name)).stem[:_LONGEST_IMPORTED_NAME]
+def import_tree(project: Project, files: Bundle, main: str | None, game: str | None, user: User) -> NamedTree:
+    """A new tree named after its main file. Without a game, its leaves decide."""
+    main = main_file(files, main)
+    tree = read_tree_files(files, main)
+    game = likely_game(tree) if game is None else game
+    tree = spelt_for(vocabulary_of(game), tree, files[main])
+    stem = PurePath(main).stem[:_LONGEST_IMPORTED_NAME]
     taken = set(project.trees.filter(game=game, name__startswith=stem).values_list("name", flat=True))
     names = (f"{stem} ({number})" if number > 1 else stem for number in count(1))
     name = next(name for name in names if name not in taken)
-    return create_tree(project, game, name, tree, user, f"Imported from {file.name}")
+    return create_tree(project, game, name, tree, user, f"Imported from {main}")
 
 
 @transaction.atomic

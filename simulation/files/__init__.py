@@ -49,13 +49,17 @@ def decode(data: bytes, source: str = "") -> str:
     return io.StringIO(str(found), newline=None).read()
 
 
-def read_text(path: str | Path) -> str:
+def read_bytes(path: str | Path) -> bytes:
+    """No more than it takes to tell that a file is over the limit."""
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            return file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", source=str(path)) from None
-    return decode(data, str(path))
+
+
+def read_text(path: str | Path) -> str:
+    return decode(read_bytes(path), str(path))
 
 
 def read_maps(path: str | Path) -> tuple[MapFile, ...]:

@@ -5,13 +5,15 @@ from simulation.trees.model import Node
 
 PREFIX = "btcpp."
 """Marks that library's own nodes, and any other whose name would be taken for one of ours."""
+SEQUENCE_STAR = "StudioSequenceStar"
+"""Version 3's. Version 4's SequenceWithMemory takes a tick for each child, and keeps its place if halted."""
 SCRIPT_ATTRIBUTES = frozenset(
     {"_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_onHalted", "_post"}
 )
 _BY_CATEGORY: dict[Category, str] = {
-    "composite": """Sequence ReactiveSequence SequenceWithMemory AsyncSequence Fallback ReactiveFallback
+    "composite": f"""Sequence ReactiveSequence SequenceWithMemory AsyncSequence Fallback ReactiveFallback
         AsyncFallback Parallel ParallelAll IfThenElse WhileDoElse TryCatch
-        Switch2 Switch3 Switch4 Switch5 Switch6 Control""",
+        Switch2 Switch3 Switch4 Switch5 Switch6 Control {SEQUENCE_STAR}""",
     "decorator": """Inverter ForceSuccess ForceFailure Repeat RetryUntilSuccessful KeepRunningUntilFailure
         Timeout Delay RunOnce Precondition LoopInt LoopBool LoopDouble LoopString SkipUnlessUpdated
         WaitValueUpdate Decorator""",
@@ -27,6 +29,7 @@ _DIFFERENCES = {
     "Delay": "it counts milliseconds, where delay(ticks=N) counts game ticks",
     "Sleep": "it counts milliseconds, where delay(ticks=N) counts game ticks",
     "SequenceWithMemory": "it keeps its place after a failure or a halt, unlike sequence(memory=true)",
+    SEQUENCE_STAR: "it keeps its place after a failure, unlike sequence(memory=true)",
     "RunOnce": "it is skipped after its first run, where once repeats its result",
     "SubTree": "it has ports and a blackboard of its own, unlike call(subtree=NAME)",
 }

@@ -1,6 +1,6 @@
 """Reading a tree from whichever form it is in."""
 
-from simulation.trees.interop.btcpp_reader import parse_btcpp
+from simulation.trees.interop.btcpp_project import parse_btcpp
 from simulation.trees.json_form import parse_json
 from simulation.trees.model import Tree
 from simulation.trees.text import parse_text

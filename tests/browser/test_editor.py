@@ -134,14 +134,14 @@ def test_what_the_page_says_keeps_up_with_the_draft(page, project, console_error
     page.goto("/trees/new/?game=pacman")
     expect(page.locator("#beside option:checked")).to_have_text("The baseline, hand")
 
-    page.get_by_label("Add a node").fill("wait")
+    page.get_by_label("Add a node").fill("subgoal")
     page.keyboard.press("Enter")
-    expect(node(page, "wait")).to_be_focused()
+    expect(node(page, "subgoal")).to_be_attached()
     expect(page.get_by_role("button", name="cooldown")).to_be_attached()
 
     page.locator("#export summary").click()
     page.get_by_role("button", name="BehaviorTree.CPP XML").click()
-    expect(page.locator("#export-refusal")).to_contain_text("no exact counterpart of wait")
+    expect(page.locator("#export-refusal")).to_contain_text("Not exported as BehaviorTree.CPP XML")
     assert "400" in console_errors.pop()
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#export-refusal")).to_be_hidden()

@@ -132,11 +132,12 @@ def _uploads(ids):
     maze = load_game("pacman").maps[0].text.encode()
     return {
         "/api/archives/": [{"file": archive.getvalue(), "project": ids["project"]}],
+        "/api/drafts/main-files/": [{"file": [b"<root/>"]}],
         "/api/maps/": [{"game": "pacman", "name": "Named", "files": [maze]}],
         "/api/mimic/read-timeline/": [{"game": "rts", "file": _timeline(ids)}],
         "/api/recordings/": [{"files": [download_response(document, "game").content]}],
         "/api/recordings/maps/": [{"files": [maze]}],
-        "/api/trees/import/": [{"file": to_text(_tree()).encode()}],
+        "/api/trees/import/": [{"file": [to_text(_tree()).encode()]}],
     }
 
 

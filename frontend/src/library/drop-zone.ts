@@ -1,7 +1,17 @@
+const paths = new WeakMap<File, string>();
+
+/** Its name, after the folders that it was dropped in. */
+export function pathOf(file: File): string {
+  return paths.get(file) ?? file.name;
+}
+
 /** The files of a dropped folder, and of those inside it, without hidden ones. */
 async function filesIn(entry: FileSystemEntry): Promise<File[]> {
-  if (entry.isFile)
-    return [await new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends))];
+  if (entry.isFile) {
+    const file = await new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends));
+    paths.set(file, entry.fullPath.slice(1));
+    return [file];
+  }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const files: File[] = [];
   for (;;) {

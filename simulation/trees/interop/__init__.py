@@ -11,12 +11,12 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from simulation.errors import InputError, known_name
 from simulation.schema import Json
-from simulation.trees.interop.btcpp_writer import to_btcpp
+from simulation.trees.interop.btcpp_writer import to_btcpp, to_btcpp_files
 from simulation.trees.interop.dot import to_dot
 from simulation.trees.interop.python_module import to_py_trees
 from simulation.trees.interop.runtimes.data import to_runtime
 from simulation.trees.interop.svg import to_svg
-from simulation.trees.interop.unknown_kinds import unknown_kinds
+from simulation.trees.interop.unknown_kinds import declared_kinds, unknown_kinds
 from simulation.trees.json_form import to_json
 from simulation.trees.model import Tree
 from simulation.trees.text import to_text
@@ -54,6 +54,14 @@ FORMS = {
         Form("text", "Text", ".bt", "text/plain", lambda tree, vocabulary: to_text(tree)),
         Form("json", "JSON", ".json", "application/json", _json_text),
         Form("btcpp", "BehaviorTree.CPP XML", ".xml", "application/xml", to_btcpp),
+        Form(
+            "btcpp_project",
+            "BehaviorTree.CPP project",
+            ".zip",
+            "application/zip",
+            to_btcpp,
+            files=to_btcpp_files,
+        ),
         Form("py_trees", "py_trees module", ".py", "text/x-python", to_py_trees),
         Form("runtime", "Data for a runtime", ".txt", "text/plain", to_runtime),
         Form("dot", "Graphviz DOT", ".dot", "text/vnd.graphviz", to_dot),
@@ -92,6 +100,7 @@ def _respelt(tree: Tree, vocabulary: Vocabulary | None) -> tuple[Tree, Vocabular
     return tree, vocabulary or _NO_GAME
 
 
-def kinds_of(tree: Tree, vocabulary: Vocabulary | None = None) -> Json:
-    """The tree's nodes that neither the language nor `vocabulary` has, as `Vocabulary.describe` would."""
-    return [kind.describe() for kind in unknown_kinds(tree, vocabulary or _NO_GAME).values()]
+def kinds_of(tree: Tree, vocabulary: Vocabulary | None = None, *, undeclared: bool = True) -> Json:
+    """The nodes that the tree uses or declares and `vocabulary` lacks, as `Vocabulary.describe` would."""
+    used, declared = (find(tree, vocabulary or _NO_GAME) for find in (unknown_kinds, declared_kinds))
+    return [kind.describe() for name, kind in (declared | used).items() if undeclared or name in declared]

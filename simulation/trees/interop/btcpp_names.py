@@ -1,17 +1,42 @@
 """The names in an exported document: ones that BehaviorTree.CPP loads, spelt as the user's file had them."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from simulation.trees.foreign import BUILT_IN
-from simulation.trees.interop.btcpp_document import MODEL_TAGS, is_port, keeping, kept_parts
-from simulation.trees.interop.counterparts import BY_TAG, plain_id
-from simulation.trees.interop.elements import Element
+from simulation.errors import InputError, quoted
+from simulation.trees.arguments import at
+from simulation.trees.foreign import PREFIX
+from simulation.trees.interop.btcpp_document import MODEL_TAGS, STRUCTURE, is_port, keeping, kept_parts
+from simulation.trees.interop.counterparts import TAKEN_TAGS, plain_id
+from simulation.trees.interop.elements import Element, parse_xml
 from simulation.trees.language import KINDS_BY_NAME
 from simulation.trees.model import Node, Tree
 from simulation.trees.vocabulary import Vocabulary
 
-_RESERVED = {"", "root", "Root", *BUILT_IN, *BY_TAG}
+_RESERVED = {"", "root", "Root", *TAKEN_TAGS}
+
+
+def check_names(tree: Tree) -> None:
+    """Those of its leaves and other tools' nodes, which are written as they are."""
+    for node in tree.walk():
+        if node.name.casefold() not in KINDS_BY_NAME:
+            with at(node):
+                _check_name(node)
+
+
+def _check_name(node: Node) -> None:
+    tag = node.name.removeprefix(PREFIX)
+    if tag in STRUCTURE:
+        raise InputError(f"in BehaviorTree.CPP a node cannot be called {tag}")
+    if node.name in TAKEN_TAGS:
+        raise InputError(f"BehaviorTree.CPP has its own {tag}; if that is meant, write {PREFIX}{tag}")
+    for name in (tag, *(key for key, _ in node.args)):
+        if not re.fullmatch(r"[A-Za-z_][\w.\-]*", name, re.ASCII):
+            try:
+                parse_xml(f"<{name}/>")
+            except InputError:
+                raise InputError(f"{quoted(name)} cannot be a name in XML") from None
 
 
 def loadable_ids(names: Collection[str], nodes: Iterable[str]) -> dict[str, str]:

@@ -1,15 +1,34 @@
 """Reading BehaviorTree.CPP XML, versions 3 and 4."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
-from graphlib import CycleError, TopologicalSorter
 
 from simulation.errors import InputError, quoted, unknown
-from simulation.trees.foreign import BUILT_IN
+from simulation.trees.arguments import substituted
 from simulation.trees.interop import btcpp_document as document
-from simulation.trees.interop.btcpp_document import FORMAT, MAIN, MODEL, TREE, keeping
-from simulation.trees.interop.counterparts import BY_TAG, OURS, line_of, node_for, node_on, parameter_defaults
-from simulation.trees.interop.elements import COMMENT, Element, parse_xml
+from simulation.trees.interop.btcpp_document import (
+    FILE,
+    FORMAT,
+    INCLUDE,
+    MAIN,
+    MODEL,
+    STRUCTURE,
+    TREE,
+    keeping,
+)
+from simulation.trees.interop.btcpp_frame import unframed
+from simulation.trees.interop.btcpp_scripts import unscripted
+from simulation.trees.interop.btcpp_source import source_tree
+from simulation.trees.interop.counterparts import (
+    TAKEN_TAGS,
+    line_of,
+    node_for,
+    node_on,
+    parameter_defaults,
+    spelt,
+)
+from simulation.trees.interop.elements import COMMENT, COMMENT_MARGIN, OURS, Element
 from simulation.trees.interop.version3 import upgrade
 from simulation.trees.language import KEY, PARAMETER
 from simulation.trees.model import MAX_DEPTH, MAX_NODES, Node, Tree
@@ -18,44 +37,60 @@ from simulation.trees.text import MAX_LINE_LENGTH, MAX_TEXT_LENGTH, NAME_PATTERN
 _SUBTREE_ATTRIBUTES = {"ID", "name", OURS}
 
 
-def parse_btcpp(text: str) -> Tree:
-    """Read the syntax alone, keeping all that the file says. `Vocabulary.check` says whether it can run."""
-    tree = _Reader(parse_xml(text)).tree()
+def tree_of(documents: Mapping[str, Element]) -> Tree:
+    """Of a main file, and then all that it includes, by their paths."""
+    tree = source_tree(list(documents.values())) or _Reader(documents).tree()
     _check_limits(tree)
     return tree
 
 
 class _Reader:
-    def __init__(self, whole: Element) -> None:
-        self.whole = whole
-        self.root = _checked_root(whole.elements()[0])
-        self.trees = _checked_trees(self.root)
-        self.main = _main_tree(self.root, self.trees)
-        self.values = parameter_defaults(map(_definition, filter(_is_definition, self.root.children)))
+    def __init__(self, documents: Mapping[str, Element]) -> None:
+        self.documents = documents
+        roots = [checked_root(whole) for whole in documents.values()]
+        self.trees = _checked_trees(roots)
+        self.main = _main_tree(roots, self.trees)
+        parts = [element for root in roots for element in root.children]
+        self.values = parameter_defaults(map(_definition, filter(_is_definition, parts)))
         self.tops: list[Node] = []
+        self.implied: list[Node] = []
+        """The keys and goals that the main tree's frame stands for."""
         self.comments: list[str] = []
         """Those read since the last node. They go above the next."""
-        self.modelled: set[str] = set()
+        entries = (entry for part in parts if part.tag == MODEL for entry in part.elements())
+        self.modelled = {entry.attributes.get("ID", "") for entry in entries if OURS not in entry.attributes}
         self.explicit: dict[str, tuple[str, set[str]]] = {}
         """The category and ports of each node written as <Action ID="..."/> and the like."""
+        self.is_version_3 = False
 
     def tree(self) -> Tree:
-        for element in self.whole.children:
-            if element is self.root:
-                self._read_root()
-            else:
-                self._read_comment(element)
-        for name, (tag, ports) in self.explicit.items():
-            if name not in self.modelled:
-                inputs = [Element("input_port", {"name": port}) for port in sorted(ports)]
-                self.tops.append(keeping(Element(tag, {"ID": name}, inputs), ()))
+        if not self.trees:
+            self.tops.append(document.PALETTE_ROOT)
+        for path, whole in self.documents.items():
+            self._read_file(path, whole)
+        self._add_implied()
         return Tree.of(self.tops, self._taken_comments())
 
-    def _read_root(self) -> None:
-        attributes = {key: value for key, value in self.root.attributes.items() if key != FORMAT}
-        if list(attributes) != [MAIN]:
-            self._keep(replace(self.root, attributes=attributes, children=[]))
-        for element in self.root.children:
+    def _read_file(self, path: str, whole: Element) -> None:
+        if len(self.documents) > 1:
+            self._keep(Element(FILE, {"path": path}))
+        for element in whole.children:
+            if element.tag == COMMENT:
+                self._read_comment(element)
+            else:
+                self._read_root(element)
+        for name, (tag, ports) in self.explicit.items():
+            if name not in self.modelled:
+                self.modelled.add(name)
+                inputs = [Element("input_port", {"name": port}) for port in sorted(ports)]
+                self.tops.append(keeping(Element(tag, {"ID": name}, inputs), ()))
+
+    def _read_root(self, root: Element) -> None:
+        self.is_version_3 = root.attributes.get(FORMAT) != "4"
+        attributes = {key: value for key, value in root.attributes.items() if key != FORMAT}
+        if (attributes or self.comments) if len(self.documents) > 1 else list(attributes) != [MAIN]:
+            self._keep(replace(root, attributes=attributes, children=[]))
+        for element in root.children:
             if _is_definition(element):
                 self.tops.append(self._placed(_definition(element), element, self._taken_comments()))
             elif element.tag == COMMENT:
@@ -64,8 +99,26 @@ class _Reader:
                 self._read_tree(element)
             elif element.tag == MODEL:
                 self._read_model(element)
+            elif element.tag == INCLUDE:
+                self._keep(element)
             else:
-                raise element.error(unknown("element", element.tag, (TREE, MODEL)))
+                raise element.error(unknown("element", element.tag, (TREE, MODEL, INCLUDE)))
+
+    def _add_implied(self) -> None:
+        """A key is also declared in a comment, unless an editor has dropped that. An edited default wins."""
+        keys = {n: spelt(top) for n, top in enumerate(self.tops) if top.name.casefold() == KEY.name}
+        places = {dict(key.args)["name"]: n for n, key in keys.items()}
+        for node in self.implied:
+            found = dict(node.args)
+            if node.name != KEY.name or found["name"] not in places:
+                self.tops.append(node)
+                continue
+            place = places[found["name"]]
+            args = dict(keys[place].args)
+            if substituted(args.get("default", 0), self.values) != found["default"]:
+                self.tops[place] = replace(
+                    keys[place], args=(*(args | {"default": found["default"]}).items(),)
+                )
 
     def _read_tree(self, element: Element) -> None:
         if element is self.main:
@@ -74,6 +127,7 @@ class _Reader:
             follows_kept = any(map(_has_more_attributes, self.trees[: self.trees.index(element)]))
             if follows_kept or element.attributes != {"ID": document.default_main_id(others)}:
                 self._keep(replace(element, children=[]))
+            element, self.implied = unframed(element)
             self.tops += self._nodes(element)
             return
         own = {key: value for key, value in element.attributes.items() if key in _SUBTREE_ATTRIBUTES}
@@ -87,10 +141,9 @@ class _Reader:
         for entry in model.children:
             if entry.tag == COMMENT:
                 self._read_comment(entry)
-            elif entry.tag in ("root", TREE):
+            elif entry.tag in (*STRUCTURE, FILE):
                 raise entry.error(f"<{entry.tag}> cannot stand in <{MODEL}>")
             elif OURS not in entry.attributes:
-                self.modelled.add(entry.attributes.get("ID", ""))
                 self._keep(entry)
 
     def _nodes(self, parent: Element) -> tuple[Node, ...]:
@@ -105,10 +158,11 @@ class _Reader:
         return tuple(nodes)
 
     def _node(self, element: Element) -> Node:
-        if element.tag in ("root", TREE, MODEL):
+        if element.tag in STRUCTURE:
             raise element.error(f"<{element.tag}> cannot stand inside a tree")
         self._make_compact(element)
-        if self.root.attributes.get(FORMAT) != "4":
+        element = unscripted(element)
+        if self.is_version_3:
             self.comments += upgrade(element)
         comments = self._taken_comments()
         return self._placed(node_for(element, self._nodes(element), self.values), element, comments)
@@ -117,17 +171,17 @@ class _Reader:
         name = element.attributes.get("ID", "")
         if element.tag in document.MODEL_TAGS.values() and re.fullmatch(NAME_PATTERN, name):
             del element.attributes["ID"]
-            if name not in BUILT_IN and name not in BY_TAG:
+            if name not in TAKEN_TAGS:
                 _, ports = self.explicit.setdefault(name, (element.tag, set()))
                 ports.update(filter(document.is_port, element.attributes))
             element.tag = name
-            if name in ("root", "include", TREE, MODEL):
+            if name in STRUCTURE:
                 raise element.error(f"a node cannot be called {name}")
 
     def _read_comment(self, comment: Element) -> None:
-        if not comment.text.startswith(document.CODE_MARK):
+        if not comment.text.startswith((document.CODE_MARK, document.SOURCE_MARK)):
             first, *others = re.split(r"\r\n?|\n", comment.text)
-            margin = re.compile(rf"^[ \t]{{0,{comment.column - 1 + document.COMMENT_MARGIN}}}")
+            margin = re.compile(rf"^[ \t]{{0,{comment.column - 1 + COMMENT_MARGIN}}}")
             lines = (first.removeprefix(" "), *(margin.sub("", line) for line in others))
             self.comments += (line.rstrip() for line in lines)
 
@@ -161,7 +215,8 @@ def _definition(comment: Element) -> Node:
     return replace(node, line=comment.line, column=comment.column)
 
 
-def _checked_root(root: Element) -> Element:
+def checked_root(whole: Element) -> Element:
+    root = whole.elements()[0]
     if root.tag != "root":
         raise root.error(f"a BehaviorTree.CPP file opens with <root>, not {quoted(root.tag)}")
     if root.attributes.get(FORMAT, "3") not in ("3", "4"):
@@ -169,33 +224,34 @@ def _checked_root(root: Element) -> Element:
     return root
 
 
-def _checked_trees(root: Element) -> list[Element]:
-    trees = [element for element in root.children if element.tag == TREE]
-    if not trees:
-        raise root.error(f"the file has no <{TREE}>")
+def _checked_trees(roots: list[Element]) -> list[Element]:
+    trees = document.trees_in(*roots)
+    if not trees and not any(
+        each.elements() for root in roots for each in root.children if each.tag == MODEL
+    ):
+        raise roots[0].error(f"the file has no <{TREE}>, and no nodes in a <{MODEL}>")
     by_id: dict[str, Element] = {}
     for tree in trees:
         name = tree.attributes.get("ID", "")
         if len(tree.elements()) != 1:
             raise tree.error(f"<{TREE}> should hold one node, not {len(tree.elements())}")
+        if name in by_id and by_id[name].source != tree.source:
+            raise tree.error(f"the tree {quoted(name)} is also in {by_id[name].source}")
         if name in by_id or (len(trees) > 1 and not name.strip()):
             raise tree.error(f"each <{TREE}> needs an ID of its own, and {quoted(name)} is not")
         by_id[name] = tree
-    try:
-        TopologicalSorter({name: document.called_ids(tree) for name, tree in by_id.items()}).prepare()
-    except CycleError as error:
-        loop = error.args[1][::-1]
-        raise by_id[loop[0]].error(f"recursion is not allowed: {quoted(' → '.join(loop))}") from None
+    document.check_no_recursion(trees)
     return trees
 
 
-def _main_tree(root: Element, trees: list[Element]) -> Element:
-    if MAIN not in root.attributes:
-        return document.first_uncalled(trees)
+def _main_tree(roots: list[Element], trees: list[Element]) -> Element | None:
+    marked = roots[0].attributes.get(MAIN)
+    if not trees or marked is None:
+        return document.unmarked_main(roots) if trees else None
     by_id = {tree.attributes.get("ID", ""): tree for tree in trees}
-    if root.attributes[MAIN] not in by_id:
-        raise root.error(f"{MAIN} names an {unknown('tree', root.attributes[MAIN], by_id)}")
-    return by_id[root.attributes[MAIN]]
+    if marked not in by_id:
+        raise roots[0].error(f"{MAIN} names an {unknown('tree', marked, by_id)}")
+    return by_id[marked]
 
 
 def _check_limits(tree: Tree) -> None:

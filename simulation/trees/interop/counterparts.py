@@ -1,4 +1,4 @@
-"""One node as one BehaviorTree.CPP element, in both directions. Children are the caller's business."""
+"""The BehaviorTree.CPP elements that are read as one of our nodes. Children are the caller's business."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from simulation.errors import InputError, quoted
 from simulation.trees.arguments import Values, argument_values, at, substituted
+from simulation.trees.expressions import parse_expression
 from simulation.trees.foreign import BUILT_IN, PREFIX
-from simulation.trees.interop.elements import Element
+from simulation.trees.interop.btcpp_scripts import expression_text
+from simulation.trees.interop.elements import OURS, Element
 from simulation.trees.kinds import Argument
 from simulation.trees.language import KINDS_BY_NAME, PARAMETER, SUBTREE
 from simulation.trees.model import Node, Reference, Scalar, Value
@@ -16,8 +18,8 @@ from simulation.trees.parameters import Parameter
 from simulation.trees.shape_check import checked_shape
 from simulation.trees.text import NAME_PATTERN, node_label, parse_text, value_text
 
-OURS = "_studio"
-"""An attribute that BehaviorTree.CPP ignores. It holds a node's line where the element alone would not."""
+FRAME, PLACE, PARTLY_COUNTED = "StudioTree", "StudioPlace", "StudioParallel"
+"""Generated nodes that stand for no one node of ours."""
 _THRESHOLDS = {"all": "-1", "any": "1"}
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d{1,20})?(e[+-]\d\d)?")
 
@@ -43,6 +45,9 @@ def _generated(name: str) -> Counterpart:
 GENERATED = (
     *map(_generated, ("random_selector", "random_sequence", "time_selector")),
     *map(_generated, ("repeat", "retry", "counter", "timeout", "delay", "cooldown")),
+    *map(_generated, ("test", "set", "log")),
+    Counterpart("StudioSwitch", "switch", {"on": "on"}),
+    Counterpart("StudioSpawn", "spawngoal", {"goal": "name", "limit": "limit"}),
     Counterpart("StudioUntilSuccess", "until", implied={"status": "success"}),
 )
 """These have a class in btcpp_nodes.hpp."""
@@ -69,6 +74,7 @@ COUNTERPARTS = (
     *GENERATED,
 )
 BY_TAG = {each.tag: each for each in COUNTERPARTS}
+TAKEN_TAGS = frozenset({*BUILT_IN, *BY_TAG, FRAME, PLACE, PARTLY_COUNTED})
 
 
 def spelt(node: Node) -> Node:
@@ -99,24 +105,49 @@ def node_on(line: str) -> Node:
     return nodes[0]
 
 
-def element_for(node: Node, values: Values) -> Element:
-    """`values` are the parameters'."""
+def is_verbatim(node: Node) -> bool:
+    """Whether its element only names it: a leaf, a call, or a node of another tool."""
+    return node.name.casefold() not in KINDS_BY_NAME or node.name.casefold() == "call"
+
+
+def verbatim_element(node: Node, values: Values) -> Element:
+    """For such a node, or a subtree. `values` are the parameters'."""
     with at(node):
-        element = _plain_element(node, values)
+        bound = replace(node, args=tuple((key, substituted(value, values)) for key, value in node.args))
+        if node.name.casefold() in KINDS_BY_NAME:
+            tag = "BehaviorTree" if node.name.casefold() == SUBTREE.name else "SubTree"
+            return Element(tag, {"ID": port_text(spelt(bound).args[0][1])})
+        ports = {key: port_text(value) for key, value in bound.args if key != OURS}
+        return Element(node.name.removeprefix(PREFIX), ports)
+
+
+def labelled(element: Element, node: Node) -> Element:
+    """The element that stands for `node`, with what else it takes to read that node's very line from it."""
+    attributes = ({"name": node.remark} if node.remark else {}) | element.attributes
+    if node.name.casefold() in KINDS_BY_NAME:
+        args = dict(spelt(node).args)
+        for port, name in BY_TAG[element.tag].ports.items():
+            if name in ("successes", "failures") and args.get(name, "all") == "all":
+                attributes[port] = _THRESHOLDS["all"]
+            elif name == "weights" and name not in args:
+                del attributes[port]
+    element = replace(element, attributes=attributes)
     if line_of(_plain_node(element, node.children)) != line_of(node):
-        element.attributes[OURS] = line_of(node)
+        attributes[OURS] = line_of(node)
     return element
 
 
 def node_for(element: Element, children: tuple[Node, ...], values: Values) -> Node:
     attributes = dict(element.attributes)
-    if line := attributes.pop(OURS, ""):
-        with suppress(InputError):  # If the element was edited since, the edit is what counts.
-            node = replace(node_on(line), children=children)
-            written = _plain_element(node, values)
-            if written.tag == element.tag and _is_written_as(written, attributes):
-                return node
-    return _plain_node(replace(element, attributes=attributes), children)
+    line = attributes.pop(OURS, "")
+    element = replace(element, attributes=attributes)
+    with suppress(InputError):  # If the element was edited since, the edit is what counts.
+        if line and _is_written_as(node := replace(node_on(line), children=children), element, values):
+            return node
+    with suppress(InputError):
+        if element.tag == PARTLY_COUNTED:
+            return _with_uncounted(element, children)
+    return _plain_node(element, children)
 
 
 def plain_id(name: str) -> str:
@@ -124,43 +155,50 @@ def plain_id(name: str) -> str:
     return re.sub(r"""[\x00-\x20\x7f<>&"'/\\:*?|.]""", "_", name)
 
 
-def _is_written_as(written: Element, attributes: Mapping[str, str]) -> bool:
-    """So that the file loads, the writer may have changed a tree's ID or left out a call's name."""
-    expected = dict(written.attributes)
-    if written.tag in ("SubTree", "BehaviorTree") and "ID" in expected:
-        if re.fullmatch(re.escape(plain_id(expected["ID"])) + "_*", attributes.get("ID", "")):
-            expected["ID"] = attributes.get("ID", "")
-        if written.tag == "SubTree" and "name" not in attributes:
+def _is_written_as(node: Node, element: Element, values: Values) -> bool:
+    if is_verbatim(node) or node.name.casefold() == SUBTREE.name:
+        written = verbatim_element(node, values)
+        ports = written.attributes if written.tag == element.tag else None
+    else:
+        ports = _ports(node, BY_TAG[element.tag], values) if element.tag in BY_TAG else None
+    if ports is None:
+        return False
+    expected, found = ({"name": node.remark} if node.remark else {}) | ports, element.attributes
+    # So that the file loads, the writer may have changed a tree's ID or left out a call's name.
+    if element.tag in ("SubTree", "BehaviorTree") and "ID" in expected:
+        if re.fullmatch(re.escape(plain_id(expected["ID"])) + "_*", found.get("ID", "")):
+            expected["ID"] = found.get("ID", "")
+        if element.tag == "SubTree" and "name" not in found:
             expected.pop("name", None)
-    return expected == attributes
+    return expected == found
 
 
-def _plain_element(node: Node, values: Values) -> Element:
-    label = {"name": node.remark} if node.remark else {}
-    bound = replace(node, args=tuple((key, substituted(value, values)) for key, value in node.args))
-    if node.name.casefold() not in KINDS_BY_NAME:
-        ports = {key: port_text(value) for key, value in bound.args if key != OURS}
-        return Element(node.name.removeprefix(PREFIX), label | ports)
-    bound = spelt(bound)
-    args = argument_values(bound, KINDS_BY_NAME[bound.name], {})
-    _check_lists(args, len(node.children))
-    for each in COUNTERPARTS:
-        if each.name == bound.name and each.implied.items() <= args.items():
-            words = _THRESHOLDS if each.name == "parallel" else {}
-            ports = {
-                port: port_text(words.get(args[name], args[name]))
-                for port, name in each.ports.items()
-                if args[name] not in (None, ())
-            }
-            return Element(each.tag, label | ports | dict(each.fixed))
-    raise InputError(f"BehaviorTree.CPP has no counterpart of {bound.name}")
+def _ports(node: Node, counterpart: Counterpart, values: Values) -> dict[str, str] | None:
+    """The attributes from which `counterpart` is read as this node. None if there are none such."""
+    if node.name.casefold() != counterpart.name:
+        return None
+    kind = KINDS_BY_NAME[counterpart.name]
+    args = argument_values(spelt(node), kind, values)
+    for each in kind.arguments:
+        if each.type in ("test", "expression") and args[each.name] is not None:
+            args[each.name] = expression_text(parse_expression(args[each.name]), values)
+        elif each.counts_children:
+            args[each.name] = _THRESHOLDS.get(args[each.name], args[each.name])
+    given = {port: args[name] for port, name in counterpart.ports.items() if args[name] not in (None, ())}
+    ports = {port: port_text(value) for port, value in given.items()} | dict(counterpart.fixed)
+    return ports if counterpart.implied.items() <= args.items() and not args.get("cases") else None
 
 
-def _check_lists(args: Mapping[str, Value | None], children: int) -> None:
-    for name, wanted in (("weights", children), ("lengths", children - 1)):
-        items = args.get(name)
-        if isinstance(items, tuple) and len(items) != wanted:
-            raise InputError(f"{name} should have {wanted} values, not {len(items)}")
+def _with_uncounted(element: Element, children: tuple[Node, ...]) -> Node:
+    attributes = dict(element.attributes)
+    uncounted = attributes.pop("uncounted", "").split(";")
+    steps = tuple(
+        Node("step", (child,), (("effect_only", True),)) if str(position) in uncounted else child
+        for position, child in enumerate(children)
+    )
+    remark = " ".join(attributes.pop("name", "").split())
+    args = tuple((port, _scalar(text) or "all") for port, text in attributes.items())
+    return spelt(Node("parallel", steps, args, remark=remark))
 
 
 def _plain_node(element: Element, children: tuple[Node, ...]) -> Node:
@@ -173,10 +211,13 @@ def _plain_node(element: Element, children: tuple[Node, ...]) -> Node:
     for name in (element.tag, *attributes):
         if not re.fullmatch(NAME_PATTERN, name):
             raise element.error(f"the name {quoted(name)} should have only letters, digits, _, - and .")
-    tag = element.tag
-    marked = tag in BUILT_IN or tag in BY_TAG or tag.casefold() in KINDS_BY_NAME or tag.startswith(PREFIX)
     args = tuple((key, _scalar(text)) for key, text in attributes.items())
-    return Node(PREFIX + tag if marked else tag, children, args, remark=remark)
+    return Node(foreign_name(element.tag), children, args, remark=remark)
+
+
+def foreign_name(tag: str) -> str:
+    marked = tag in TAKEN_TAGS or tag.casefold() in KINDS_BY_NAME or tag.startswith(PREFIX)
+    return PREFIX + tag if marked else tag
 
 
 def _args(counterpart: Counterpart, attributes: Mapping[str, str]) -> tuple[tuple[str, Value], ...]:
@@ -196,7 +237,7 @@ def _value(argument: Argument, text: str) -> Value:
         return tuple(map(_scalar, text.split(";")))
     if argument.counts_children:
         return next((word for word, count in _THRESHOLDS.items() if count == text), _scalar(text))
-    return text if argument.type in ("name", "subtree") else _scalar(text)
+    return text if argument.type in ("name", "subtree", "behaviour", "key", "text") else _scalar(text)
 
 
 def _scalar(text: str) -> Scalar:

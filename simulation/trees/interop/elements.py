@@ -18,6 +18,11 @@ MAX_ELEMENTS = 30_000
 COMMENT = "!"
 """The tag of a comment."""
 INDENT = "  "
+OURS = "_studio"
+"""An attribute that BehaviorTree.CPP ignores. It holds a node's line where the element alone would not."""
+_DEEPEST = 4 * MAX_DEPTH
+"""One level of a tree can take several of XML."""
+COMMENT_MARGIN = len("<!-- ")
 
 # XML or BehaviorTree.CPP cannot hold these characters, nor two hyphens in a comment. They become \u{hex}.
 _UNWRITABLE = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]|\\(?=u\{)"
@@ -35,6 +40,8 @@ class Element:
     text: str = ""
     line: int = 0
     column: int = 0
+    source: str = ""
+    """The file that it was read from, among several."""
 
     def elements(self) -> list["Element"]:
         """The children that are not comments."""
@@ -48,16 +55,16 @@ class Element:
             pending.extend(reversed(element.children))
 
     def error(self, cause: str) -> InputError:
-        return InputError(cause, line=self.line, column=self.column)
+        return InputError(cause, source=self.source, line=self.line, column=self.column)
 
 
-def parse_xml(text: str) -> Element:
+def parse_xml(text: str, source: str = "") -> Element:
     """The document, as an element that holds the top element and the comments around it."""
     if len(text) > MAX_XML_LENGTH:
         raise InputError(f"the XML is over the limit of {MAX_XML_LENGTH:,} characters")
     body = text.lstrip()
     parser = DefusedExpatParser(forbid_dtd=True)
-    builder = _Builder(parser, text.count("\n", 0, len(text) - len(body)))
+    builder = _Builder(parser, text.count("\n", 0, len(text) - len(body)), source)
     parser.setContentHandler(builder)
     parser.setProperty(handler.property_lexical_handler, builder)
     try:
@@ -73,22 +80,20 @@ def parse_xml(text: str) -> Element:
 
 
 class _Builder(handler.ContentHandler, handler.LexicalHandler):
-    def __init__(self, parser: DefusedExpatParser, lines_skipped: int) -> None:
+    def __init__(self, parser: DefusedExpatParser, lines_skipped: int, source: str) -> None:
         super().__init__()
         self.document = Element("")
-        self._parser, self._lines_skipped = parser, lines_skipped
+        self._parser, self._lines_skipped, self._source = parser, lines_skipped, source
         self._open: list[tuple[Element, list[str]]] = [(self.document, [])]
         self._count = 0
 
     def here(self, tag: str) -> Element:
         line, column = self._parser.getLineNumber() or 1, self._parser.getColumnNumber() or 0
-        return Element(tag, line=line + self._lines_skipped, column=column + 1)
+        return Element(tag, line=line + self._lines_skipped, column=column + 1, source=self._source)
 
     def startElement(self, name: str, attrs: AttributesImpl) -> None:
         element = self._added(name)
-        if name.rpartition(":")[2] == "include":
-            raise element.error("<include> is not allowed; paste that file's trees into this one")
-        if len(self._open) > MAX_DEPTH + 2:  # <root> and <BehaviorTree> are not nodes.
+        if len(self._open) > _DEEPEST:
             raise element.error(f"the tree is over the limit of {MAX_DEPTH} levels")
         element.attributes = {key: _unescaped(value) for key, value in attrs.items()}
         self._open.append((element, []))
@@ -114,7 +119,10 @@ class _Builder(handler.ContentHandler, handler.LexicalHandler):
 
 def xml_lines(element: Element, indent: str = "", quote: str = '"') -> Iterator[str]:
     if element.tag == COMMENT:
-        yield f"{indent}<!--{_escaped(element.text, r'|-(?=-|$)')}-->"
+        text = _escaped(element.text, r"|-(?=-|$)")
+        is_ours = text.startswith(" ") and not element.line  # One that was read has its own margin.
+        margin = indent + " " * COMMENT_MARGIN if is_ours else ""
+        yield f"{indent}<!--{text}-->".replace("\n", f"\n{margin}")
         return
     entities = _SPACES | {quote: _QUOTES[quote]}
     attributes = "".join(

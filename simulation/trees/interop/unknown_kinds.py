@@ -1,13 +1,16 @@
 """Declarations for the nodes that no vocabulary has, from an imported model and from how they are used."""
 
+import re
 from collections import defaultdict
 
 from simulation.errors import InputError
 from simulation.trees.foreign import BUILT_IN, PREFIX, foreign_cause
 from simulation.trees.interop.btcpp_document import MODEL_TAGS, kept_parts
+from simulation.trees.interop.counterparts import BY_TAG, foreign_name
 from simulation.trees.interop.elements import Element
 from simulation.trees.kinds import Argument, Category, NodeKind
 from simulation.trees.model import Node, Tree
+from simulation.trees.text import NAME_PATTERN
 from simulation.trees.vocabulary import Vocabulary
 
 _CATEGORIES = {tag: category for category, tag in MODEL_TAGS.items()}
@@ -21,6 +24,20 @@ def unknown_kinds(tree: Tree, vocabulary: Vocabulary) -> dict[str, NodeKind]:
             uses[node.name].append(node)
     models = {each.attributes.get("ID"): each for _, each in kept_parts(tree) if each.tag in _CATEGORIES}
     return {name: _kind(nodes, models.get(name.removeprefix(PREFIX))) for name, nodes in uses.items()}
+
+
+def declared_kinds(tree: Tree, vocabulary: Vocabulary) -> dict[str, NodeKind]:
+    """Those of an imported model, whether or not the tree uses them."""
+    known = {kind.name.casefold() for kind in vocabulary.kinds}
+    models = {
+        foreign_name(tag): part
+        for _, part in kept_parts(tree)
+        if part.tag in _CATEGORIES and re.fullmatch(NAME_PATTERN, tag := part.attributes.get("ID", ""))
+        if tag not in BY_TAG
+    }
+    return {
+        name: _kind([Node(name)], model) for name, model in models.items() if name.casefold() not in known
+    }
 
 
 def categories(tree: Tree, vocabulary: Vocabulary) -> dict[str, Category]:

@@ -1,10 +1,11 @@
 """Respelling BehaviorTree.CPP 3 as 4. Where the meaning moves, a comment above the node says so."""
 
+from simulation.trees.foreign import SEQUENCE_STAR
 from simulation.trees.interop.btcpp_document import is_port
 from simulation.trees.interop.elements import Element
 
 _TAGS = {
-    "SequenceStar": "SequenceWithMemory",
+    "SequenceStar": SEQUENCE_STAR,
     "RetryUntilSuccesful": "RetryUntilSuccessful",
     "SubTreePlus": "SubTree",
 }
@@ -14,7 +15,7 @@ _ATTRIBUTES = {
     "SubTreePlus": {"__autoremap": "_autoremap"},
 }
 _NOTES = {
-    "SequenceStar": "Was version 3's SequenceStar, which forgot its place when halted. This keeps it.",
+    "SequenceStar": "Was version 3's SequenceStar. Version 4 has none like it, so the export has one.",
     "success_threshold": "Was version 3's Parallel, which could tick more children before it ended.",
     "__shared_blackboard": "Was version 3's __shared_blackboard, which also shared keys that start with _.",
     **{

@@ -45,7 +45,7 @@ def test_a_foreign_tree_converts_and_says_why_it_cannot_run(convert, tmp_path):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ({"text": "wait", "to": "btcpp"}, "no exact counterpart of wait"),
+        ({"text": "Sleep", "to": "btcpp"}, "has its own Sleep"),
         ({"text": 'test(that="lives > 1")', "to": "py_trees"}, "give its game"),
         ({"text": "<root>", "to": "text"}, "line 1"),
         ({"text": "a", "to": "png"}, "png"),

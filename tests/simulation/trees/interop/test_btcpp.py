@@ -10,6 +10,7 @@ from simulation.trees import parse_text, read_tree, to_text
 from simulation.trees.foreign import foreign_cause
 from simulation.trees.interop import export, kinds_of
 from simulation.trees.interop.counterparts import GENERATED
+from simulation.trees.language import KINDS_BY_NAME
 from tests.simulation.trees.scripted import VOCABULARY, expect
 
 FILES = {
@@ -96,7 +97,7 @@ def test_version_3_is_respelt_and_says_where_the_meaning_moves():
         <SubTreePlus ID="T" p="k" __autoremap="1"/></Parallel></SequenceStar>"""
     nodes = list(read_tree(document(body, version="")).root.walk())
     assert [(node.name, dict(node.args)) for node in nodes] == [
-        ("btcpp.SequenceWithMemory", {}),
+        ("btcpp.StudioSequenceStar", {}),
         ("parallel", {"successes": 2, "failures": "any"}),
         ("btcpp.SubTree", {"ID": "T", "p": "{k}"}),
         ("btcpp.SubTree", {"ID": "T", "p": "k", "_autoremap": 1}),
@@ -123,7 +124,11 @@ def test_an_edit_to_the_element_wins_over_the_line_kept_on_it():
     assert read_tree(xml.replace('ticks="4"', 'ticks="7"')).root.args == (("ticks", 7),)
 
 
-@pytest.mark.parametrize("counterpart", GENERATED, ids=lambda each: each.tag)
+@pytest.mark.parametrize(
+    "counterpart",
+    [each for each in GENERATED if KINDS_BY_NAME[each.name].children != "none"],
+    ids=lambda each: each.tag,
+)
 def test_a_generated_node_comes_with_its_model_and_its_class(counterpart):
     ports = " ".join(f'{port}="1"' for port in counterpart.ports if port not in ("after", "weights"))
     children = "<a/>" * (2 if counterpart.name == "time_selector" else 1)
@@ -140,10 +145,6 @@ def test_a_generated_node_comes_with_its_model_and_its_class(counterpart):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (
-            "sequence\n  a\n  Wait\n  test(that=true)",
-            "line 3, column 3: .* no exact counterpart of wait, test",
-        ),
         ("Sleep", "has its own Sleep"),
         ("repeat\n  a", "needs the argument 'times'"),
         ("delay(ticks=$n)\n  a", "unknown parameter"),
@@ -158,7 +159,7 @@ def test_what_cannot_be_written_is_refused_by_name(text, cause):
     ("xml", "cause"),
     [
         ('<!DOCTYPE root [<!ENTITY a "b">]>\n<root>&a;</root>', "line 1, .*DOCTYPE"),
-        (document("<a/>", more='\n<include path="other.xml"/>'), "line 5, .*<include> is not allowed"),
+        (document("<a/>", more='\n<include path="other.xml"/>'), "line 5, .*'other.xml' was not given"),
         (document("<Inverter>" * 100_000), "line 3, .*64 levels"),
         (document("<Sequence>" + "<a/>" * 5_000 + "</Sequence>"), "line 3.*5,000 nodes"),
         (document("<a/>" * 100_000), "30,000 elements"),

@@ -7,12 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simulation.trees import Node, Tree, read_tree, to_json
-from simulation.trees.interop import export
+from simulation.trees import Node, Tree, Vocabulary, read_tree, to_json
+from simulation.trees.interop import FORMS, export
 from simulation.trees.interop.counterparts import COUNTERPARTS
 from tests.simulation.trees.interop.random_trees import NODES, random_tree
+from tests.simulation.trees.scripted import VOCABULARY
 
-IN_XML = tuple(kind for kind in NODES if kind.name in {each.name for each in COUNTERPARTS})
+IN_XML = tuple(kind for kind in NODES if kind.name in {each.name for each in COUNTERPARTS} - {"spawngoal"})
+KEYS_ONLY = Vocabulary((), VOCABULARY.keys)
 AWKWARD = [
     "--",
     "-->",
@@ -60,12 +62,14 @@ def trees(draw, kinds):
     return Tree.of(draw(st.permutations([varied(top) for top in tree.tops()])), draw(comment_lines))
 
 
-@pytest.mark.parametrize(("form", "kinds"), [("text", NODES), ("json", NODES), ("btcpp", IN_XML)])
+@pytest.mark.parametrize(
+    ("form", "kinds"), [("text", NODES), ("json", NODES), ("btcpp", IN_XML), ("btcpp", NODES)]
+)
 @settings(max_examples=30)
 @given(data=st.data())
 def test_a_tree_comes_back_exactly_with_its_comments(form, kinds, data):
     tree = data.draw(trees(kinds))
-    assert to_json(read_tree(export(tree, form))) == to_json(tree)
+    assert to_json(read_tree(FORMS[form].write(tree, KEYS_ONLY))) == to_json(tree)
 
 
 @settings(max_examples=15)
