@@ -103,7 +103,7 @@ def output(options: Options) -> Path | None:
 
 def _inputs(options: Options) -> Iterator[Path]:
     """Every file that the options name, or that is in a folder that they name."""
-    names = [options.get("tree"), options.get("file"), options.get("maps"), *_opponents_named(options)]
+    names = [options.get("tree"), options.get("maps"), *_opponents_named(options)]
     names += [name for option in ("seed_tree", "files", "hold_out") for name in options.get(option, ())]
     for path in (Path(name) for name in names if name and os.access(name, os.F_OK)):
         yield from filter(Path.is_file, path.iterdir()) if path.is_dir() else [path]

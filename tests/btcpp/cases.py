@@ -155,7 +155,8 @@ def other_cases():
         shown=("größe", "n"),
     )
     project = {
-        "main.xml": '<root BTCPP_format="4"><include path="parts/part.xml"/><BehaviorTree ID="M">'
+        "main.xml": '<root BTCPP_format="4" main_tree_to_execute="M">'
+        '<include path="parts/part.xml"/><BehaviorTree ID="M">'
         '<Sequence><a/><SubTree ID="P"/></Sequence></BehaviorTree></root>',
         "parts/part.xml": '<root><BehaviorTree ID="P">'
         "<SequenceStar><b/><c/></SequenceStar></BehaviorTree></root>",

@@ -1,5 +1,6 @@
 """Valid files to start from: the project's own, and those that its games can write."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -70,6 +71,17 @@ def trees(form):
             with suppress(InputError):  # Not every form holds every tree.
                 texts.append(export(tree, form, game.vocabulary))
     return texts
+
+
+def projects():
+    main = 'bot.btproj\n<root BTCPP_format="4"><include path="parts/a.xml"/><include path="b.xml"/></root>'
+    other = (
+        'b.xml\n<root><include path="parts/a.xml"/><TreeNodesModel><Action ID="B"/></TreeNodesModel></root>'
+    )
+    without_code = (
+        re.sub("<!--bt-studio (code|source):.*?-->", "", xml, flags=re.DOTALL) for xml in trees("btcpp")
+    )
+    return [f"{main}\fparts/a.xml\n{xml}\f{other}" for xml in without_code]
 
 
 def node_words():

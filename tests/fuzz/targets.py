@@ -12,8 +12,9 @@ from evolution.similarity import compare
 from evolution.similarity.timeline_csv import is_timeline, read_timeline
 from evolution.stopping.settings import StopSettings
 from simulation.errors import InputError
+from simulation.files.bundles import Bundle, zipped
 from simulation.formats.recordings import export_actions, read_recording
-from simulation.formats.trees import read_any_tree
+from simulation.formats.trees import main_file, read_any_tree, read_tree_files
 from simulation.replay import Replay
 from simulation.rts.settings import RtsSettings
 from simulation.trees import compile_tree, from_json, parse_text, to_json, to_text
@@ -60,6 +61,14 @@ def use_tree(tree):
     with suppress(InputError):  # Not every form holds every tree. All of them would take most of the time.
         export(tree, list(FORMS)[len(to_text(tree)) % len(FORMS)], vocabulary)
     return vocabulary is not None
+
+
+def read_project(text):
+    """Its files are parted by form feeds, each with its path on its first line."""
+    files = Bundle(
+        [("project.zip", zipped(dict(part.partition("\n")[::2] for part in text.split("\f")).items()))]
+    )
+    return read_tree_files(files, main_file(files))
 
 
 def read_expression(text):
@@ -122,6 +131,7 @@ TARGETS = {
     "tree_text": Target(lambda: samples.trees("text"), read_any_tree, use_tree, samples.node_words),
     "expression": Target(lambda: samples.EXPRESSIONS, read_expression, use_expression, lambda: "true false"),
     "btcpp_xml": Target(lambda: samples.trees("btcpp"), read_any_tree, use_tree, samples.node_words),
+    "btcpp_project": Target(samples.projects, read_project, use_tree, samples.node_words),
     "authors_text": Target(lambda: samples.AUTHORS, read_any_tree, use_tree, samples.node_words),
     "drawn_maze": Target(lambda: [samples.MAZE, samples.LOOP, samples.GRID], map_of("pacman"), use_game),
     "competition_maze": Target(

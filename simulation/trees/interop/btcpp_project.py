@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from simulation.errors import InputError, quoted, reading
-from simulation.trees.interop.btcpp_document import INCLUDE
+from simulation.trees.foreign import PREFIX
+from simulation.trees.interop.btcpp_document import FILE, INCLUDE, kept_parts
 from simulation.trees.interop.btcpp_reader import checked_root, tree_of
 from simulation.trees.interop.elements import MAX_ELEMENTS, MAX_XML_LENGTH, Element, parse_xml
 from simulation.trees.model import Tree
@@ -128,6 +129,17 @@ class Projects:
         if self._characters > MAX_XML_LENGTH or self._elements > MAX_ELEMENTS + len(self._documents):
             limits = f"{MAX_XML_LENGTH:,} characters or {MAX_ELEMENTS:,} elements"
             raise InputError(f"the XML is over the limit of {limits}")
+
+
+def file_at_fault(tree: Tree, error: InputError) -> str:
+    """The file of a project that has a node in the error's place, and with the name that it gives if any."""
+    paths = {id(node): part.attributes.get("path", "") for node, part in kept_parts(tree) if part.tag == FILE}
+    path, found = "", []
+    for top in tree.tops():
+        path = paths.get(id(top), path)
+        nodes = (node for node in top.walk() if (node.line, node.column) == (error.line, error.column))
+        found += [(node.name.removeprefix(PREFIX) in str(error), path) for node in nodes]
+    return max(found, key=lambda each: each[0])[1] if found else ""
 
 
 def _includes(whole: Element) -> list[Element]:

@@ -1,3 +1,5 @@
+from base64 import b64decode
+
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -20,9 +22,12 @@ def test_the_api_and_the_command_agree(convert, form, tmp_path):
     answer = convert(text=text, to=form.name, game="pacman", name="../My tree").json()
     assert (answer["filename"], answer["cannot_run"]) == (f"my_tree{form.suffix}", None)
     assert "moveToEatAnyPill" in answer["text"]
-    assert (
-        call_command("convert", tmp_path / "tree.bt", "--to", form.name, "--game", "pacman") == answer["text"]
-    )
+    asked = ["convert", tmp_path / "tree.bt", "--to", form.name, "--game", "pacman"]
+    if form.files:
+        call_command(*asked, "--out", tmp_path / "tree.zip")
+        assert (tmp_path / "tree.zip").read_bytes() == b64decode(answer["zip"])
+    else:
+        assert call_command(*asked) == answer["text"]
 
 
 def test_a_built_in_tree_without_its_game_names_the_games_that_have_it():

@@ -9,13 +9,19 @@ class Command(ReportingCommand):
     shared_options = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", metavar="FILE", help="a tree file or, with --game, a built-in tree")
+        parser.add_argument(
+            "files",
+            nargs="+",
+            metavar="FILE",
+            help="a tree file; a project's main file, folder, zip or files; or, with --game, a built-in tree",
+        )
+        parser.add_argument("--main", metavar="NAME", help="the file to start from, if a project has several")
         parser.add_argument(
             "--to",
             required=True,
             metavar="FORM",
             help="text, json, btcpp, py_trees, runtime, dot, svg, a form of the game's own, "
-            "or a zip for an engine: csharp, cpp, gdscript",
+            "or a zip: btcpp_project, csharp, cpp, gdscript",
         )
         parser.add_argument("--out", metavar="FILE", help="write it here, as a zip must be")
         parser.add_argument(

@@ -33,7 +33,7 @@ def without_comments(xml):
     ("line", "code"),
     [
         ('test(that="x < 3 and not flag or n == 2")', "(@x < 3 && !@flag) || @n == 2"),
-        ('test(that="time - n > -5")', "@time - @n > -5"),
+        ('test(that="time - n > -5")', "(@time - @n) > (-5)"),
         ('test(that="not x > 1")', "!(@x > 1)"),
         ('set(key=n, to="n + 1")', "@n := @n + 1"),
         ('set(key=r, to="(x - (1 - x)) / 4")', "@r := (@x - (1 - @x)) / 4"),
