@@ -14,12 +14,12 @@ from bt_studio.projects.access import visible
 from bt_studio.projects.rest import ProjectViewSet
 from bt_studio.trees.drafts import Draft, read_draft
 from bt_studio.trees.serializers import (
-    FilesSerializer,
     GameField,
     MainFileSerializer,
     ProblemSerializer,
     ScoresSerializer,
     TreeField,
+    TreeFilesSerializer,
     TreeSourceField,
 )
 from bt_studio.trees.services import bundle_of
@@ -75,7 +75,7 @@ class DraftsViewSet(ProjectViewSet[Any]):
         """Read a tree in any form, and say why it cannot run, if it cannot."""
         return Response(DraftSerializer(read_draft(**self.read(CheckSerializer))).data)
 
-    @extend_schema(request=FilesSerializer, responses=MainFileSerializer(many=True), filters=False)
+    @extend_schema(request=TreeFilesSerializer, responses=MainFileSerializer(many=True), filters=False)
     @action(
         detail=False,
         methods=["post"],
@@ -85,7 +85,7 @@ class DraftsViewSet(ProjectViewSet[Any]):
     )
     def main_files(self, request: Request) -> Response:
         """Sort BehaviorTree.CPP files into projects, each of which can then be imported."""
-        mains = Projects(bundle_of(**self.read(FilesSerializer))).main_files()
+        mains = Projects(bundle_of(**self.read(TreeFilesSerializer))).main_files()
         return Response([{"main": main, "files": files} for main, files in mains.items()])
 
     @extend_schema(request=NewTrialSerializer, responses=TrialSerializer)

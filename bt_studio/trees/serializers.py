@@ -143,7 +143,7 @@ class TreeChangeSerializer(serializers.Serializer[NamedTree]):
     game = GameField(allow_blank=True, required=False)
 
 
-class FilesSerializer(serializers.Serializer[Any]):
+class TreeFilesSerializer(serializers.Serializer[Any]):
     file = serializers.ListField(
         child=serializers.FileField(allow_empty_file=True),
         allow_empty=False,
@@ -161,7 +161,7 @@ class MainFileSerializer(serializers.Serializer[Any]):
     files = serializers.ListField(child=serializers.CharField(), help_text="Itself, and what it includes.")
 
 
-class TreeImportSerializer(FilesSerializer):
+class TreeImportSerializer(TreeFilesSerializer):
     project = ProjectField()
     main = serializers.CharField(
         default=None,

@@ -25,10 +25,11 @@ def main():
         folder = Path(name)
         driver = compiled(options.installed.resolve(), folder, [case.xml for case in cases])
         lines = "".join(case.line(folder, f"case{number}") + "\n" for number, case in enumerate(cases))
-        ran = subprocess.run(
-            [driver], input=lines, cwd=folder, stdout=subprocess.PIPE, errors="replace", check=True
-        )
-    faults = [case.fault(line) for case, line in zip(cases, ran.stdout.split("\n")[:-1], strict=True)]
+        ran = subprocess.run([driver], input=lines.encode(), cwd=folder, stdout=subprocess.PIPE, check=True)
+    faults = [
+        case.fault(line)
+        for case, line in zip(cases, ran.stdout.decode(errors="replace").split("\n")[:-1], strict=True)
+    ]
     for fault in filter(None, faults):
         print(fault)
     tags = Counter(tag for case in cases for tag in {each.tag for each in ElementTree.XML(case.xml).iter()})

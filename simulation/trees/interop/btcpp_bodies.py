@@ -83,7 +83,7 @@ def _stands_for(element: Element, node: Node) -> bool:
 
 
 def _tree_names(definitions: list[Definition]) -> dict[Definition, str]:
-    names = {(what, name): name for what, name in definitions if what == "subtree"}
+    names: dict[Definition, str] = {(what, name): name for what, name in definitions if what == "subtree"}
     taken = set(names.values())
     for what, name in definitions:
         if what == "goal":

@@ -53,23 +53,12 @@ def expression_text(expression: Expression, values: Values | None = None, *, scr
         if operator == "-" and within(left, _OR) == "0":
             return f"-{within(others[0], _TERM)}", _SIGN
         level = _LEVELS[operator]
-        sides = [
-            within(left, _least(level, left, script)),
-            within(others[0], _least(level, others[0], script, 1)),
-        ]
+        # The grammar of version 4.6 lets only arithmetic mix without brackets.
+        least = (_TERM, _TERM) if script and level < _SUM else (level + (level == _COMPARISON), level + 1)
+        sides = map(within, part.operands, least)
         return f" {_SCRIPT_SIGNS.get(operator, operator) if script else operator} ".join(sides), level
 
     return written(expression)[0]
-
-
-def _least(level: int, operand: Expression, script: bool, side: int = 0) -> int:
-    """The loosest that an operand may bind without brackets, on the left side or the right."""
-    # In version 4.6, && binds no tighter than ||, and arithmetic mixes badly with the other operators.
-    if script and level == _COMPARISON:
-        return _TERM
-    if script and level == _OR and isinstance(operand, Operation) and operand.operator == "and":
-        return _NOT
-    return level + (side or level == _COMPARISON)
 
 
 class Scripts:

@@ -13,7 +13,9 @@ from simulation.trees.language import BTCPP, KEY, KINDS_BY_NAME, PARAMETER
 from simulation.trees.model import Node, Tree
 from simulation.trees.text import parse_text, to_text
 
-_WITHOUT_ELEMENT = KINDS_BY_NAME.keys() - {each.name for each in (*COUNTERPARTS, KEY, PARAMETER, BTCPP)}
+_WITHOUT_ELEMENT = (
+    KINDS_BY_NAME.keys() - {each.name for each in COUNTERPARTS} - {KEY.name, PARAMETER.name, BTCPP.name}
+)
 
 
 def source_comments(tree: Tree, documents: Sequence[Element]) -> list[Element]:

@@ -32,7 +32,7 @@ def without_comments(xml):
 @pytest.mark.parametrize(
     ("line", "code"),
     [
-        ('test(that="x < 3 and not flag or n == 2")', "(@x < 3 && !@flag) || @n == 2"),
+        ('test(that="x < 3 and not flag or n == 2")', "((@x < 3) && (!@flag)) || (@n == 2)"),
         ('test(that="time - n > -5")', "(@time - @n) > (-5)"),
         ('test(that="not x > 1")', "!(@x > 1)"),
         ('set(key=n, to="n + 1")', "@n := @n + 1"),
