@@ -78,6 +78,19 @@ class Generation:
     def mean_size(self) -> float:
         return fmean(each.tree.size for each in self.individuals)
 
+    def summary(self) -> dict[str, float]:
+        return {
+            "best_fitness": self.best.fitness,
+            "best_score": self.best.score,
+            "best_size": self.best.tree.size,
+            "mean_fitness": self.mean_fitness,
+            "mean_size": self.mean_size,
+            "diversity": self.diversity,
+            "subtree_count": len(self.subtrees),
+            "games": self.games,
+            "ticks": self.ticks,
+        }
+
     def to_bytes(self) -> bytes:
         trees = [each.tree for each in self.individuals] + [each.tree for each in self.subtrees]
         document = {field.name: getattr(self, field.name) for field in fields(self)} | {

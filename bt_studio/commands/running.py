@@ -39,7 +39,7 @@ def run_here(
     gameplays: Sequence[Gameplay] = (),
     ghost: str | None = None,
 ) -> Ended:
-    name, threads = _checked_name(options["name"]), chosen.numbers(options).threads
+    name, threads = checked_name(options["name"]), chosen.numbers(options).threads
     ensure_database()
     project = local_project(options["project"])
     warm_up(spec.game)
@@ -65,7 +65,7 @@ def _spare_name(out: Path, run: Run) -> Path:
     return next(path for mark in marks if not (path := out.with_stem(out.stem + mark)).is_file())
 
 
-def _checked_name(name: str) -> str:
+def checked_name(name: str) -> str:
     longest = Run._meta.get_field("name").max_length
     if longest and len(name) > longest:
         raise InputError(f"should have at most {longest} characters", field="name")

@@ -63,7 +63,7 @@ def answer(replay: Replay, request: str | None) -> Json:
         return _story(replay)
     if kind == "find":
         return _found(replay, FindRequest.checked_json(request))
-    return _chunk(replay, ChunkRequest.checked_json(request).chunk)
+    return chunk_of(replay, ChunkRequest.checked_json(request).chunk)
 
 
 def _tree_of(replay: Replay, player: int) -> Json:
@@ -77,7 +77,7 @@ def _tree_of(replay: Replay, player: int) -> Json:
     }
 
 
-def _chunk(replay: Replay, chunk: int) -> Json:
+def chunk_of(replay: Replay, chunk: int) -> Json:
     """A chunk's frames, and what each tree did on seeing them."""
     _check_last(replay.ticks // CHUNK_TICKS, chunk, "chunk")
     start, stop = chunk * CHUNK_TICKS, (chunk + 1) * CHUNK_TICKS

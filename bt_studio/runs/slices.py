@@ -141,20 +141,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
 
 
 def _row(run: Run, result: generation.Generation) -> Generation:
-    return Generation(
-        run=run,
-        number=result.index + 1,
-        best_fitness=result.best.fitness,
-        best_score=result.best.score,
-        best_size=result.best.tree.size,
-        mean_fitness=result.mean_fitness,
-        mean_size=result.mean_size,
-        diversity=result.diversity,
-        subtree_count=len(result.subtrees),
-        games=result.games,
-        ticks=result.ticks,
-        packed=result.to_bytes(),
-    )
+    return Generation(run=run, number=result.index + 1, packed=result.to_bytes(), **result.summary())
 
 
 def _finish(lease: Lease[Run], runner: Runner, steps: Steps) -> None:

@@ -17,18 +17,25 @@ import { MARK_WORDS, marksAt, SteppedDiagram } from "./tree-panel";
 /** Up to this speed, the diagram pans to each new decision of a tree that waits between them. */
 const FASTEST_FOLLOWED = 2;
 
-/** The keys of the debugger. A button names the key that it stands for in `data-key`. */
-export function debugKeys(state: DebugState): Record<string, () => void> {
+/** Those that need no server. */
+export function stepKeys(state: DebugState): Record<string, () => void> {
   return {
     ",": () => state.stepBy(-1),
     ".": () => state.stepBy(1),
+    t: () => state.viewOther(),
+    Escape: () => state.escape(),
+  };
+}
+
+/** The keys of the debugger. A button names the key that it stands for in `data-key`. */
+export function debugKeys(state: DebugState): Record<string, () => void> {
+  return {
+    ...stepKeys(state),
     "[": () => state.jump("runs", true),
     "]": () => state.jump("runs", false),
     "{": () => state.jump("changes", true),
     "}": () => state.jump("changes", false),
     h: () => state.toggleHeat(),
-    t: () => state.viewOther(),
-    Escape: () => state.escape(),
   };
 }
 

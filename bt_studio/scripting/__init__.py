@@ -1,0 +1,1 @@
+"""What `import bt_studio as bt` offers. Only `storing` starts Django."""
