@@ -17,7 +17,11 @@ from simulation.gym.policy import any_environment
 
 _SHARED_OPTIONS: dict[str, dict[str, Any]] = {
     "tree": {"metavar": "TREE", "help": "a tree file, or the name of a built-in tree"},
-    "--game": {"required": True, "metavar": "G", "help": "the game, such as pacman or gym:CartPole-v1"},
+    "--game": {
+        "required": True,
+        "metavar": "G",
+        "help": "the game, such as pacman, gym:CartPole-v1 or my_game.py",
+    },
     "--opponent": {
         "metavar": "NAME_OR_TREE",
         "help": "a bot or, in a duel, a tree (default: the game's own)",
@@ -75,6 +79,8 @@ class ReportingCommand(Command):
         parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
     def handle(self, *args: Any, **options: Any) -> str:
+        if re.search(r"\.py(:\w+)?$", options.get("game") or ""):
+            options["game"] = import_string("simulation.games.plugins.add_file")(options["game"])
         with any_environment():
             report: Report = import_string(self.work)(options)
         return json.dumps(report.data) if options["json"] else report.text

@@ -40,8 +40,20 @@ def entry_in_file(place: str) -> EntryPoint:
     path = Path(file).expanduser().resolve()
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
-    name = name or path.stem.title().replace("_", "")
-    return EntryPoint(name_for(name), f"{path.stem}:{name}", _GROUP)
+    return EntryPoint(name_for(name) or path.stem, f"{path.stem}:{name or class_name(path.stem)}", _GROUP)
+
+
+def add_file(place: str) -> str:
+    """List one more file, for this process and its hosts. Returns its game's name."""
+    if not Path(file := place.partition(".py:")[0].removesuffix(".py") + ".py").expanduser().is_file():
+        raise InputError("there is no such file", source=file)
+    os.environ[GAME_FILES] = f"{place},{os.environ.get(GAME_FILES, '')}"
+    installed.cache_clear()
+    return entry_in_file(place).name
+
+
+def class_name(game: str) -> str:
+    return game.title().replace("_", "")
 
 
 def name_for(declared: str) -> str:

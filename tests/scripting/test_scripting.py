@@ -85,13 +85,17 @@ def test_a_callback_or_ctrl_c_gives_the_best_so_far(result, stop, capsys):
 
     early = bt.evolve(Chase, seed=1, generations=4, callback=callback, progress=True, **SMALL)
     assert (early.interrupted, result.interrupted) == (True, False)
-    assert [row["best_fitness"] for row in early.history] == [row["best_fitness"] for row in result.history[:2]]
+    assert [row["best_fitness"] for row in early.history] == [
+        row["best_fitness"] for row in result.history[:2]
+    ]
     assert early.held_out.best.games == 8
     assert " 50% |" in capsys.readouterr().err
 
 
 def test_evaluating_takes_settings_a_formula_and_constraints():
-    found = bt.evaluate("hunter", Chase, games=30, tick_limit=5, maximise="ticks", require="max(distance) <= 3")
+    found = bt.evaluate(
+        "hunter", Chase, games=30, tick_limit=5, maximise="ticks", require="max(distance) <= 3"
+    )
     assert (found.formula, len(found.scores)) == (5, 30)
     assert 0 < found.held["max(distance) <= 3"] < 1
 
@@ -99,7 +103,9 @@ def test_evaluating_takes_settings_a_formula_and_constraints():
 def test_watched_games_can_be_mimicked(tmp_path):
     played = [bt.watch("hunter", Chase, seed=seed) for seed in range(3)]
     played[0].save(tmp_path / "first.json")
-    learnt = bt.mimic([tmp_path / "first.json", played[1]], Chase, hold_out=played[2], generations=2, threads=1)
+    learnt = bt.mimic(
+        [tmp_path / "first.json", played[1]], Chase, hold_out=played[2], generations=2, threads=1
+    )
     assert (learnt.report.standings[0].value, learnt.report.standings[0].held_out) == (1, True)
 
 
