@@ -21,6 +21,7 @@ from evolution.settings import split_settings
 from simulation.errors import InputError, known_name
 from simulation.files import read_text
 from simulation.gym.policy import any_environment
+from simulation.kit.policy import Policy
 from simulation.schema import Json
 from simulation.trees import Tree, read_tree, to_text
 from simulation.trees.interop import FORMS, export
@@ -48,6 +49,12 @@ class GameTree(Tree):
 
     def _repr_svg_(self) -> str:
         return self.export("svg")
+
+    def policy(self, seed: int = 0, player: int = 0) -> Policy:
+        """For a loop of your own, with `predict(observation)` and `reset()`."""
+        if self.origin is None:
+            raise InputError("name the game that this tree is to play, in load_tree", field="game")
+        return Policy(self.origin.game, self, seed, player)
 
     def export(self, form: str) -> str:
         """As text, json, btcpp, py_trees, dot or svg."""

@@ -48,6 +48,7 @@ def give_game(declared: object) -> str:
 
 def receive_game(name: str, pickled: str) -> None:
     """In a host."""
+    pool.PICKLED[name] = pickled
     declared_game(name, pickle.loads(b64decode(pickled)))
 
 

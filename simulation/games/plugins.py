@@ -76,6 +76,10 @@ def imported_game(name: str) -> type[Game]:
 def declared_game(name: str, declared: object) -> type[Game]:
     if isinstance(declared, type) and issubclass(declared, World):
         return game_of(name, declared)
+    if callable(declared) and (not isinstance(declared, type) or hasattr(declared, "reset")):
+        from simulation.gym.world import world_of
+
+        return game_of(name, world_of(name, declared))
     return _checked(name, declared)
 
 
@@ -88,7 +92,7 @@ def try_importing(name: str) -> None:
 
 def _checked(name: str, declared: object) -> type[Game]:
     if not (isinstance(declared, type) and issubclass(declared, Game)):
-        raise InputError("its entry point should name a subclass of Solo, Duel or Game")
+        raise InputError("it should be a subclass of Solo, Duel, Squad or Game, or make a gymnasium.Env")
     if declared.name != name:
         raise InputError(f"it calls itself '{declared.name}', and should have its entry point's name")
     return declared

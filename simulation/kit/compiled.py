@@ -6,7 +6,6 @@ world to the loop are written to a module, which is named after all the source t
 
 import dis
 import hashlib
-import inspect
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -23,6 +22,7 @@ from platformdirs import user_cache_path
 
 import simulation
 from simulation.errors import InputError
+from simulation.hosting.pool import PICKLED
 from simulation.kit import loop
 from simulation.kit.compiled_source import BOARD, module_source
 from simulation.kit.engine import Controller, Engine, Figures, State, narrowed
@@ -157,14 +157,13 @@ def _module(rules: WorldRules) -> ModuleType:
 
 
 def _digest(rules: WorldRules, source: str) -> str:
-    """Of our kernels, and of every Python file in the packages of the world's own classes."""
+    """Of our kernels, and of the world's pickle and every Python file in its classes' packages."""
     paths = [Path(simulation.__file__).parent / name for name in _OWN_SOURCES]
     for package in sorted({each.__module__.partition(".")[0] for each in rules.world.__mro__[:-1]}):
-        top = Path(inspect.getfile(sys.modules[package])) if sys.modules[package].__file__ else None
+        top = Path(file) if (file := getattr(sys.modules.get(package), "__file__", None)) else None
         if package != simulation.__name__ and top:
             paths += sorted(top.parent.rglob("*.py")) if top.name == "__init__.py" else [top]
-    paths.append(Path(inspect.getfile(rules.world)))
-    digest = hashlib.sha256(f"{rules.world.__qualname__} {_record(rules)} {source}".encode())
+    digest = hashlib.sha256(f"{rules.world.__qualname__} {_record(rules)} {source} {PICKLED}".encode())
     for path in paths:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

@@ -31,7 +31,12 @@ def test_a_new_game_passes_every_check():
     ("name", "sound", "faulty", "message"),
     [
         ("unseeded", "random.random()", "random.Random().random()", r"in any order.*\n  But seed \d+ gave"),
-        ("meddling", 'from the dog."""', '"""; self.x = 7', "asking it changes nothing.\n  But with flee"),
+        (
+            "meddling",
+            'Runs from the dog."""',
+            '"""; self.x = 7',
+            "asking it changes nothing.\n  But with flee",
+        ),
     ],
 )
 def test_a_slip_fails_the_check(name, sound, faulty, message):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from enum import IntEnum
 
+import gymnasium
 import pandas
 import pytest
 
@@ -107,6 +108,28 @@ def test_watched_games_can_be_mimicked(tmp_path):
         [tmp_path / "first.json", played[1]], Chase, hold_out=played[2], generations=2, threads=1
     )
     assert (learnt.report.standings[0].value, learnt.report.standings[0].held_out) == (1, True)
+
+
+def test_a_policy_plays_an_environment_as_the_studio_does():
+    def make():
+        return gymnasium.make("CartPole-v1", max_episode_steps=90)
+
+    tree = bt.load_tree("selector\n  sequence\n    pole_angle_rising\n    push_right\n  push_left", make)
+    policy, env, returns = tree.policy(), make(), []
+    for seed in (3, 4):
+        (observation, _), total, ended = env.reset(seed=seed), 0, ()
+        policy.reset()
+        while not any(ended):
+            observation, reward, *ended, _ = env.step(policy.predict(observation))
+            total += reward
+        returns.append(total)
+    assert returns == [bt.watch(tree, seed=seed).recording.result.score for seed in (3, 4)]
+
+
+def test_a_policy_picks_a_kit_games_move():
+    policy, state = bt.load_tree("hunter", Chase).policy(), Chase()
+    for state.gap, move in ((-1, Way.LEFT), (2, Way.RIGHT)):
+        assert policy.predict(state) is move
 
 
 @pytest.mark.parametrize(
