@@ -37,10 +37,13 @@ def main_file(files: Mapping[str, str], wanted: str | None = None, field: str = 
         if len(named) != 1:
             raise InputError(unknown("file", wanted, Projects(files).main_files()), field=field)
         return named[0]
-    mains = list(files if len(files) == 1 else Projects(files).main_files())
+    projects = Projects(files)
+    mains = list(files if len(files) == 1 else projects.main_files())
     if not mains:
         raise InputError("none of the files is a BehaviorTree.CPP file or project")
     if len(mains) > 1:
+        for name in mains:  # The one that includes the others may be damaged.
+            projects.check_readable(name)
         some = ", ".join(map(quoted, mains[:_MAINS_LISTED])) + ", …" * (len(mains) > _MAINS_LISTED)
         raise InputError(f"there are {len(mains)} main files, so name one: {some}", field=field)
     return mains[0]

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from simulation.errors import quoted
+from simulation.trees.arguments import Values, substituted
 from simulation.trees.expressions import TIME, terms, type_of_constant
-from simulation.trees.interop.counterparts import FRAME, PLACE
+from simulation.trees.interop.counterparts import FRAME, PLACE, spelt
 from simulation.trees.interop.elements import Element
 from simulation.trees.kinds import Key
 from simulation.trees.language import BEHAVIOUR, KEY
@@ -68,6 +69,23 @@ def unframed(tree: Element) -> tuple[Element, list[Node]]:
         raise frame.error(f"<{FRAME}> should hold one node, and then only <{PLACE}>")
     goals = {place.attributes.get("goal", ""): place for place in places}
     return bare, [*_keys(frame), *(_goal(name, place) for name, place in goals.items())]
+
+
+def with_implied(tops: list[Node], implied: list[Node], values: Values) -> list[Node]:
+    """A key is also declared in a comment, unless an editor has dropped that. An edited default wins."""
+    tops = list(tops)
+    keys = {place: spelt(top) for place, top in enumerate(tops) if top.name.casefold() == KEY.name}
+    places = {dict(key.args)["name"]: place for place, key in keys.items()}
+    for node in implied:
+        found = dict(node.args)
+        if node.name != KEY.name or found["name"] not in places:
+            tops.append(node)
+            continue
+        place = places[found["name"]]
+        args = dict(keys[place].args)
+        if substituted(args.get("default", 0), values) != found["default"]:
+            tops[place] = replace(keys[place], args=tuple({**args, "default": found["default"]}.items()))
+    return tops
 
 
 def _keys(frame: Element) -> Iterator[Node]:

@@ -7,14 +7,14 @@ from dataclasses import replace
 from simulation.errors import InputError, quoted
 from simulation.trees.arguments import at
 from simulation.trees.foreign import PREFIX
-from simulation.trees.interop.btcpp_document import MODEL_TAGS, STRUCTURE, is_port, keeping, kept_parts
+from simulation.trees.interop.btcpp_document import MODEL_TAGS, STRUCTURE, TREE, is_port, keeping, kept_parts
 from simulation.trees.interop.counterparts import TAKEN_TAGS, plain_id
 from simulation.trees.interop.elements import Element, parse_xml
 from simulation.trees.language import KINDS_BY_NAME
 from simulation.trees.model import Node, Tree
 from simulation.trees.vocabulary import Vocabulary
 
-_RESERVED = {"", "root", "Root", *TAKEN_TAGS}
+_RESERVED = {"", "root", "Root", *TAKEN_TAGS} - {TREE}  # That is the ID that Groot gives a new tree.
 
 
 def check_names(tree: Tree) -> None:

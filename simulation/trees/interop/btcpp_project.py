@@ -38,7 +38,7 @@ class Projects:
         names = [name for name in self._files if name.casefold().endswith(_SUFFIXES)]
         if len(names) > MAX_PROJECT_FILES:
             raise InputError(f"there are {len(names):,} XML files; give at most {MAX_PROJECT_FILES}")
-        needs = {name: self._needed(name) for name in names if self._may_have(name, r"<root\b")}
+        needs = {name: self._needed(name) for name in names if self._may_have(name, _opening(name))}
         included = {name for needed in needs.values() for name in needed[1:]}
         mains: dict[str, list[str]] = {}
         # One file of a circle is a main file too, so that reading it tells of the fault.
@@ -46,6 +46,9 @@ class Projects:
             if not any(name in needed for needed in mains.values()):
                 mains[name] = needs[name]
         return mains
+
+    def check_readable(self, name: str) -> None:
+        checked_root(self._parsed(name))
 
     def tree(self, main: str) -> Tree:
         """The one tree of a main file and all that it includes."""
@@ -140,6 +143,11 @@ def file_at_fault(tree: Tree, error: InputError) -> str:
         nodes = (node for node in top.walk() if (node.line, node.column) == (error.line, error.column))
         found += [(node.name.removeprefix(PREFIX) in str(error), path) for node in nodes]
     return max(found, key=lambda each: each[0])[1] if found else ""
+
+
+def _opening(name: str) -> str:
+    """What tells a file of trees from other XML. A .btproj needs nothing."""
+    return "" if name.casefold().endswith(".btproj") else r"<root\b"
 
 
 def _includes(whole: Element) -> list[Element]:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from simulation.errors import InputError, quoted, unknown
-from simulation.trees.arguments import substituted
 from simulation.trees.interop import btcpp_document as document
 from simulation.trees.interop.btcpp_document import (
     FILE,
@@ -17,7 +16,7 @@ from simulation.trees.interop.btcpp_document import (
     TREE,
     keeping,
 )
-from simulation.trees.interop.btcpp_frame import unframed
+from simulation.trees.interop.btcpp_frame import unframed, with_implied
 from simulation.trees.interop.btcpp_scripts import unscripted
 from simulation.trees.interop.btcpp_source import source_tree
 from simulation.trees.interop.counterparts import (
@@ -26,7 +25,6 @@ from simulation.trees.interop.counterparts import (
     node_for,
     node_on,
     parameter_defaults,
-    spelt,
 )
 from simulation.trees.interop.elements import COMMENT, COMMENT_MARGIN, OURS, Element
 from simulation.trees.interop.version3 import upgrade
@@ -68,8 +66,7 @@ class _Reader:
             self.tops.append(document.PALETTE_ROOT)
         for path, whole in self.documents.items():
             self._read_file(path, whole)
-        self._add_implied()
-        return Tree.of(self.tops, self._taken_comments())
+        return Tree.of(with_implied(self.tops, self.implied, self.values), self._taken_comments())
 
     def _read_file(self, path: str, whole: Element) -> None:
         if len(self.documents) > 1:
@@ -103,22 +100,6 @@ class _Reader:
                 self._keep(element)
             else:
                 raise element.error(unknown("element", element.tag, (TREE, MODEL, INCLUDE)))
-
-    def _add_implied(self) -> None:
-        """A key is also declared in a comment, unless an editor has dropped that. An edited default wins."""
-        keys = {n: spelt(top) for n, top in enumerate(self.tops) if top.name.casefold() == KEY.name}
-        places = {dict(key.args)["name"]: n for n, key in keys.items()}
-        for node in self.implied:
-            found = dict(node.args)
-            if node.name != KEY.name or found["name"] not in places:
-                self.tops.append(node)
-                continue
-            place = places[found["name"]]
-            args = dict(keys[place].args)
-            if substituted(args.get("default", 0), self.values) != found["default"]:
-                self.tops[place] = replace(
-                    keys[place], args=(*(args | {"default": found["default"]}).items(),)
-                )
 
     def _read_tree(self, element: Element) -> None:
         if element is self.main:

@@ -65,7 +65,7 @@ class Scripts:
     def __init__(self, game_keys: tuple[Key, ...], own_keys: list[Key]) -> None:
         self._types: dict[str, ValueType] = {TIME: "int"}
         self._types |= {key.name: key.type for key in (*game_keys, *own_keys)}
-        self._inputs = {TIME, *(key.name for key in game_keys if not key.output)}
+        self._inputs = {TIME, *(key.name for key in game_keys if not (key.output or key.shared))}
 
     def preferred(self, element: Element, expression: Expression) -> Element:
         """A test, a set or a switch in the library's own nodes if they can say it, and else as it is."""

@@ -69,6 +69,10 @@ def test_files_chosen_one_by_one_get_their_folders_back():
     assert list(written(read(files))) == ["main.xml", "parts/a.xml", "parts/b.xml"]
 
 
+def test_the_id_that_groot_gives_a_new_tree_is_kept():
+    assert 'ID="BehaviorTree"' in written(read_tree(file(tree="BehaviorTree")))["tree.xml"]
+
+
 def test_a_packages_file_is_found_among_those_given():
     main = '<root><include ros_pkg="robot" path="trees/a.xml"/></root>'
     assert read({"src/app/main.xml": main, "src/robot/trees/a.xml": file(tree="A")}).root.name == "a"
@@ -94,7 +98,7 @@ def test_each_file_that_none_includes_is_a_main_file():
         "d.xml": ["d.xml"],
     }
     with pytest.raises(InputError, match=r"3 main files, so name one: 'a\.xml', 'b\.xml'"):
-        read(files)
+        read(files | {"d.xml": file(tree="D")})
 
 
 def test_a_node_model_alone_is_a_palette_and_is_written_back_alone():
@@ -123,6 +127,7 @@ def test_a_node_model_alone_is_a_palette_and_is_written_back_alone():
         ({"a.xml": file(tree="T", body='<include path="b.xml"/>')}, "cannot stand inside a tree"),
         ({f"{n}.xml": file(f"{n + 1}.xml") for n in range(201)}, "at most 200"),
         ({"a.xml": file("b.xml") + " " * 2**21, "b.xml": file("c.xml") + " " * 2**21}, "over the limit"),
+        ({"p.btproj": "", "a.xml": file(tree="A")}, "p.btproj, line 1, .*cannot be read"),
         ({"a.txt": "a", "b.txt": "b"}, "none of the files"),
     ],
 )
