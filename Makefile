@@ -1,10 +1,14 @@
-# make run | make test | make install | make link. Each redoes only what has changed.
+# make run | make quick | make test | make install | make link. Each redoes only what has changed.
 
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 DATABASE_TESTS := tests/bt_studio tests/formats \
   $(addprefix --ignore tests/bt_studio/,commands test_access.py test_plugins.py)
+# Folders whose tests need no browser, server or long search.
+QUICK_TESTS := $(addprefix tests/simulation/,trees files live pacman rts planetwars) \
+  $(addprefix tests/evolution/,arena similarity stopping variation) \
+  $(addprefix tests/bt_studio/,core maps projects trees)
 # A stamp for each step, so that an interrupted step is redone.
 PYTHON_READY := .venv/.installed
 NODE_READY := frontend/node_modules/.installed
@@ -12,7 +16,7 @@ BUNDLE := bt_studio/static/.built
 # Folders are listed too, since deleting a file changes only its folder.
 BUNDLE_SOURCES := $(shell find frontend/src $(wildcard frontend/public)) $(wildcard frontend/*.json frontend/*.ts)
 
-.PHONY: install run link test test-bounds test-servers test-frontend kernels checked-kernels lint
+.PHONY: install run link quick test test-quick test-bounds test-servers test-frontend kernels checked-kernels lint
 
 install: $(PYTHON_READY) $(BUNDLE)
 
@@ -21,6 +25,12 @@ run: install
 
 link: $(PYTHON_READY)
 	@$(BIN)/bt-studio link
+
+quick: install
+	@$(MAKE) --no-print-directory --jobs 3 lint test-quick test-frontend
+
+test-quick: $(PYTHON_READY)
+	$(PYTEST) -q $(QUICK_TESTS)
 
 # Steps that use one core, or mostly wait, run side by side.
 test:

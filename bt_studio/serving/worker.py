@@ -8,7 +8,7 @@ from datetime import timedelta
 from importlib import import_module
 
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
-from celery.signals import worker_shutting_down
+from celery.signals import worker_ready, worker_shutting_down
 from django.db import Error
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -20,6 +20,7 @@ from bt_studio.cluster.models import LEASE, Batch, Computation, Worker
 from bt_studio.cluster.queue import enqueue, waiting_work
 from bt_studio.cluster.rules import declare_rules
 from bt_studio.cluster.workers import this_worker
+from bt_studio.core.outages import retry_in_outage
 from bt_studio.runs.models import ACTIVE, Run, Status
 
 _TERMINAL_GRACE = timedelta(seconds=10)
@@ -36,7 +37,11 @@ def work(threads: int | None = None) -> None:
     # Containers run as root. Celery's alarm about that is meant for pickled messages, and ours are JSON.
     warnings.filterwarnings("ignore", "You're running the worker with superuser", SecurityWarning)
     # It would have us cancel tasks when the broker is lost, but ours are safe to go on with.
-    warnings.filterwarnings("ignore", r"\s*In Celery 5.1 we introduced", CPendingDeprecationWarning)
+    # Celery turns such warnings on as it starts, so this must come later.
+    advice = r"\s*In Celery 5.1 we introduced"
+    worker_ready.connect(
+        lambda **_: warnings.filterwarnings("ignore", advice, CPendingDeprecationWarning), weak=False
+    )
     with registered(threads) as queues:
         logger.info("The worker is up, with %s threads.", this_worker.row.threads)
         # A task plays on every core, so one at a time is fastest. On a thread, it lets `inspect` be answered.
@@ -57,18 +62,22 @@ def work(threads: int | None = None) -> None:
 def registered(threads: int | None = None) -> Iterator[list[str]]:
     """Count as a worker, and sweep every second. Gives the queues to take tasks from."""
     this_worker.begin(threads)
-    declare_rules(overrule=False)
-    Worker.objects.filter(seen_at__lt=timezone.now() - LEASE).delete()
     own = this_worker.row.queue
     app.amqp.queues.add(Queue(own, routing_key=own, auto_delete=True))
     try:
-        sweep()
+        retry_in_outage(_join)
         with heartbeat(sweep, wait=True):
             yield [QUEUE, own]
     finally:
         this_worker.stopping.set()
         with this_worker.busy, suppress(Error):
             Worker.objects.filter(pk=this_worker.row.pk).delete()
+
+
+def _join() -> None:
+    declare_rules(overrule=False)
+    Worker.objects.filter(seen_at__lt=timezone.now() - LEASE).delete()
+    sweep()
 
 
 def sweep() -> None:

@@ -116,3 +116,4 @@ def test_with_the_broker_down_pages_answer_and_accepted_work_starts_when_it_retu
     finally:
         team.redis.start()
     team.wait_until(lambda: team.api(f"runs/{run}/")["status"] == "finished")
+    assert "DeprecationWarning" not in team.logs()

@@ -10,12 +10,14 @@ from django.test import Client
 from django.utils.html import escape
 
 from bt_studio.cluster.leases import MAX_CRASHES
+from bt_studio.cluster.models import Worker
 from bt_studio.cluster.workers import this_worker
 from bt_studio.core import outages
 from bt_studio.runs.models import Generation, Run, Status
 from bt_studio.runs.services import start_run
 from bt_studio.runs.slices import run_in_terminal
 from bt_studio.runs.tasks import advance_run
+from bt_studio.serving.worker import registered
 from tests.working import advance_next
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -111,3 +113,8 @@ def test_which_errors_are_outages():
     assert outages.outage(OSError(errno.ENOSPC, "No space left on device")) == outages.DISK_FULL
     assert outages.outage(OperationalError("connection refused")) == outages.DATABASE_LOST
     assert outages.outage(FileNotFoundError(errno.ENOENT, "No such file")) is None
+
+
+def test_a_worker_that_meets_an_outage_as_it_starts_waits_it_out(transactional_db):
+    with no_room_for('INSERT INTO "runs_worker"', times=1), registered():
+        assert Worker.count_alive() == 1
