@@ -160,6 +160,10 @@ class Game(ABC):
     ) -> Match:
         """A new game. Given `chance`, the world follows that list in place of its random stream."""
 
+    def start_recording(self, seed: int, map_index: int, players: Sequence[Opponent]) -> Match:
+        """A new game that is to be written down."""
+        return self.start(seed, map_index, [self.seat(each) for each in players])
+
     @abstractmethod
     def scene(self) -> Json:
         """What the renderer draws that never changes."""
@@ -244,6 +248,11 @@ class Game(ABC):
     def map_choices(self) -> int:
         """How many maps a game can start on."""
         return len(self.maps)
+
+    @classmethod
+    def repeats(cls) -> bool:
+        """Whether the same seed and players always give the same game. If not, no run can be repeated."""
+        return True
 
     @classmethod
     def check_new_map(cls, text: str) -> None:

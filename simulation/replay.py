@@ -31,9 +31,9 @@ def traced_stride(game: Game, map_index: int, programs: Sequence[Program | None]
 def record(game: Game, player: Opponent, scenarios: Scenarios, name: str = "tree") -> Recording:
     """Play the first of `scenarios`, exactly as an evaluation plays it."""
     seed, map_index, side = scenarios.games[0].item()
-    sides = [_side(game, player, name), _side(game, scenarios.opponent, "opponent")]
-    seats, players = zip(*(sides if side == 1 else reversed(sides)), strict=True)
-    match = game.start(seed, map_index, seats)
+    sides = [(player, name), (scenarios.opponent, "opponent")][:: 1 if side == 1 else -1]
+    match = game.start_recording(seed, map_index, [who for who, _ in sides])
+    players = [_player(game, *each) for each in sides]
     return record_match(game, match, players, seed=seed, map_index=map_index, ticks=scenarios.stop_tick)
 
 
@@ -152,9 +152,9 @@ def _check_value(tick: int, name: str, recorded: object, simulated: object) -> N
         )
 
 
-def _side(game: Game, who: Opponent, name: str) -> tuple[Seat, Player]:
+def _player(game: Game, who: Opponent, name: str) -> Player:
     if isinstance(who, str):
-        return game.seat(who), game.bot_player(who)
+        return game.bot_player(who)
     if isinstance(who, Tree):
-        return game.seat(who), Player(name=name[:255], kind="tree", tree=to_text(who))
-    return game.seat(who), Player(name=name[:255], kind="imported")
+        return Player(name=name[:255], kind="tree", tree=to_text(who))
+    return Player(name=name[:255], kind="imported")

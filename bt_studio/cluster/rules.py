@@ -15,6 +15,7 @@ from simulation.errors import InputError
 from simulation.games import game_class, game_names
 from simulation.games.plugins import installed, is_ours
 from simulation.gym.policy import PREFIX
+from simulation.programs.game import ProgramGame
 
 MISSING = "is missing or broken"
 DIFFERENT = "has other rules"
@@ -25,12 +26,14 @@ _SOURCES = (".py", ".bt")
 def digest(game: str) -> str:
     """Of the code that decides a run's history, as it was when first asked. Empty without the game."""
     try:
-        game_class(game)
+        kind = game_class(game)
     except InputError:
         return ""
     parts = [library_digest()]
     if game.startswith(PREFIX):
         parts.append(version("gymnasium").encode())
+    elif issubclass(kind, ProgramGame):
+        parts.append(kind.client.rules.declared.model_dump_json().encode())
     elif (entry := installed().get(game)) and not is_ours(entry):
         module = sys.modules[entry.module]
         file = Path(module.__file__ or "")

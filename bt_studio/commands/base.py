@@ -76,11 +76,15 @@ class ReportingCommand(Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         for name in self.shared_options:
             parser.add_argument(name, **_SHARED_OPTIONS[name])
+        if "--game" in parser._option_string_actions:
+            parser.add_argument("--program", metavar="COMMAND", help="play --game by running this")
         parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
     def handle(self, *args: Any, **options: Any) -> str:
         if re.search(r"\.py(:\w+)?$", options.get("game") or ""):
             options["game"] = import_string("simulation.games.plugins.add_file")(options["game"])
+        if options.get("program") is not None:
+            import_string("bt_studio.commands.games.use_program")(options)
         with any_environment():
             report: Report = import_string(self.work)(options)
         return json.dumps(report.data) if options["json"] else report.text

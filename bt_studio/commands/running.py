@@ -23,6 +23,7 @@ from bt_studio.runs.slices import run_in_terminal
 from evolution.spec import RunSpec
 from evolution.tuning.mimicry import Gameplay
 from simulation.errors import InputError
+from simulation.games import game_class, repeat_warning
 from simulation.trees import Tree
 
 
@@ -43,6 +44,8 @@ def run_here(
     ensure_database()
     project = local_project(options["project"])
     warm_up(spec.game)
+    if warning := repeat_warning(game_class(spec.game)):
+        print(warning, file=sys.stderr)
     spec.objective.warm_up()
     started = time.perf_counter()
     run = start_named_run(project, spec, ghost, name, user=local_user(), in_terminal=True)

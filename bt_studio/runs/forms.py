@@ -22,7 +22,7 @@ from evolution.stopping.settings import StopSettings
 from simulation.chance import MAX_SEED
 from simulation.errors import InputError
 from simulation.game import Game
-from simulation.games import broken_games, game_class, game_names
+from simulation.games import broken_games, game_class, game_names, repeat_warning
 from simulation.schema import Json
 from simulation.trees.parameters import parameters_of
 
@@ -83,7 +83,7 @@ class NewRunForm(forms.Form):
         game = game_class(self._offer("game", games, next(iter(games))))
         if broken := broken_games():
             self.fields["game"].help_text = f"Not loaded: {', '.join(broken)}. The Status page says why."
-        self.presets = game.presets
+        self.presets, self.repeat_warning = game.presets, repeat_warning(game)
         baseline = game.built_in_trees()[game.baseline]
         preset = self._offer("preset", {name: name for name in game.presets}, next(iter(game.presets)))
         self.chosen_preset = game.presets[preset]

@@ -12,6 +12,8 @@ from django.core.exceptions import ImproperlyConfigured
 from bt_studio.core.home import open_home
 
 HOME = open_home()
+if (HOME / "programs.toml").exists():
+    os.environ.setdefault("BT_STUDIO_PROGRAMS", str(HOME / "programs.toml"))
 
 _SQLITE = {
     "ENGINE": "django.db.backends.sqlite3",

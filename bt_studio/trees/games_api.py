@@ -42,6 +42,7 @@ class GameSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     title = serializers.CharField()
     has_winner = serializers.BooleanField()
+    repeats = serializers.BooleanField(help_text="Whether the same seed always gives the same game and run.")
     settings_schema = serializers.DictField(help_text="A JSON Schema.")
     opponents = OpponentSerializer(many=True)
     default_opponent = serializers.CharField()
@@ -69,6 +70,7 @@ def _describe(name: str) -> Json:
         "name": game.name,
         "title": game.title,
         "has_winner": game.has_winner,
+        "repeats": game.repeats(),
         "settings_schema": game.Settings.model_json_schema(),
         "opponents": [{"name": key, "help": text} for key, text in game.opponents.items()],
         "default_opponent": game.default_opponent,

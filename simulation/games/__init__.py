@@ -1,4 +1,4 @@
-"""Finding games: ours, those that other packages add as `bt_studio.games` entry points, and Gymnasium's."""
+"""Finding games: ours, other packages' `bt_studio.games` entry points, named programs, and Gymnasium's."""
 
 import os
 import re
@@ -14,6 +14,8 @@ from simulation.games.plugins import imported_game, installed, is_ours, try_impo
 from simulation.gym import policy
 from simulation.hosting.blame import described
 from simulation.hosting.pool import hosted
+from simulation.programs.game import program_game
+from simulation.programs.named import programs
 from simulation.schema import Json
 
 _UNLOADABLE = "cannot be loaded"
@@ -26,13 +28,13 @@ def built_in_games() -> list[str]:
 def game_names() -> list[str]:
     """Those that can be played, with ours first."""
     broken = broken_games()
-    return [name for name in (*installed(), *policy.offered()) if name not in broken]
+    return [name for name in _listed() if name not in broken]
 
 
 def broken_games() -> dict[str, str]:
     """Why each of the others cannot."""
     ours, causes = built_in_games(), {}
-    for name in (name for name in (*installed(), *policy.offered()) if name not in ours):
+    for name in (name for name in _listed() if name not in ours):
         try:
             game_class(name)
         except GameError as error:
@@ -54,6 +56,15 @@ def load_game(name: str, settings: Mapping[str, Json] | None = None, maps: Seque
     return game_class(name)(settings, maps)
 
 
+def repeat_warning(game: type[Game]) -> str:
+    if game.repeats():
+        return ""
+    return (
+        f"{game.title} does not play a game the same way twice, so its runs will not repeat, and a game that "
+        "you watch is a new one. Its recordings hold stored frames, which cannot be verified."
+    )
+
+
 def find_maps(name_or_path: str) -> tuple[MapFile, ...]:
     """The maps in a file or a folder, or else a built-in one. It reads any path: not for the web."""
     for game in () if os.access(name_or_path, os.F_OK) else game_names():
@@ -71,11 +82,15 @@ def check_new_maps(game: str, maps: Sequence[MapFile]) -> None:
             game_class(game).check_new_map(each.text)
 
 
+def _listed() -> list[str]:
+    return list(dict.fromkeys([*installed(), *programs(), *policy.offered()]))
+
+
 def _exact(name: str) -> str:
     if name.casefold().startswith(policy.PREFIX):
         return policy.permitted(name)
     try:
-        return known_name("game", name, [*installed(), *policy.offered()])
+        return known_name("game", name, _listed())
     except InputError as error:
         hint = f" (a Gymnasium environment is {policy.PREFIX}ID)" if re.search(r"-v\d+$", name) else ""
         raise GameError(error.cause + hint, field="game") from None
@@ -87,6 +102,8 @@ def _loaded(name: str) -> type[Game] | str:
     if name in built_in_games():
         return imported_game(name)
     try:
+        if command := programs().get(name):
+            return command if isinstance(command, str) else program_game(name, command)
         if name.removeprefix(policy.PREFIX) not in policy.CLASSICS:
             hosted(name, try_importing, failing=_UNLOADABLE, plays=False)
         return imported_game(name)

@@ -1,6 +1,6 @@
 from django.template import Library
 
-from simulation.games import game_class, game_names
+from simulation.games import game_class, game_names, repeat_warning
 
 register = Library()
 
@@ -19,3 +19,8 @@ def has_opponent(name: str) -> bool:
 @register.filter
 def takes_maps(name: str) -> bool:
     return name not in game_names() or game_class(name).takes_maps
+
+
+@register.filter
+def will_not_repeat(name: str) -> str:
+    return repeat_warning(game_class(name)) if name in game_names() else ""

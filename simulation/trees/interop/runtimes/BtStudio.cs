@@ -517,7 +517,9 @@ namespace BtStudio
                     going = Advance(limit);
                     if (watched && (!going || now % every == 0)) send(Frame());
                 }
-                send(Fields("ticks", Json(now), "over", over ? "true" : "false", "scores", Json(Enumerable.Range(0, Players).Select(Score))));
+                send(Fields(
+                    "seed", Json(seeds[n]), "ticks", Json(now), "over", over ? "true" : "false",
+                    "scores", Json(Enumerable.Range(0, Players).Select(Score))));
             }
             watched = traced = drawn = false;
         }

@@ -600,7 +600,7 @@ class Game:
 				if every > 0 and (not going or _now % every == 0):
 					_send(_frame())
 			var scores = [score(0), score(1)] if players == 2 else [score(0)]
-			_send({"ticks": _now, "over": _over, "scores": scores})
+			_send({"seed": _seed, "ticks": _now, "over": _over, "scores": scores})
 		_asked = {}
 
 	func _start(first, second, game_seed, level):

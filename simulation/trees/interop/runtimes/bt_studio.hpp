@@ -548,7 +548,8 @@ class Game {
         if (watched_ && (!going || now_ % every[0] == 0)) send(frame());
       }
       std::string scores = json(score(0)) + (players == 2 ? "," + json(score(1)) : "");
-      send(json_object({{"ticks", json(now_)}, {"over", over_ ? "true" : "false"}, {"scores", "[" + scores + "]"}}));
+      send(json_object({{"seed", std::to_string(seeds[n])}, {"ticks", json(now_)}, {"over", over_ ? "true" : "false"},
+                        {"scores", "[" + scores + "]"}}));
     }
     watched_ = traced_ = drawn_ = false;
   }

@@ -35,7 +35,7 @@ def portable(vocabulary: Vocabulary) -> Vocabulary:
     """As a runtime has them: each leaf, and then each key that is read, has its place as its opcode."""
     leaves = [replace(leaf, opcode=n, operands=()) for n, leaf in enumerate(vocabulary.leaves)]
     keys = [
-        key if key.output else replace(key, opcode=n, operands=())
+        key if key.output or key.shared else replace(key, opcode=n, operands=())
         for n, key in enumerate(vocabulary.keys, start=len(leaves))
     ]
     return Vocabulary(leaves, keys)
