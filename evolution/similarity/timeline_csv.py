@@ -22,16 +22,13 @@ from evolution.similarity.timeline_clock import (
 )
 from simulation.errors import InputError, quoted, reading, unknown
 from simulation.files.numerals import COMMA, EITHER, POINT, decimal_mark, is_number, read_number
-from simulation.files.tabular import Row, Table, find_tables
+from simulation.files.tabular import SUMMARY, Row, Table, find_tables
 from simulation.game import Game, Timeline
 
 MAX_FEATURES = 100
 _LARGEST_VALUE = 1e15
 _MOST_ROWS = 2 * MAX_SNAPSHOTS  # With totals and rows that are commented out.
 _TOO_LONG = f"the timeline is over the limit of {MAX_SNAPSHOTS:,} snapshots"
-_SUMMARY = re.compile(
-    r"((grand |sub-?)?totals?|sum|average|avg|mean|median|min(imum)?|max(imum)?|count):?", re.IGNORECASE
-)
 
 
 class NamedTimeline(NamedTuple):
@@ -175,7 +172,7 @@ class _Columns:
 
     def _is_summary(self, row: Row) -> bool:
         has_time = any(is_time(row.cell(column)) for column in self._clocks)
-        return not has_time and any(_SUMMARY.fullmatch(cell.strip()) for cell in row.cells)
+        return not has_time and any(SUMMARY.fullmatch(cell.strip()) for cell in row.cells)
 
     def _is_footer(self, row: Row) -> bool:
         """Words in place of a time, in any language, or a line of text."""

@@ -4,21 +4,24 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from math import inf
 from pathlib import Path
-from typing import Annotated
+from typing import IO, Annotated, Any
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 from pydantic import Field
 
-from simulation.errors import InputError, quoted
+from simulation.errors import InputError, quoted, reading
 from simulation.schema import Schema
 
 MAX_FILE_BYTES = 32 * 2**20
 MAX_MAP_FILES = 200
 _GZIP_MAGIC, _ZIP_MAGIC = b"\x1f\x8b", b"PK\x03\x04"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_NOT_TEXT = "this is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
+_HEAD_BYTES = 2**20
 _SYSTEM_FILES = ("desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r")
 
 
@@ -31,22 +34,55 @@ class MapFile(Schema):
 
 def decode(data: bytes, source: str = "") -> str:
     """The text of a plain or gzipped file, with `\\n` line ends."""
-    if data.startswith(_ZIP_MAGIC):
-        raise InputError(
-            "this is a zip archive or a workbook; give its contents as text files", source=source
-        )
+    with reading(source), _unpacked(io.BytesIO(data)) as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise InputError(f"the file is over the limit of {MAX_FILE_BYTES >> 20} MB")
+        return io.StringIO(str(_detected(data)), newline=None).read()
+
+
+@contextmanager
+def text_stream(file: IO[bytes]) -> Iterator[IO[str]]:
+    """The same from its start, for a file that is too large to hold. Its first part shows the encoding."""
+    with _unpacked(file) as plain:
+        head = plain.read(_HEAD_BYTES)
+        if len(head) == _HEAD_BYTES:  # A character may be cut in two, and so may UTF-16's pairs of bytes.
+            head = head[: max(head.rfind(b"\n"), head.rfind(b"\r"), 2) + 1]
+            head += b"\0" * (len(head) % 2 and b"\0" in head)
+        found = _detected(head)
+        plain.seek(0)
+        text = io.TextIOWrapper(plain, "utf_8_sig" if found.encoding == "utf_8" else found.encoding)
+        try:
+            yield text
+        except UnicodeError:
+            raise InputError(_NOT_TEXT) from None
+        finally:
+            text.detach()
+
+
+def is_gzipped(data: bytes) -> bool:
+    return data.startswith(_GZIP_MAGIC)
+
+
+@contextmanager
+def _unpacked(file: IO[bytes]) -> Iterator[Any]:
+    file.seek(0)
+    start = file.read(len(_ZIP_MAGIC))
+    file.seek(0)
+    if start == _ZIP_MAGIC:
+        raise InputError("this is a zip archive or a workbook; give its contents as text files")
     try:
-        if data.startswith(_GZIP_MAGIC):
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"the gzip data is damaged ({error})", source=source) from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"the file is over the limit of {MAX_FILE_BYTES >> 20} MB", source=source)
+        yield gzip.GzipFile(fileobj=file, mode="rb") if is_gzipped(start) else file
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"the gzip data is damaged ({error})") from None
+
+
+def _detected(data: bytes) -> CharsetMatch:
     # Tables and drawings are not prose: judged as prose, some are refused and some UTF-8 is misread.
     found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, steps=1, chunk_size=1).best()
     if found is None:
-        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8", source=source)
-    return io.StringIO(str(found), newline=None).read()
+        raise InputError(_NOT_TEXT)
+    return found
 
 
 def read_bytes(path: str | Path) -> bytes:

@@ -13,6 +13,10 @@ from simulation.files.numerals import is_whole, read_whole
 SEPARATORS = ",;\t|"
 _AS_SPACES = str.maketrans(dict.fromkeys(SEPARATORS + '"\ufeff', " "))
 _MOST_TOP_ROWS, _LONGEST_TOP = 20, 2**16
+SUMMARY = re.compile(
+    r"((grand |sub-?)?totals?|sum|average|avg|mean|median|min(imum)?|max(imum)?|count):?", re.IGNORECASE
+)
+"""The label of a row of totals."""
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # A row that starts with a spreadsheet's error is no comment.
 
 
@@ -44,7 +48,8 @@ class Row(NamedTuple):
 class Table(NamedTuple):
     """A CSV, from the first row below its titles."""
 
-    text: str
+    text: str | Iterable[str]
+    """Whole, or line by line."""
     separator: str
     first: Row
 
@@ -54,9 +59,9 @@ class Table(NamedTuple):
         for number, row in enumerate(rows):
             if number == 1 and _is_underline(row):
                 continue
-            if any("\n" in cell for cell in row.cells):
+            if "\n" in (joined := "".join(row.cells)):
                 self._check_quotes(row, is_data)
-            if number == 0 or row.comment_column is None or is_data(row):
+            if number == 0 or "#" not in joined or row.comment_column is None or is_data(row):
                 yield row
 
     def _check_quotes(self, row: Row, is_data: Callable[[Row], bool]) -> None:
@@ -69,8 +74,7 @@ class Table(NamedTuple):
 def find_tables(text: str, is_first: Callable[[Row, list[Row]], bool]) -> Iterator[Table]:
     """The table under each separator that shows one. `is_first` gets a row, and some of those below it."""
     for separator in SEPARATORS:
-        top = list(islice(_csv_rows(text[:_LONGEST_TOP], separator), 10 * _MOST_TOP_ROWS))
-        top, titles = [row for row in top if not _is_underline(row)], 0
+        top, titles = top_rows(text, separator), 0
         for number, row in enumerate(top, start=1):
             if is_first(row, top[number:]):
                 yield Table(text, separator, row)
@@ -78,6 +82,12 @@ def find_tables(text: str, is_first: Callable[[Row, list[Row]], bool]) -> Iterat
             titles += row.comment_column is None
             if titles == _MOST_TOP_ROWS:
                 break
+
+
+def top_rows(text: str, separator: str) -> list[Row]:
+    """Enough of them to tell how a table is laid out."""
+    top = islice(_csv_rows(text[:_LONGEST_TOP], separator), 10 * _MOST_TOP_ROWS)
+    return [row for row in top if not _is_underline(row)]
 
 
 def word_rows(text: str, width: int = 0) -> Iterator[Row]:
@@ -106,9 +116,10 @@ def _is_underline(row: Row) -> bool:
     return not "".join(row.cells).strip("-=: ")
 
 
-def _csv_rows(text: str, separator: str) -> Iterator[Row]:
+def _csv_rows(text: str | Iterable[str], separator: str) -> Iterator[Row]:
     """The rows that are not empty, each with the line on which it starts."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    lines = io.StringIO(text, newline=None) if isinstance(text, str) else text
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
