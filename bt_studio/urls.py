@@ -7,6 +7,7 @@ from bt_studio.core.garbage import settle
 from bt_studio.exports import api as exports_api
 from bt_studio.history import api as history_api
 from bt_studio.insights import api as insights_api
+from bt_studio.logs import api as logs_api
 from bt_studio.maps import api as maps_api
 from bt_studio.mimicry import api as mimicry_api
 from bt_studio.play import api as play_api
@@ -27,6 +28,7 @@ for module in (
     maps_api,
     recordings_api,
     mimicry_api,
+    logs_api,
     play_api,
     arena_api,
     insights_api,
@@ -46,6 +48,7 @@ urlpatterns = [
     path("", include("bt_studio.maps.urls")),
     path("", include("bt_studio.recordings.urls")),
     path("", include("bt_studio.mimicry.urls")),
+    path("", include("bt_studio.logs.urls")),
     path("", include("bt_studio.play.urls")),
     path("", include("bt_studio.arena.urls")),
     path("", include("bt_studio.insights.urls")),

@@ -1,10 +1,12 @@
 """A project that holds one of everything, as small as can be, for the tests that walk `tests/routes.py`."""
 
+import io
 from urllib.parse import urlsplit
 
 from django.contrib.auth.models import User
 
 from bt_studio.arena.services import create_arena
+from bt_studio.logs.services import store_learnt
 from bt_studio.maps.services import store_map_set
 from bt_studio.mimicry.sources import keep_sources
 from bt_studio.play.starting import start_game
@@ -20,6 +22,8 @@ from bt_studio.studies.terminal import study_in_terminal
 from bt_studio.trees.services import create_tree
 from evolution.arena.playing import batches
 from evolution.arena.spec import ArenaSpec
+from evolution.logs.learning import learn
+from evolution.logs.reading import Choices
 from evolution.spec import RunSpec
 from evolution.studies.catalogue import experiment
 from evolution.studies.experiment import Order
@@ -27,6 +31,7 @@ from evolution.tuning.mimicry import Gameplay, mimic_spec
 from simulation.games import load_game
 from simulation.replay import record
 from simulation.trees import to_text
+from tests.guard_log import guard_log
 
 PRIVATE = "Private"
 """In the name of everything in the project."""
@@ -47,6 +52,7 @@ def furnish(project, owner):
         "live": start_game(project, owner, {"game": game.name, "seed": 1}).recording,
         "maps": store_map_set(project=project, game=game.name, name="maps", maps=game.maps[:1], user=owner),
         "arena": create_arena(project, duel, owner, played=list(batches(duel))),
+        "log": _log(project, owner),
         "study": _study(project),
         **_runs(project, game, document),
     }
@@ -75,6 +81,11 @@ def _runs(project, game, document):
     }
     keep_sources(runs["mimic"], specs["mimic"], gameplays)
     return runs
+
+
+def _log(project, owner):
+    file, choices = io.BytesIO(guard_log(40).encode()), Choices(action="action")
+    return store_learnt(project, file, "log", owner, choices, learn(file, choices))
 
 
 def _study(project):

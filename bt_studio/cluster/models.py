@@ -101,6 +101,7 @@ class Activity(models.TextChoices):
     HELPING = "helping", "Helping with"
     ARENA = "arena", "Playing an arena"
     STUDY = "study", "Advancing a study"
+    LOG = "log", "Learning from a log"
     REQUEST = "request", "Answering a request"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from bt_studio.arena.services import create_arena, find_player
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
-from bt_studio.commands.terminal import progress, warm_up
+from bt_studio.commands.terminal import aligned, progress, warm_up
 from bt_studio.core.database import ensure_database
 from bt_studio.projects.models import Project
 from bt_studio.projects.services import local_project, local_user
@@ -61,16 +61,10 @@ def _tables(ranking: Sequence[Standing]) -> Iterator[str]:
         counts = row.total.wins, row.total.draws, row.total.losses, row.total.distinct
         totals.append([f"{row.rank:>2}. {row.name}", _rate(row.total), *(f"{each:,}" for each in counts)])
         matrix.append([row.name, *(_rate(cell) if cell else "-" for cell in row.against)])
-    yield from (*_aligned(totals), "", *_aligned(matrix), "")
+    yield from (*aligned(totals), "", *aligned(matrix), "")
     if any(row.total.distinct < row.total.games for row in ranking):
         yield "Some games repeat others on the same map. Repeats count as results, but narrow no interval."
 
 
 def _rate(tally: Tally) -> str:
     return f"{percent(tally.win_rate)}% ({percent_range(tally.interval, '-')})"
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    for head, *cells in rows:
-        yield "  ".join([head.ljust(first), *map(str.rjust, cells, widths)])

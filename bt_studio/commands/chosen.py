@@ -33,21 +33,21 @@ def numbers(options: Options) -> Numbers:
 
 
 def settings(options: Options) -> dict[str, str]:
-    return {key.casefold(): value for key, value in _pairs(options, "set").items()}
+    return {key.casefold(): value for key, value in pairs(options, "set").items()}
 
 
 def limits(options: Options) -> dict[str, str]:
-    return _pairs(options, "narrow") | _pairs(options, "fix")
+    return pairs(options, "narrow") | pairs(options, "fix")
 
 
-def _pairs(options: Options, option: str) -> dict[str, str]:
-    pairs = {}
+def pairs(options: Options, option: str) -> dict[str, str]:
+    found = {}
     for pair in options[option]:
         key, equals, value = pair.partition("=")
         if not equals or not key.strip():
             raise InputError(f"should be KEY=VALUE, not {quoted(pair)}", field=f"--{option}")
-        pairs[key.strip()] = value.strip()
-    return pairs
+        found[key.strip()] = value.strip()
+    return found
 
 
 def maps(options: Options) -> tuple[MapFile, ...]:

@@ -20,7 +20,7 @@ from simulation.errors import InputError
 Options = dict[str, Any]
 _MENTIONED = (
     *("auth.user", "projects.project", "runs.run", "runs.generation", "studies.study"),
-    *("trees.namedtree", "recordings.recording", "maps.mapset", "arena.arena"),
+    *("trees.namedtree", "recordings.recording", "maps.mapset", "arena.arena", "logs.log"),
 )
 
 

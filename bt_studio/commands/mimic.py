@@ -6,6 +6,7 @@ from pathlib import Path
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.gameplays import read_gameplay, side
+from bt_studio.commands.mimic_log import mimic_log
 from bt_studio.commands.mimic_wording import agreement_lines, report_lines, similarity_lines, style_data
 from bt_studio.commands.running import run_here
 from bt_studio.commands.wording import counted, ghost_lines, stopping_lines, tempo_lines, tuned_lines
@@ -32,6 +33,8 @@ _Findings = tuple[dict[str, Json], list[str]]
 
 
 def mimic(options: chosen.Options) -> Report:
+    if options["action"] is not None or options["episode"] or options["ignore"] or options["rename"]:
+        return mimic_log(options)
     out, gameplays = chosen.output(options), _gameplays(options)
     started = time.perf_counter()
     spec = _spec(gameplays, options)
@@ -111,7 +114,10 @@ def _agreement(run: Run, spec: RunSpec, task: Learning, best: Tree) -> _Findings
 
 def _spec(gameplays: list[Gameplay], options: chosen.Options) -> RunSpec:
     if not (options["game"] or any(isinstance(each.content, Recording) for each in gameplays)):
-        raise InputError("a timeline does not say which game it is from; add --game and --opponent")
+        raise InputError(
+            "a timeline does not say which game it is from; add --game and --opponent, "
+            "or --action COLUMN if this is a log of observations and actions"
+        )
     game, tree = load_game(mimicked_game(gameplays, options["game"]).name), options["tree"]
     opponent, opponent_tree = chosen.opponent(options, game) if options["opponent"] else (None, None)
     return mimicking_spec(

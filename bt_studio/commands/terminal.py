@@ -1,7 +1,7 @@
-"""Progress for people. It goes to standard error, and only when that is a terminal."""
+"""Tables and progress for people. Progress goes to standard error, and only when that is a terminal."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 
 from rich.console import Console
@@ -32,3 +32,9 @@ def progress(unit: str, total: int | Callable[[], int]) -> Iterator[Callable[[in
         expected = total if callable(total) else lambda: total
         task = bar.add_task("", total=expected())
         yield lambda done, remark: bar.update(task, completed=done, total=expected(), description=remark)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    for head, *cells in rows:
+        yield "  ".join([head.ljust(first), *map(str.rjust, cells, widths)])

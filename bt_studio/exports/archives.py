@@ -11,6 +11,7 @@ from django.db import DataError, IntegrityError, models, transaction
 from bt_studio.exports.columns import insert, stored
 from bt_studio.exports.contents import Link, Table, archive_tables, archived_rows, label, links, target
 from bt_studio.exports.rowfile import Counts, Kind, Limits, RowFile, write_rows
+from bt_studio.logs.models import Log, LogStatus
 from bt_studio.projects.access import default_project, projects_of
 from bt_studio.projects.limits import require_room_for_arena
 from bt_studio.projects.models import Project
@@ -166,4 +167,5 @@ def _bring_to_rest(root: Run | Project) -> None:
     else:
         unfinished = archived_rows(Study, root).filter(pk__in=Trial.objects.pending().values("study"))
         unfinished.update(paused=True, in_terminal=False)
+        root.logs.filter(status=LogStatus.LEARNING).update(**Log.stopped_columns())
         require_room_for_arena(root, adding=0)  # They cannot be paused.

@@ -10,6 +10,7 @@ from django.db import models
 from bt_studio.arena.models import Arena
 from bt_studio.core.kernels import warm_up
 from bt_studio.exports.columns import check_columns
+from bt_studio.logs.models import Log, LogRows, LogStatus
 from bt_studio.maps.models import MapSet
 from bt_studio.maps.services import game_on
 from bt_studio.mimicry.models import SourceGame
@@ -20,6 +21,8 @@ from bt_studio.studies.models import Study, Trial
 from bt_studio.trees.models import TreeVersion
 from evolution.arena.spec import ArenaSpec
 from evolution.arena.standings import standings
+from evolution.logs.reading import Choices, Preview
+from evolution.logs.report import LogReport, ShownRows
 from evolution.objectives.mimicking import MimicReport
 from evolution.results import HeldOut, TuningReport
 from evolution.rivals import check_mix
@@ -58,6 +61,8 @@ class Inspection:
             Recording: self._check_recording,
             Timeline: self._check_timeline,
             SourceGame: lambda source: _replay(source.packed),
+            Log: _check_log,
+            LogRows: lambda rows: ShownRows.checked(rows.data),
             Arena: _check_arena,
             Study: _check_study,
             Trial: lambda trial: trial.measures is None or Measures.checked(trial.measures),
@@ -130,6 +135,16 @@ def _check_map_set(map_set: MapSet) -> None:
     if not 0 < len(map_set.files) <= MAX_MAP_FILES:
         raise InputError(f"should be 1 to {MAX_MAP_FILES} maps", field="files")
     game_on(map_set.game, [MapFile.checked(each) for each in map_set.files])
+
+
+def _check_log(log: Log) -> None:
+    """Its file is checked as any new one is, when it is read."""
+    Preview.checked(log.preview)
+    _check_copies(log, game="")
+    if log.choices is not None:
+        Choices.checked(log.choices)
+    if log.report is not None or log.status == LogStatus.FINISHED:
+        parse_text(LogReport.checked(log.report).tree)
 
 
 def _check_arena(arena: Arena) -> None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.db import models
 
 from bt_studio.exports.contents import Table, archive_tables, archived_rows
+from bt_studio.logs.models import Log
 from bt_studio.recordings.models import Recording
 from bt_studio.runs.models import Run
 from bt_studio.studies.models import Study
@@ -52,3 +53,7 @@ def check_complete(root: models.Model) -> None:
             if any(ours != theirs for ours, theirs in zip_longest(expected(row), stored)):
                 what = f"{table._meta.verbose_name} {quoted(row.name)}"
                 raise InputError(f"{what}: its {name} are missing or misnumbered")
+    for log in (
+        archived_rows(Log, root).filter(parts_of_file=None) if Log in archive_tables(type(root)) else ()
+    ):
+        raise InputError(f"log {quoted(log.name)}: its file is missing")

@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from bt_studio.logs.views import listed_logs
 from bt_studio.mimicry.bots import MomentChoice, mimic_runs, tuning_runs
 from bt_studio.mimicry.forms import MimicForm, TuningForm
 from bt_studio.mimicry.models import Ghost
@@ -35,6 +36,8 @@ from simulation.game import Game
 from simulation.games import load_game
 from simulation.schema import Json
 
+_LATEST_LOGS = 3
+
 
 class _Origin(Asked):
     recording: Number | None = None
@@ -46,6 +49,7 @@ class _Origin(Asked):
 def mimic_list(request: HttpRequest) -> HttpResponse:
     ghosts = ghost_cards(listed(Ghost.objects.all(), request.user))
     context = list_context(request, mimic_runs(), mimics="true") | {"ghosts": ghosts}
+    context["logs"] = listed_logs(request)[:_LATEST_LOGS]
     return render(request, "mimicry/list.html", context)
 
 

@@ -27,7 +27,7 @@ _TERMINAL_GRACE = timedelta(seconds=10)
 _LONGEST_REQUEST = timedelta(days=1)
 logger = logging.getLogger(__name__)
 
-for _app in ("maps", "recordings", "runs", "mimicry", "arena", "studies", "insights", "exports"):
+for _app in ("maps", "recordings", "runs", "logs", "mimicry", "arena", "studies", "insights", "exports"):
     import_module(f"bt_studio.{_app}.tasks")
 
 

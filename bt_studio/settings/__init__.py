@@ -25,6 +25,7 @@ INSTALLED_APPS = [
     "bt_studio.recordings",
     "bt_studio.runs",
     "bt_studio.play",
+    "bt_studio.logs",
     "bt_studio.mimicry",
     "bt_studio.arena",
     "bt_studio.insights",

@@ -109,11 +109,15 @@ def import_tree(project: Project, files: Bundle, main: str | None, game: str | N
     tree = read_tree_files(files, main)
     game = likely_game(tree) if game is None else game
     tree = spelt_for(vocabulary_of(game), tree, files[main])
-    stem = PurePath(main).stem[:_LONGEST_IMPORTED_NAME]
+    name = unused_name(project, game, PurePath(main).stem)
+    return create_tree(project, game, name, tree, user, f"Imported from {main}")
+
+
+def unused_name(project: Project, game: str, wanted: str) -> str:
+    stem = wanted[:_LONGEST_IMPORTED_NAME]
     taken = set(project.trees.filter(game=game, name__startswith=stem).values_list("name", flat=True))
     names = (f"{stem} ({number})" if number > 1 else stem for number in count(1))
-    name = next(name for name in names if name not in taken)
-    return create_tree(project, game, name, tree, user, f"Imported from {main}")
+    return next(name for name in names if name not in taken)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""How good an action is on each row, and finding good ones. Some logs choose an action, and some measure it."""
+"""How good an action is on each row, and finding good ones. An action is a choice or an amount."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -52,7 +52,9 @@ class Chosen(Actions):
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
         kind = sample.action.kind
-        alike = (each.name for each in sample.varied if each.kind == kind or (each.kind, kind) == ("int", "real"))
+        alike = (
+            each.name for each in sample.varied if each.kind == kind or (each.kind, kind) == ("int", "real")
+        )
         choices = np.unique(sample.actions)
         copies = [name for name in alike if np.isin(sample[name], choices).mean() > 1 / 2]
         self._all = [*(Action((), each) for each in choices.tolist()), *(Action(((x, 1),)) for x in copies)]

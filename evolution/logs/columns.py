@@ -48,7 +48,7 @@ def is_blank(cell: str) -> bool:
 
 
 def folded(word: str) -> str:
-    """Categories match in any letter case, but for single letters, which may be keys with and without Shift."""
+    """Categories match in any letter case, but for single letters, which may be keys with Shift."""
     return word.casefold() if len(word) > 1 else word
 
 
@@ -101,7 +101,9 @@ class ColumnReader:
             if not cell or cell.casefold() in ("nan", "#n/a"):
                 raise self._fault(f"is missing its value: {quoted(cell)}" if cell else "is empty", line)
         if truths == len(values):
-            return Column(self._name, "bool", np.array([_TRUTHS[x.casefold()] for x in cells], np.int8)[values])
+            return Column(
+                self._name, "bool", np.array([_TRUTHS[x.casefold()] for x in cells], np.int8)[values]
+            )
         return self._of_words(cells, counts, values)
 
     def _of_numbers(self, values: NDArray[Any]) -> Column:

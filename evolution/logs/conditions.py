@@ -40,7 +40,7 @@ class ConditionFinder:
             self._sort_into_bins(number, terms)
 
     def narrowing(self, rows: Places, gains: Values) -> Condition | None:
-        """The one that makes the gains purest, by FOIL's measure. It is a step, and may not pay on its own."""
+        """The one that makes the gains purest, by FOIL's measure. It may not pay on its own."""
         won, lost = self._sums(*self._some(rows, gains))
         usual = won[0, 0, -1] / (won[0, 0, -1] + lost[0, 0, -1])
         merits = won * np.log((won + usual) / (won + lost + 1) / usual)
@@ -71,7 +71,9 @@ class ConditionFinder:
         if not condition.is_ordered:
             return condition
         near, weights = rows, gains
-        if any(abs(weight) != 1 for _, weight in condition.terms):  # It is close, so distant rows say nothing.
+        if any(
+            abs(weight) != 1 for _, weight in condition.terms
+        ):  # It is close, so distant rows say nothing.
             distances = np.abs(self._sample.total(condition.terms, rows) - condition.threshold)
             nearest = np.argsort(distances)[: max(len(rows) // 4, 2 * _ROWS_OF_A_SIGN)]
             near, weights = rows[nearest], gains[nearest]
@@ -156,7 +158,9 @@ class ConditionFinder:
         np.add.at(counts, bins, 1)
         counts = counts[counts.any(axis=1)][:, counts.any(axis=0)]
         expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
-        return float(((counts - expected) ** 2 / expected).sum() - (counts.shape[0] - 1) * (counts.shape[1] - 1))
+        return float(
+            ((counts - expected) ** 2 / expected).sum() - (counts.shape[0] - 1) * (counts.shape[1] - 1)
+        )
 
 
 def _edges(values: Values, most: int = _BINS - 3) -> Values:

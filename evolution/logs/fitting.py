@@ -38,7 +38,9 @@ def fit_rules(log: Log, training: Places, choices: Choices, on_progress: Callabl
     rules, dearness = None, 1.0
     if len(earlier):
         actions = kind(drawn(log, earlier, random))
-        validation = _Validation(RuleSearch(actions, _price(actions), random), actions, drawn(log, later, random))
+        validation = _Validation(
+            RuleSearch(actions, _price(actions), random), actions, drawn(log, later, random)
+        )
         rules, dearness = validation.best(choices.rules, goes_on)
         dearness *= (min(len(training), MOST_ROWS) / actions.sample.size) ** (dearness > 1)
     actions = kind(drawn(log, training, random))
@@ -47,7 +49,9 @@ def fit_rules(log: Log, training: Places, choices: Choices, on_progress: Callabl
 
 
 def drawn(log: Log, rows: Places, random: np.random.Generator) -> Sample:
-    return Sample(log, np.sort(random.choice(rows, MOST_ROWS, replace=False)) if len(rows) > MOST_ROWS else rows)
+    return Sample(
+        log, np.sort(random.choice(rows, MOST_ROWS, replace=False)) if len(rows) > MOST_ROWS else rows
+    )
 
 
 def _price(actions: Actions) -> float:

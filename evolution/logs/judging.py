@@ -80,7 +80,11 @@ class Judge:
         )
 
     def shown_rows(self) -> ShownRows:
-        rows, routes, action = self._held_out[:MOST_SHOWN_ROWS], dict[tuple[tuple[int, int], ...], int](), self._log.action
+        rows, routes, action = (
+            self._held_out[:MOST_SHOWN_ROWS],
+            dict[tuple[tuple[int, int], ...], int](),
+            self._log.action,
+        )
         shown = [
             ShownRow(
                 line=int(self._log.lines[row]),
@@ -92,7 +96,9 @@ class Judge:
             )
             for place, (row, visits) in enumerate(zip(rows, self._ticker.visits(rows), strict=True))
         ]
-        return ShownRows(columns=[x.name for x in self._ticker.columns], routes=list(map(list, routes)), rows=shown)
+        return ShownRows(
+            columns=[x.name for x in self._ticker.columns], routes=list(map(list, routes)), rows=shown
+        )
 
     def _agree(self, chosen: Values | float, wanted: Values) -> Mask:
         return np.abs(chosen - wanted) <= (self._tolerance or 0)
@@ -141,17 +147,25 @@ class Judge:
         seen, unseen = drawn(self._log, self._training, random), drawn(self._log, self._held_out, random)
         mistakes = (~self._agree(self._commonest, unseen.actions)).mean()
         for column in seen.varied if mistakes else ():
-            agreement = max(self._agree(each, unseen.actions).mean() for each in self._guesses(column, seen, unseen))
+            agreement = max(
+                self._agree(each, unseen.actions).mean() for each in self._guesses(column, seen, unseen)
+            )
             if 1 - agreement <= _GIVE_AWAY_MISTAKES * mistakes:
                 yield GiveAway(column=column.name, agreement=agreement)
 
     def _guesses(self, column: Column, seen: Sample, unseen: Sample) -> Iterator[Values]:
         values = seen[column.name]
         if len(edges := np.unique(values)) > 4 * MAX_CATEGORIES:
-            edges = np.unique(np.quantile(values, np.linspace(0, 1, min(len(values) // 10, 4 * MAX_CATEGORIES))))
+            edges = np.unique(
+                np.quantile(values, np.linspace(0, 1, min(len(values) // 10, 4 * MAX_CATEGORIES)))
+            )
         bins, unseen_bins = (np.searchsorted(edges[:-1], each[column.name]) for each in (seen, unseen))
-        groups = np.split(seen.actions[np.argsort(bins)], np.cumsum(np.bincount(bins, minlength=len(edges)))[:-1])
-        yield np.array([self._commonest_of(each) if len(each) else self._commonest for each in groups])[unseen_bins]
+        groups = np.split(
+            seen.actions[np.argsort(bins)], np.cumsum(np.bincount(bins, minlength=len(edges)))[:-1]
+        )
+        yield np.array([self._commonest_of(each) if len(each) else self._commonest for each in groups])[
+            unseen_bins
+        ]
         if self._tolerance is not None and column.is_number:
             yield Measured(seen, [column.name]).best(np.arange(seen.size), 1).values(unseen)
 

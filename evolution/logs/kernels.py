@@ -24,7 +24,7 @@ def _choose(world: Record, row: Record, memory: Memory) -> int:
 
 @entry_kernel
 def tick_rows(code: Code, slots: NDArray[np.int64], values: Memory, memories: Memory) -> None:
-    """Tick a fresh memory for each row of `values`, put in `slots`. A leaf puts its opcode in the first key."""
+    """Tick a fresh memory for each row of `values`, put in `slots`. The first key gets the leaf's opcode."""
     for row in range(len(values)):
         memory = memories[row]
         start_agent(memory, 0, 0)

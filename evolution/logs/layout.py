@@ -82,7 +82,9 @@ class Layout:
             return int(given) - 1
         cause = unknown("column", given, names or self.names)
         if not self.header:
-            cause = f"unknown column {quoted(given)}; the log has no header, so give a number, 1 to {self.width}"
+            cause = (
+                f"unknown column {quoted(given)}; the log has no header, so give a number, 1 to {self.width}"
+            )
         raise InputError(cause, field=field)
 
     def rows(self, text: IO[str]) -> Iterator[Row]:
@@ -158,7 +160,9 @@ def _is_header(first: Row, below: Sequence[Row]) -> bool:
     columns = [(first.cell(n), [row.cell(n) for row in below]) for n in range(len(first.cells))]
     above_values = [top for top, cells in columns if 2 * sum(map(_is_value, cells)) > len(cells)]
     if above_values:
-        return sum(map(_is_value, above_values)) < sum(not (_is_value(x) or is_blank(x)) for x in above_values)
+        return sum(map(_is_value, above_values)) < sum(
+            not (_is_value(x) or is_blank(x)) for x in above_values
+        )
     return 2 * sum(top in cells[:-1] for top, cells in columns) < len(columns)
 
 

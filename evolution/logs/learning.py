@@ -37,7 +37,10 @@ def learn(file: IO[bytes], choices: Choices, on_progress: OnProgress = lambda do
     log = read_log(file, choices, lambda done: on_progress(_READING_SHARE * done, "Reading the rows"))
     training, held_out = log.episodes.split(np.arange(len(log.lines)))
     rules = fit_rules(
-        log, training, choices, lambda done: on_progress(_READING_SHARE + _FITTING_SHARE * done, "Finding rules")
+        log,
+        training,
+        choices,
+        lambda done: on_progress(_READING_SHARE + _FITTING_SHARE * done, "Finding rules"),
     )
     on_progress(_READING_SHARE + _FITTING_SHARE, "Testing on the held-out rows")
     written = write_tree(rules, log)

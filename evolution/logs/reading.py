@@ -113,6 +113,19 @@ def roles_of(layout: Layout, choices: Choices) -> Roles:
     return Roles(names, action, episode, observed)
 
 
+def settled(layout: Layout, choices: Choices) -> Choices:
+    """The same, with each column under its final name, and the episode's found."""
+    roles = roles_of(layout, choices)
+    used = {roles.action, roles.episode, *roles.observed}
+    columns = {
+        "action": roles.names[roles.action],
+        "episode": "" if roles.episode is None else roles.names[roles.episode],
+        "ignore": [name for place, name in enumerate(roles.names) if place not in used],
+        "rename": {old: new for old, new in zip(layout.names, roles.names, strict=True) if old != new},
+    }
+    return choices.model_copy(update=columns)
+
+
 def usual_episode(names: Sequence[str], taken: set[int]) -> int | None:
     return next((n for n, name in enumerate(names) if n not in taken and EPISODE_NAME.fullmatch(name)), None)
 
@@ -140,8 +153,8 @@ def read_log(file: IO[bytes], choices: Choices, on_progress: Callable[[float], N
         cause = f"should hold up to {MAX_CATEGORIES} categories, or numbers up to {LARGEST_NUMBER:.0e}"
         raise InputError(cause, field=roles.names[roles.action])
     unread = [columns[place] for place in roles.observed if columns[place].kind in ("text", "empty")]
-    action, *observed = _with_shared_words(
-        [columns[place] for place in (roles.action, *roles.observed) if columns[place] not in unread]
+    *observed, action = _with_shared_words(
+        [columns[place] for place in (*roles.observed, roles.action) if columns[place] not in unread]
     )
     if not observed:
         raise InputError("no column is left for the tree to read: they hold free text, or are mostly empty")
@@ -175,7 +188,9 @@ def _with_shared_words(columns: Sequence[Column]) -> list[Column]:
         spellings.setdefault(folded(word), word)
     codes, words = {word: code for code, word in enumerate(spellings)}, tuple(spellings.values())
     return [
-        replace(each, words=words, values=np.array([codes[folded(x)] for x in each.words], np.int16)[each.values])
+        replace(
+            each, words=words, values=np.array([codes[folded(x)] for x in each.words], np.int16)[each.values]
+        )
         if each.words
         else each
         for each in columns

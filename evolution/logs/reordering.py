@@ -36,7 +36,7 @@ def reordered(
         if not covered.any():
             del waiting[0]
             continue
-        best, widths = (covered.sum() / waiting[0].cost**2, waiting[0], covered), (part @ part.T) / costs**2
+        best, widths = (covered.sum() / waiting[0].cost ** 2, waiting[0], covered), (part @ part.T) / costs**2
         for action, lost in losses.items():
             merits = np.where((part * lost[left]) @ part.T <= slack, widths, 0)
             a, b = divmod(int(merits.argmax()), len(conditions))
@@ -46,6 +46,8 @@ def reordered(
         found.append(best[1])
         left = left[~best[2]]
     last = Rule((), min(losses, key=lambda action: losses[action][left].sum()))
-    if found and len(found[-1].conditions) == 1 and best[2].sum() > len(left) > 0:  # The rarer is the exception.
+    if (
+        found and len(found[-1].conditions) == 1 and best[2].sum() > len(left) > 0
+    ):  # The rarer is the exception.
         found[-1], last = Rule((found[-1].conditions[0].opposite(),), last.action), Rule((), found[-1].action)
     return (*found, last)

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from evolution.logs.episodes import Marking
 from evolution.rounding import percent, score_text
-from simulation.schema import Schema
+from simulation.schema import Json, Schema
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=0)]
@@ -35,6 +35,12 @@ class Confusion(Schema):
 class GiveAway(Schema):
     column: str
     agreement: Share
+
+    def warning(self) -> str:
+        return (
+            f"{self.column} alone gives the action on {percent(self.agreement)}% of rows. "
+            "If it is written after the choice, or is the choice under another name, ignore it."
+        )
 
 
 class Part(Schema):
@@ -73,18 +79,31 @@ class LogReport(Schema):
 
     @property
     def baselines(self) -> dict[str, Baseline]:
-        return {"always taking the commonest action": self.commonest, "repeating the last action": self.repeating}
+        return {
+            "always taking the commonest action": self.commonest,
+            "repeating the last action": self.repeating,
+        }
+
+    def summary(self) -> dict[str, Json]:
+        """For programs."""
+        return {
+            "similarity": self.result.agreement,
+            "baselines": {"commonest": self.commonest.agreement, "repeating": self.repeating.agreement},
+            "beats_baselines": self.beats_baselines,
+            "verdict": self.verdict(),
+            "mean_error": self.result.mean_error,
+            **self.model_dump(mode="json", exclude={"result"}),
+        }
 
     def verdict(self) -> str:
         if self.beats_baselines:
             return "The tree beats both baselines."
-        words, hardest = min(self.baselines.items(), key=lambda each: each[1].lead[1])
-        if hardest.lead[0] > 0:
-            words, hardest = min(self.baselines.items(), key=lambda each: each[1].lead[0])
+        unbeaten = (each for each in self.baselines.items() if each[1].lead[0] <= 0)
+        words, hardest = max(unbeaten, key=lambda each: each[1].agreement)
         how = "does worse than" if hardest.lead[1] < 0 else "is not clearly better than"
         verdict = f"The tree {how} {words}: {percent(self.result.agreement)}% against {percent(hardest.agreement)}%."
         if self.commonest.lead[0] > 0:
-            return f"{verdict} It does beat always taking the commonest action, and is not shown the last one."
+            return f"{verdict} It does beat the commonest action, without knowing the last one."
         return f"{verdict} These columns may not hold what the player went by."
 
     def split_text(self) -> str:
@@ -93,13 +112,19 @@ class LogReport(Schema):
             why = f"{self.episode} shows only one episode" if self.episode else "No column marks episodes"
             return f"{why}, so the last {held} were held out."
         how = {"clock": "starts where {} falls", "end": "ends where {} is true"}.get(self.marking, "")
-        episodes = f"{self.held_out.episodes:,} of {self.held_out.episodes + self.training.episodes:,} episodes"
-        return f"Held out: the last {episodes}, with {held}." + (how and f" An episode {how.format(self.episode)}.")
+        episodes = (
+            f"{self.held_out.episodes:,} of {self.held_out.episodes + self.training.episodes:,} episodes"
+        )
+        return f"Held out: the last {episodes}, with {held}." + (
+            how and f" An episode {how.format(self.episode)}."
+        )
 
     def notes(self) -> list[str]:
         notes = [self.split_text()]
         if self.tolerance is not None:
-            notes.append(f"The action is an amount, and agrees when within {score_text(self.tolerance)} of the log's.")
+            notes.append(
+                f"The action is an amount, and agrees when within {score_text(self.tolerance)} of the log's."
+            )
         if self.agreement_on_changes is not None:
             notes.append(
                 f"On the {self.changes:,} held-out rows where the action changes, "
@@ -108,13 +133,6 @@ class LogReport(Schema):
         if self.unread:
             notes.append(f"Left out, as free text, ids or mostly empty: {', '.join(self.unread)}.")
         return notes
-
-    def warnings(self) -> list[str]:
-        return [
-            f"{each.column} alone gives the action on {percent(each.agreement)}% of rows. If it is written "
-            "after the choice, or is the choice under another name, ignore it and learn again."
-            for each in self.give_aways
-        ]
 
 
 class ShownRow(Schema):

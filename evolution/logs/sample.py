@@ -36,7 +36,9 @@ def column_of(term: str) -> str:
 
 def terms_cost(terms: Terms) -> float:
     """What a reader must take in beyond one plain column, where a whole condition costs 1."""
-    digits = sum(len(number_text(abs(weight)).replace(".", "").strip("0")) for _, weight in terms if abs(weight) != 1)
+    digits = sum(
+        len(number_text(abs(weight)).replace(".", "").strip("0")) for _, weight in terms if abs(weight) != 1
+    )
     return _TERM_COST * (len(terms) - 1) + _DIGIT_COST * (digits + sum("(" in name for name, _ in terms))
 
 

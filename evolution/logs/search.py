@@ -150,7 +150,9 @@ class RuleSearch:
             done += self._best_of(own, rows, stakes[rows], tilts)
         return replace(rule, conditions=done)
 
-    def _best_of(self, own: tuple[Condition, ...], rows: Places, gains: Values, tilts: bool) -> tuple[Condition, ...]:
+    def _best_of(
+        self, own: tuple[Condition, ...], rows: Places, gains: Values, tilts: bool
+    ) -> tuple[Condition, ...]:
         """One condition or none, for the rows on which it alone decides."""
         if -gains[gains < 0].sum() <= self.price:
             return ()

@@ -73,7 +73,7 @@ def weighted_sums(
 
 
 def _fitted(table: Values, wanted: np.ndarray, sizes: Values, weights: Values) -> tuple[Values, Values]:
-    """Gauss-Newton on a sigmoid's squared error, which noisy rows cannot drag far. Also the inverse Hessian."""
+    """Gauss-Newton on a sigmoid's squared error, which noise cannot drag far. Also the inverse Hessian."""
 
     def judged(weights: Values) -> tuple[float, Values]:
         shares = (1 + np.tanh(table @ weights / 2)) / 2
@@ -97,6 +97,8 @@ def _rounded(names: Sequence[str], weights: Values) -> Iterator[tuple[Terms, boo
     sums = {}
     for digits in range(1, _MOST_DIGITS + 1):
         for unit in filter(None, weights if digits < _MOST_DIGITS else weights[:1]):
-            terms = tuple((name, significant(each / unit, digits)) for name, each in zip(names, weights, strict=True))
+            terms = tuple(
+                (name, significant(each / unit, digits)) for name, each in zip(names, weights, strict=True)
+            )
             sums[terms] = bool(unit < 0)
     return (each for each in sums.items() if all(1e-9 < abs(weight) < 1e9 for _, weight in each[0]))

@@ -68,7 +68,9 @@ class _Writer:
         if kind == "category":
             used = sorted(set(column.values.tolist()))
             kind, codes = "int", ", ".join(f"{code} is {self._word(code)}" for code in used)
-        return Node("key", args=(("name", column.name), ("type", kind)), comments=tuple(wrap(codes, _COMMENT_WIDTH)))
+        return Node(
+            "key", args=(("name", column.name), ("type", kind)), comments=tuple(wrap(codes, _COMMENT_WIDTH))
+        )
 
     def _branch(self, rule: Rule) -> Node:
         tests = [Node("test", args=(("that", self._test(each)),)) for each in rule.conditions]

@@ -20,7 +20,7 @@ from simulation.rts.settings import RtsSettings
 from simulation.trees import compile_tree, from_json, parse_text, to_json, to_text
 from simulation.trees.expressions import parse_expression
 from simulation.trees.interop import FORMS, export
-from tests.fuzz import archives, fields, samples
+from tests.fuzz import archives, fields, logs, samples
 from tests.fuzz.samples import small_game
 
 _TICKS = 40
@@ -154,6 +154,7 @@ TARGETS = {
     "hex_map": Target(lambda: [samples.HEXES, samples.built_in_map("rts")], map_of("rts"), use_game),
     "action_sheet": Target(samples.sheets, read_recording, use_recording, _rts_words),
     "timeline_csv": Target(samples.timelines, read_gameplay, use_timeline),
+    "log": Target(logs.samples, logs.read, logs.use, lambda: "nan inf true no time wait total"),
     "recording": Target(samples.recordings, read_recording, use_recording),
     "archive": Target(archives.samples, archives.read, archives.use),
     "field": Target(lambda: fields.SAMPLES, fields.read, str, _settings_words),

@@ -9,6 +9,7 @@ from bt_studio.recordings.models import Recording
 from bt_studio.runs.models import Run
 from simulation.games import load_game
 from simulation.trees import to_json, to_text
+from tests.guard_log import guard_log
 from tests.schema.furnishing import EXAMPLE, PASSWORD
 
 _THINGS = {
@@ -16,6 +17,7 @@ _THINGS = {
     "/api/archives/runs/": ["run", "mimic", "queued"],
     "/api/arena/": ["arena"],
     "/api/invitations/": ["invitation"],
+    "/api/logs/": ["log"],
     "/api/maps/": ["maps"],
     "/api/members/": ["member"],
     "/api/mimic/": ["mimic"],
@@ -95,6 +97,7 @@ def _starts(ids):
             {"sources": [{"recording": ids["example"], "side": 1}], "settings": {}, "limits": {}},
             {"sources": [timeline], "game": "rts", "opponent": "rush", "settings": {}},
         ],
+        "/api/logs/{id}/learn/": [{"action": "action", "ignore": [], "rename": {}}],
         "/api/play/": [{"game": "pacman"}, {"game": "rts", "side": 2}],
         "/api/play/take-over/": [{"recording": ids["recording"], "tick": 5}, {"run": ids["run"], "tick": 5}],
         "/api/recordings/play/": [{"run": ids["run"]}, {"tree_version": ids["version"]}],
@@ -133,6 +136,7 @@ def _uploads(ids):
     return {
         "/api/archives/": [{"file": archive.getvalue(), "project": ids["project"]}],
         "/api/drafts/main-files/": [{"file": [b"<root/>"]}],
+        "/api/logs/": [{"file": guard_log(40).encode()}],
         "/api/maps/": [{"game": "pacman", "name": "Named", "files": [maze]}],
         "/api/mimic/read-timeline/": [{"game": "rts", "file": _timeline(ids)}],
         "/api/recordings/": [{"files": [download_response(document, "game").content]}],

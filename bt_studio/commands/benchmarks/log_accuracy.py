@@ -3,6 +3,7 @@
 import io
 import time
 from collections.abc import Iterator
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,6 +23,8 @@ _FIRST_SEED = 1_000
 def measure(bench: "Workbench") -> Iterator[Figure]:
     if not bench.is_first:
         return
+    if not find_spec("sklearn"):
+        raise SystemExit("log_accuracy compares with scikit-learn; install it first")
     for rows, players in bench.sizes((2_000, 12), (20_000, 12), (100_000, 3), quick=(400, 1)):
         for seed in range(_FIRST_SEED + rows, _FIRST_SEED + rows + players):
             log, case = player_log(seed, rows), f"{rows:,} rows, player {seed}"
@@ -35,15 +38,23 @@ def measure(bench: "Workbench") -> Iterator[Figure]:
                 "the player's own rules": (log.meant == log.actions)[report.training.rows :].mean(),
                 "the commonest action": report.commonest.agreement,
             }
-            yield from (Figure(f"{case}: {name}", "library", 100 * each, "%") for name, each in shares.items())
+            yield from (
+                Figure(f"{case}: {name}", "library", 100 * each, "%") for name, each in shares.items()
+            )
 
 
 def cart_agreement(log: PlayerLog, report: LogReport) -> float:
-    """On the same split. With as many leaves as our tree has nodes, and one more, it has over twice the nodes."""
+    """On the same split. With one more leaf than our tree has nodes, it has twice the nodes and one."""
     from sklearn.tree import DecisionTreeClassifier  # Only the `dev` extra has it.
 
     table = np.column_stack(
-        [each[:, None] == np.unique(each) if each.dtype.kind == "U" else each for each in log.columns.values()]
+        [
+            each[:, None] == np.unique(each) if each.dtype.kind == "U" else each
+            for each in log.columns.values()
+        ]
     )
-    cart, split = DecisionTreeClassifier(max_leaf_nodes=report.tree_size + 1, random_state=0), report.training.rows
+    cart, split = (
+        DecisionTreeClassifier(max_leaf_nodes=report.tree_size + 1, random_state=0),
+        report.training.rows,
+    )
     return float(cart.fit(table[:split], log.actions[:split]).score(table[split:], log.actions[split:]))

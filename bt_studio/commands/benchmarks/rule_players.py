@@ -63,16 +63,22 @@ def _condition(random: np.random.Generator, columns: dict[str, NDArray[Any]]) ->
     numbers = [each for each in columns.values() if each.dtype.kind in "if"]
     pair = 2 * random.integers(len(numbers) // 2)
     mine, theirs = numbers[pair : pair + 2]
-    kind = random.choice(["threshold", "comparison", "margin", "sum", "category"], p=[0.25, 0.3, 0.15, 0.15, 0.15])
+    kind = random.choice(
+        ["threshold", "comparison", "margin", "sum", "category"], p=[0.25, 0.3, 0.15, 0.15, 0.15]
+    )
     if kind == "category":
         weapon = columns["my_weapon"]
-        holds = [columns["seen"], weapon == random.choice(_WEAPONS), weapon == columns["their_weapon"]][pair % 3]
+        holds = [columns["seen"], weapon == random.choice(_WEAPONS), weapon == columns["their_weapon"]][
+            pair % 3
+        ]
     elif kind == "comparison":
         holds = mine < theirs
     else:
         value = mine if kind == "threshold" else mine - theirs
         if kind == "sum":
             terms = random.choice(len(numbers), random.integers(2, 4), replace=False)
-            value = sum(random.choice([-1, 1]) * random.uniform(0.5, 2) / numbers[n].std() * numbers[n] for n in terms)
+            value = sum(
+                random.choice([-1, 1]) * random.uniform(0.5, 2) / numbers[n].std() * numbers[n] for n in terms
+            )
         holds = value < np.quantile(value, random.uniform(0.2, 0.8))
     return np.asarray(holds ^ (random.random() < 0.5))

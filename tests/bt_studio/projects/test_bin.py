@@ -11,7 +11,14 @@ from evolution.studies.experiment import Order
 from evolution.studies.grid import Grid
 from tests.world import furnish
 
-KINDS = {"run": "runs", "tree": "trees", "recording": "recordings", "map-set": "maps", "arena": "arena"}
+KINDS = {
+    "run": "runs",
+    "tree": "trees",
+    "recording": "recordings",
+    "map-set": "maps",
+    "arena": "arena",
+    "log": "logs",
+}
 
 
 @pytest.fixture

@@ -9,7 +9,14 @@ class Command(ReportingCommand):
     shared_options = RUN_OPTIONS
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("files", nargs="+", metavar="RECORDING", help="recordings, or timeline CSV files")
+        parser.add_argument("files", nargs="+", metavar="FILE", help="recordings, timeline CSVs, or one log")
+        log = parser.add_argument_group("a log of observations and actions, with columns by name or number")
+        log.add_argument("--action", metavar="COLUMN", help="the column to learn, which makes the file a log")
+        log.add_argument("--episode", metavar="COLUMN", help="its id, or a clock that starts again with each")
+        log.add_argument("--ignore", action="append", default=[], metavar="COLUMN", help="can be repeated")
+        log.add_argument(
+            "--rename", action="append", default=[], metavar="COLUMN=NAME", help="can be repeated"
+        )
         parser.add_argument(
             "--hold-out",
             action="append",

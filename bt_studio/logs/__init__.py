@@ -1,0 +1,1 @@
+"""Logs of observations and actions, and the trees that are learnt from them."""
