@@ -10,6 +10,7 @@ from simulation.schema import Json
 from simulation.trees import Tree, Vocabulary, parse_text, to_text
 from simulation.trees.foreign import PREFIX
 from simulation.trees.interop import kinds_of
+from simulation.trees.interop.unknown_kinds import unknown_kinds
 from simulation.trees.language import KINDS_BY_NAME
 from simulation.trees.text import value_text
 
@@ -23,12 +24,19 @@ def vocabulary_of(game: str) -> Vocabulary:
 def problem_of(tree: Tree, game: str) -> InputError | None:
     """Why the tree cannot run, if it cannot."""
     try:
-        vocabulary_of(game).check(tree)
+        (vocabulary_of(game) if game else _own_vocabulary(tree)).check(tree)
     except InputError as error:
         if not game:
             error.cause = f"it belongs to no game ({error.cause.partition('; did you mean')[0]})"
         return error
-    return None if game else InputError("it belongs to no game; choose one in its settings")
+    return None if game else InputError("it belongs to no game; export it, or choose one in its settings")
+
+
+def _own_vocabulary(tree: Tree) -> Vocabulary:
+    """Without a game, an unknown leaf is one for the user's engine, and must not hide a real fault."""
+    kinds = unknown_kinds(tree, vocabulary_of("")).values()
+    leaves = (kind for kind in kinds if kind.children == "none" and not kind.name.startswith(PREFIX))
+    return Vocabulary({kind.name.casefold(): kind for kind in leaves}.values())
 
 
 def likely_game(tree: Tree) -> str:

@@ -63,7 +63,7 @@ class Chosen(Actions):
 
     def gains(self, action: Action, sample: Sample | None = None) -> Values:
         sample = sample or self.sample
-        return (action.values(sample) == sample.actions).astype(np.float64)
+        return np.asarray(action.values(sample) == sample.actions, np.float64)
 
     def best(self, rows: Places, price: float) -> Action:
         return self._all[int((self._hits[rows].sum(axis=0) - price * self._costs).argmax())]

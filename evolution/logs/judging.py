@@ -127,7 +127,8 @@ class Judge:
         if self._tolerance is None and len(values) <= MAX_CATEGORIES:
             labels, places = list(map(self._label, values)), np.searchsorted(values, both)
         else:
-            cuts = np.linspace(*np.quantile(self._wanted, (0.01, 0.99)), _RANGES + 1)[1:-1]
+            low, high = np.quantile(self._wanted, (0.01, 0.99))
+            cuts = np.linspace(low, high, _RANGES + 1)[1:-1]
             digits = 2 + int(np.log10(1 + np.abs(cuts).max() / (np.ptp(cuts) or 1)))
             edges = sorted({significant(round(each, 12), digits) for each in cuts})
             ends = list(map(number_text, edges))

@@ -101,7 +101,8 @@ class LogReport(Schema):
         unbeaten = (each for each in self.baselines.items() if each[1].lead[0] <= 0)
         words, hardest = max(unbeaten, key=lambda each: each[1].agreement)
         how = "does worse than" if hardest.lead[1] < 0 else "is not clearly better than"
-        verdict = f"The tree {how} {words}: {percent(self.result.agreement)}% against {percent(hardest.agreement)}%."
+        figures = f"{percent(self.result.agreement)}% against {percent(hardest.agreement)}%"
+        verdict = f"The tree {how} {words}: {figures}."
         if self.commonest.lead[0] > 0:
             return f"{verdict} It does beat the commonest action, without knowing the last one."
         return f"{verdict} These columns may not hold what the player went by."

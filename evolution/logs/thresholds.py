@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from evolution.logs.episodes import Places
-from evolution.logs.sample import Condition, Sample, Terms, Values
+from evolution.logs.sample import Condition, Mask, Sample, Terms, Values
 from evolution.sums import roundest, significant
 
 MOST_TERMS = 4
@@ -72,7 +72,7 @@ def weighted_sums(
         del kept[least]
 
 
-def _fitted(table: Values, wanted: np.ndarray, sizes: Values, weights: Values) -> tuple[Values, Values]:
+def _fitted(table: Values, wanted: Mask, sizes: Values, weights: Values) -> tuple[Values, Values]:
     """Gauss-Newton on a sigmoid's squared error, which noise cannot drag far. Also the inverse Hessian."""
 
     def judged(weights: Values) -> tuple[float, Values]:
@@ -89,7 +89,7 @@ def _fitted(table: Values, wanted: np.ndarray, sizes: Values, weights: Values) -
         if better is None:
             break
         weights, loss, shares = better
-    return weights, inverse
+    return weights, np.asarray(inverse, np.float64)
 
 
 def _rounded(names: Sequence[str], weights: Values) -> Iterator[tuple[Terms, bool]]:

@@ -53,8 +53,9 @@ class _Writer:
         return Written(Tree.of(tops), {name: code for code, name in self._leaves.items()})
 
     def _keys(self) -> Iterator[Node]:
-        parts = [part for rule in self._rules for part in (*rule.conditions, rule.action)]
-        read = {column_of(name) for part in parts for name, _ in part.terms}
+        sums = [each.terms for rule in self._rules for each in rule.conditions]
+        sums += [rule.action.terms for rule in self._rules]
+        read = {column_of(name) for terms in sums for name, _ in terms}
         yield from (self._key(column) for name, column in self._columns.items() if name in read)
         if self._sets:
             is_real = any(self._is_real(rule.action) for rule in self._rules)
@@ -84,7 +85,9 @@ class _Writer:
             if code not in self._leaves:
                 stem = f"do {word}" if word.casefold() in KINDS_BY_NAME or word[:1].isdigit() else word
                 self._leaves[code] = free_name(stem, f"action_{code}", self._leaf_names)
-            return Node(self._leaves[code], remark="" if self._leaves[code] == word else word)
+            return Node(
+                self._leaves[code], remark="" if word.replace(" ", "_") in self._leaves[code] else word
+            )
         value: Scalar = code if action.constant == code else action.constant
         if action.terms:
             value = sum_text(action.terms, action.constant)
@@ -101,7 +104,8 @@ class _Writer:
             return f"{column.name} {operator} {self._constant(int(threshold))}"
         if condition.is_ordered and not self._is_real(Action(terms)):
             operator, threshold = _for_whole_numbers(operator, threshold, prefers_zero=len(terms) > 1)
-        return comparison_text(terms, operator, threshold)
+        in_order = sorted(terms, key=lambda term: list(self._columns).index(column_of(term[0])))
+        return comparison_text(in_order, operator, threshold)
 
     def _is_real(self, action: Action) -> bool:
         kinds = (self._columns[column_of(name)].kind for name, _ in action.terms)

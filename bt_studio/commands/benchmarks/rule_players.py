@@ -47,7 +47,7 @@ def player_log(seed: int, rows: int) -> PlayerLog:
 
 def _columns(random: np.random.Generator, rows: int) -> Iterator[tuple[str, NDArray[Any]]]:
     for name in ("x", "y", "health", "ammo", "speed"):
-        size, shape = 10.0 ** random.integers(0, 3), random.integers(3)
+        size, shape = int(10 ** random.integers(0, 3)), random.integers(3)
         for owner in ("my", "their"):
             if shape == 0:
                 yield f"{owner}_{name}", random.integers(0, 10 * size, rows)

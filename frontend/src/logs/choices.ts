@@ -24,7 +24,8 @@ export function bindChoices(form: HTMLFormElement): void {
   }
   for (const button of document.querySelectorAll<HTMLElement>("[data-ignore]")) {
     button.addEventListener("click", () => {
-      for (const { name, use } of columns) if (name.defaultValue === button.dataset.ignore) use.value = "ignore";
+      for (const { name, use } of columns)
+        if (name.defaultValue === button.dataset.ignore) use.value = "ignore";
       find<HTMLDetailsElement>("#columns").open = true;
       form.scrollIntoView({ block: "end" });
       form.requestSubmit();

@@ -13,7 +13,12 @@ type Rows = Api<"LogRows", { rows: Row[]; routes: [node: number, status: number]
 
 const ROWS_A_PAGE = 10;
 const STATUSES: Mark[] = ["success", "failure", "running"];
-const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1, PageUp: -ROWS_A_PAGE, PageDown: ROWS_A_PAGE };
+const STEPS: Record<string, number> = {
+  ArrowUp: -1,
+  ArrowDown: 1,
+  PageUp: -ROWS_A_PAGE,
+  PageDown: ROWS_A_PAGE,
+};
 
 export function showRows(card: HTMLElement): void {
   const { tree, vocabulary } = pageData<{ tree: TreeDocument; vocabulary: NodeKind[] }>("drawing");
@@ -56,7 +61,8 @@ class RowView {
     const [line, heldOut] = [queryInteger("line") ?? 0, Number(this.card.dataset.heldOut)];
     this.listed = this.onlyMistakes.checked ? rows.filter((row) => !row.agrees) : rows;
     this.slider.max = `${Math.max(this.listed.length - 1, 0)}`;
-    const among = rows.length < heldOut ? `the first ${number(rows.length)} of ${number(heldOut)}` : number(heldOut);
+    const among =
+      rows.length < heldOut ? `the first ${number(rows.length)} of ${number(heldOut)}` : number(heldOut);
     const mistakes = counted(rows.filter((row) => !row.agrees).length, "disagreement");
     find("#row-count").textContent = `${mistakes} in ${among} held-out rows`;
     this.go(this.listed.filter((row) => row.line < line).length);
@@ -66,7 +72,9 @@ class RowView {
     const place = Math.max(Math.min(wanted, this.listed.length - 1), 0);
     const [row, first] = [this.listed[place], place - (place % ROWS_A_PAGE)];
     const page = this.listed.slice(first, first + ROWS_A_PAGE);
-    find("tbody", this.card).replaceChildren(...page.map((each, n) => this.line(each, first + n, each === row)));
+    find("tbody", this.card).replaceChildren(
+      ...page.map((each, n) => this.line(each, first + n, each === row)),
+    );
     this.slider.valueAsNumber = place;
     const route = this.all.routes[row?.route ?? -1] ?? [];
     this.diagram.mark(new Map(route.map(([node, status]) => [node, STATUSES[status] as Mark])));

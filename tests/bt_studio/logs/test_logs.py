@@ -11,6 +11,7 @@ from bt_studio.exports.archives import Archive, export_archive
 from bt_studio.logs import services, tasks
 from bt_studio.logs.models import Log
 from bt_studio.trees.models import TreeVersion
+from simulation.trees.interop import FORMS
 from tests.guard_log import guard_log
 from tests.working import advance_next
 
@@ -46,7 +47,12 @@ def test_a_log_is_previewed_then_learnt_by_a_worker_and_again_as_the_next_versio
     tree = api.get(f"/api/trees/{first['tree']}/").json()
     assert (tree["name"], tree["latest"]["text"]) == ("night shift", first["result"]["tree"])
     assert "near <= 3" in tree["latest"]["text"]
-    assert api.post("/api/convert/", {"text": tree["latest"]["text"], "to": "py_trees"}).status_code == 200
+    for form in FORMS:
+        assert api.post("/api/convert/", {"text": tree["latest"]["text"], "to": form}).status_code == 200, (
+            form
+        )
+    slip = {"text": tree["latest"]["text"].replace("near <=", "naer <=")}
+    assert "unknown key 'naer'" in api.post("/api/drafts/check/", slip).json()["problem"]["cause"]
     api.post(f"{url}learn/", {"action": "action", "ignore": ["guard_distance"]}, format="json")
     assert api.get(f"{url}rows/").status_code == 404
     second = finished(api, draft["id"])
