@@ -3,10 +3,10 @@
 from bt_studio.commands import chosen
 from bt_studio.commands.terminal import warm_up
 from evolution.similarity.timeline_csv import NamedTimeline, is_timeline, read_timeline
-from simulation.errors import known_name
+from simulation.errors import known_name, reading
 from simulation.files import read_text
-from simulation.formats.recordings import read_recording
-from simulation.games import built_in_games, game_class
+from simulation.formats.recordings import possible_games, read_recording
+from simulation.games import game_class
 from simulation.recording import Recording
 
 
@@ -14,9 +14,16 @@ def read_gameplay(path: str, options: chosen.Options) -> Recording | NamedTimeli
     text = read_text(path)
     if is_timeline(text):
         return read_timeline(text, path, game_class(options["game"]).features if options.get("game") else ())
-    for game in built_in_games():
-        warm_up(game)
+    warm_up_for(text, path)
     return read_recording(text, path, chosen.maps(options), chosen.numbers(options).seed)
+
+
+def warm_up_for(text: str, path: str) -> None:
+    """Get ready the games that reading this recording may take."""
+    with reading(path):
+        games = possible_games(text)
+    for game in games:
+        warm_up(game)
 
 
 def side(given: str) -> int:

@@ -4,18 +4,17 @@ import time
 
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
-from bt_studio.commands.terminal import warm_up
+from bt_studio.commands.gameplays import warm_up_for
 from bt_studio.commands.wording import result_text
 from simulation.files import read_text
 from simulation.formats.recordings import read_recording
-from simulation.games import built_in_games, game_class
+from simulation.games import game_class
 
 
 def verify(options: chosen.Options) -> Report:
     text, maps = read_text(options["file"]), chosen.maps(options)
     seed = chosen.numbers(options).seed
-    for game in built_in_games():
-        warm_up(game)
+    warm_up_for(text, options["file"])
     started = time.perf_counter()
     recording = read_recording(text, options["file"], maps, seed)
     seconds = time.perf_counter() - started

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from simulation.errors import InputError, reading
 from simulation.files import MapFile
-from simulation.games import game_class, game_names
+from simulation.games import built_in_games, game_class, game_names
 from simulation.recording import Recording
 from simulation.replay import Replay
 
@@ -24,6 +24,11 @@ def parse_recording(text: str, maps: Sequence[MapFile], seed: int) -> Recording:
         if recording := import_recording(game, text, maps, seed):
             return recording
     raise InputError("this is not a recording in any known format" if text.strip() else "the file is empty")
+
+
+def possible_games(text: str) -> list[str]:
+    """Our format names its game. Any other may be that of any built-in one."""
+    return [game_class(Recording.checked_json(text).game).name] if _is_json(text) else built_in_games()
 
 
 def import_recording(game: str, text: str, maps: Sequence[MapFile], seed: int) -> Recording | None:
