@@ -192,9 +192,8 @@ class Score(Objective[Scoring]):
         if self.settings.penalty:
             return self.settings.penalty
         series = self.fixtures.training(Draws(0, 0), _GAMES_FOR_SCALE)
-        (baseline,) = self.scored(
-            [self.game.built_in_trees()[self.game.baseline]], series, Evaluator(self.game, 1)
-        )
+        game = self.fixtures.game  # A search within a scope is given a narrower one.
+        (baseline,) = self.scored([game.built_in_trees()[game.baseline]], series, Evaluator(game, 1))
         return _PENALTY_TIMES * (float(np.abs(self._worths(baseline.outcomes)).max()) or 1)
 
 
