@@ -8,6 +8,8 @@ import time
 from contextlib import suppress
 from pkgutil import resolve_name
 
+import psutil
+
 from simulation.games.given import receive_game
 from simulation.games.plugins import imported_game
 from simulation.hosting import pool, wire
@@ -42,8 +44,10 @@ def _answer(line: bytes) -> bytes:
 
 def _end_with(parent: int) -> None:
     """The parent holds the deadlines, so without it a game in an endless loop would never be stopped."""
-    while os.getppid() == parent:
-        time.sleep(1)
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)  # On Windows, an orphan keeps its parent's number.
+        while os.getppid() == parent and process.is_running():
+            time.sleep(1)
     os._exit(1)
 
 
