@@ -1,7 +1,7 @@
 """The interface of a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from simulation.chance import MAX_SEED
 from simulation.controls import Controls as GameControls
-from simulation.errors import InputError, known_name
+from simulation.errors import InputError, known_name, quoted
 from simulation.files import MapFile
 from simulation.files.shipped import Example, find_tree, shipped_maps, shipped_trees
 from simulation.match import Match, Seat
@@ -126,6 +126,8 @@ class Game(ABC):
         "If none does, the game's first move is played."
     )
     """For whoever writes the leaves again in another engine."""
+    agent_names: ClassVar[tuple[str, ...]] = ()
+    """If the noun and a number do not say enough."""
     tree_forms: ClassVar[tuple[Form, ...]] = ()
     """The forms that only this game's trees can be written in."""
     recording_formats: ClassVar[tuple[RecordingFormat, ...]] = ()
@@ -263,6 +265,14 @@ class Game(ABC):
     def import_tree(cls, text: str) -> Tree | None:
         """Read a tree in a form of this game's own, or None if `text` is in none."""
         return next(filter(None, (form.read(text) for form in cls.tree_forms if form.read)), None)
+
+    @classmethod
+    def check_arguments(cls, actions: Iterable[Action]) -> None:
+        """Keep real numbers from a game whose actions take none."""
+        for action in actions if cls.recording_version < 2 else ():
+            if float in map(type, action.args):
+                cause = f"the arguments of {quoted(action.name)} should be whole numbers or text"
+                raise InputError(cause, field=f"tick {action.tick}")
 
     @classmethod
     def describe_action(cls, action: Action) -> str:

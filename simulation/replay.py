@@ -1,11 +1,12 @@
 """Recording a game, and re-simulating a recording to verify and show it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simulation.errors import InputError, quoted, reading
+from simulation.errors import InputError, reading
 from simulation.game import Game, Opponent, Scenarios
 from simulation.games import load_game
 from simulation.match import Event, Footage, Seat
@@ -44,6 +45,7 @@ class Replay:
         self.recording = recording
         self.game = load_game(recording.game, recording.settings, recording.maps)
         self.ticks = recording.result.ticks
+        self.game.check_arguments(chain(recording.chance, *(each.actions for each in recording.players)))
         self.trees = {n: self._tree(n) for n, each in enumerate(recording.players, start=1) if each.tree}
         """The tree of each player that had one."""
         self.programs: dict[int, Program] = {
@@ -108,7 +110,7 @@ class Replay:
             return self.game.read_tree(self.recording.players[player - 1].tree or "")
 
     def _verify(self) -> None:
-        self._check_actions()
+        self._check_times()
         expected = dict(self.recording.checkpoints)
         for footage in chunks(self._match, self.ticks, self._stride):
             self.events += footage.events()
@@ -127,12 +129,8 @@ class Replay:
             cause = f"tick {min(expected)} is neither a multiple of {CHUNK_TICKS} in the game nor its end"
             raise InputError(cause, field="checkpoints")
 
-    def _check_actions(self) -> None:
+    def _check_times(self) -> None:
         lists = [self.recording.chance, *(player.actions for player in self.recording.players)]
-        if self.game.recording_version < 2:
-            for action in (each for actions in lists for each in actions if float in map(type, each.args)):
-                cause = f"the arguments of {quoted(action.name)} should be whole numbers or text"
-                raise InputError(cause, field=f"tick {action.tick}")
         last = max((action.tick for actions in lists for action in actions), default=-1)
         if last >= self.ticks:
             raise InputError(f"an action comes after the game's {self.ticks} ticks", field=f"tick {last}")

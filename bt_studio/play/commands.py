@@ -3,7 +3,7 @@
 import time
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, StrictInt, StrictStr
+from pydantic import ConfigDict, Field, StrictFloat, StrictInt, StrictStr
 
 from simulation.errors import InputError, unknown
 from simulation.schema import Schema
@@ -55,7 +55,7 @@ class _AboutAction(Command):
     player: _Player
     tick: _Count
     name: str
-    args: tuple[StrictInt | StrictStr, ...] = ()
+    args: tuple[StrictInt | StrictFloat | StrictStr, ...] = ()
 
 
 class Post(_AboutAction):

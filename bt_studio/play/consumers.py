@@ -47,6 +47,13 @@ async def _in_thread(work: Callable[..., Value], *args: Any) -> Value:
     return value
 
 
+async def _asking(session: Session, work: Callable[..., Value], *args: Any) -> Value:
+    """A user's game may be slow or hang, which must not hold up every other socket."""
+    return (
+        await asyncio.to_thread(work, *args) if session.director.history.controls.may_block else work(*args)
+    )
+
+
 def _load(game: LiveGame) -> Session:
     script = game.script()
     warm_up(script.game)
@@ -133,7 +140,7 @@ class PlayConsumer(AsyncWebsocketConsumer):
         game = await self._claim()
         async with self._turn:
             session = await _in_thread(_load, game)
-            await self._say(session.opening())
+            await self._say(await _asking(session, session.opening))
             await self._show(session, listing=True)
         self._session = session
         jobs = (self._keep_pace(session), self._keep_saved(session), self._keep_hold())
@@ -177,6 +184,12 @@ class PlayConsumer(AsyncWebsocketConsumer):
                 await self._show(session, listing=True)
 
     async def _keep_pace(self, session: Session) -> None:
+        try:
+            await self._play_on(session)
+        except InputError as error:
+            await self.release(str(error))
+
+    async def _play_on(self, session: Session) -> None:
         while await self._started.wait():
             await asyncio.sleep(self._due - time.monotonic())
             async with self._turn:
@@ -185,7 +198,7 @@ class PlayConsumer(AsyncWebsocketConsumer):
                     self._started.clear()
                 elif now >= self._due:
                     ticks = math.ceil(session.ticks_a_second / _FRAMES_A_SECOND)
-                    session.advance(ticks)
+                    await _asking(session, session.advance, ticks)
                     self._due = (
                         max(self._due, now - _LONGEST_CATCH_UP_SECONDS) + ticks / session.ticks_a_second
                     )
@@ -209,7 +222,7 @@ class PlayConsumer(AsyncWebsocketConsumer):
         try:
             async with self._saving:
                 async with self._turn:
-                    progress = saving.Progress.of(session.director) if self._unsaved else None
+                    progress = self._unsaved and await _asking(session, saving.Progress.of, session.director)
                     self._unsaved = False
                 if progress:
                     await _in_thread(saving.save_progress, self._user, self._pk, self._holder, progress)
@@ -225,10 +238,10 @@ class PlayConsumer(AsyncWebsocketConsumer):
         return False
 
     async def _show(self, session: Session, *, listing: bool, paced: bool = False) -> None:
-        await self._say(session.state() | {"paced": paced})
+        await self._say(await _asking(session, session.state) | {"paced": paced})
         if listing:
             self._listed_at = time.monotonic()
-            await self._say(session.listing())
+            await self._say(await _asking(session, session.listing))
 
     async def _say(self, message: Json) -> None:
         """A dropped connection is about to be reported as such, so failing to reach it is no error."""

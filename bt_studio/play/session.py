@@ -43,7 +43,7 @@ class Session:
                 self._focus = command
             case commands.Steer():
                 director.wish(command.wish)
-                self.playing = True
+                self.playing |= bool(command.wish)
             case commands.Seek():
                 director.seek(command.tick)
                 self.playing = False

@@ -47,7 +47,8 @@ def start_game(project: Project, user: User, given: Query) -> LiveGame:
     opponent = _opponent(project, game, asked.opponent)
     map_index = starting_maps(game).index(start.map) if start.map else 0
     script = new_script(game, user.username, start.side, opponent, seed=start.seed, map_index=map_index)
-    return _store(project, user, script, f"{user.username} against {opponent.name}", tick=0)
+    name = f"against {opponent.name}" if game.has_opponent else f"in {game.title}"
+    return _store(project, user, script, f"{user.username} {name}", tick=0)
 
 
 def take_over(user: User, given: Query) -> LiveGame:

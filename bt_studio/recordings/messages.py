@@ -45,6 +45,7 @@ def opening(replay: Replay) -> Json:
         "result": replay.recording.result.model_dump(),
         "ticks_per_second": game.ticks_per_second,
         "agent_noun": game.agent_noun,
+        "agent_names": game.agent_names,
         "is_duel": game.is_duel,
         "players": [player.name for player in replay.recording.players],
         "chunk_ticks": CHUNK_TICKS,

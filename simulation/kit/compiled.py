@@ -17,6 +17,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.extending import typeof_impl
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
@@ -27,14 +28,21 @@ from simulation.kit import loop
 from simulation.kit.compiled_source import BOARD, module_source
 from simulation.kit.engine import Controller, Engine, Figures, State, narrowed
 from simulation.kit.leaves import place_of
-from simulation.kit.moves import Moves
+from simulation.kit.moves import Moves, PartsClass
 from simulation.kit.world_rules import WorldRules
 from simulation.schema import Json
 from simulation.trees.kernel import OWNER, SEED, Code, Memory
 
 _OWN_SOURCES = ("jit.py", "chance.py", "trees/kernel.py", "kit/loop.py", "kit/compiled.py")
 _NO_FIGURES = np.zeros((0, 0))
+_MOVE_MAKERS: dict[type, object] = {}
 _Minds = tuple[tuple[Code, Memory], ...]
+
+
+@typeof_impl.register(PartsClass)  # type: ignore[misc,untyped-decorator,unused-ignore]
+def _type_of_parts(kind: PartsClass, context: object) -> object:
+    """Numba cannot fill in a named tuple's defaults, so compiled code calls a function that does."""
+    return typeof_impl(_MOVE_MAKERS[kind], context) if kind in _MOVE_MAKERS else None
 
 
 class CompiledEngine(Engine):
@@ -151,8 +159,10 @@ def _module(rules: WorldRules) -> ModuleType:
     own |= {f"feature_{n}": each.function for n, each in enumerate(rules.features.values(), start=1)}
     # Said outright, since Numba otherwise takes these options from the caller.
     vars(module).update({key: numba.njit(_nrt=True, error_model="python")(each) for key, each in own.items()})
-    vars(module).update(Move=world.moves, loop_run=loop.run, loop_survey=loop.survey)
+    vars(module).update(loop_run=loop.run, loop_survey=loop.survey)
     spec.loader.exec_module(module)
+    if rules.moves.outputs:
+        _MOVE_MAKERS[world.moves] = module.new_move
     return module
 
 

@@ -1,4 +1,4 @@
-"""The module that joins a compiled world to the loops. It holds only numbers and names of our own."""
+"""The module that joins a compiled world to the loops. It holds no text of a tree's."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,6 +14,7 @@ _PASSED = {"self": "state", "me": "seat", "team": f"state.{BOARD}"}
 _CASTS = {"real": "float({})", "int": "int({})", "bool": "{} != 0"}
 _MODULE = """\
 import random
+from collections import namedtuple
 
 import numba
 import numpy as np
@@ -23,7 +24,7 @@ from simulation.trees.kernel import FAILURE, LOG_LENGTH, SUCCESS, TICKS, status_
 
 entry = numba.njit(cache=True, nogil=True, _nrt=False)
 helper = numba.njit(_nrt=True, forceinline=True)
-
+{parts}
 @numba.njit(cache=True)
 def start(states, seed, narrow_seed, level):
     random.seed(narrow_seed)
@@ -83,6 +84,13 @@ def run(state, minds, moves, now, watched, figures, chosen):
 def survey(states, seats, code, blank, memory, now, statuses, moves):
     loop_survey(choose, states, seats, code, blank, memory, now, statuses, moves)
 """
+_PARTS = """
+Move = namedtuple("Move", {names})
+
+@numba.njit
+def new_move({parameters}):
+    return Move({values})
+"""
 _PICK = """
 @helper
 def pick_{opcode}(given, memory, chosen):
@@ -103,6 +111,7 @@ def module_source(rules: WorldRules, places: dict[str, str]) -> str:
     )
     return _MODULE.format(
         level=", level" * bool(rules.levels),
+        parts=_parts(rules.moves) if isinstance(rules.moves, Parts) else "",
         move=_move(rules),
         step_moves=", ".join(f"({side},)" if rules.is_squad else side for side in sides),
         features="\n".join(features),
@@ -124,6 +133,13 @@ def _given(rules: WorldRules, name: str) -> str:
     return ", ".join(map(_PASSED.__getitem__, rules.given[name]))
 
 
+def _parts(moves: Parts) -> str:
+    names = moves.kind._fields
+    parameters = ", ".join(f"{name}={float(value)}" for name, value in zip(names, moves.resting, strict=True))
+    values = ", ".join(f"{name} + 0 + 0.0" for name in names)  # Numba adds only a whole number to a member.
+    return _PARTS.format(names=names, parameters=parameters, values=values)
+
+
 def _move(rules: WorldRules) -> str:
     moves = rules.moves
     if not isinstance(moves, Parts):
@@ -139,9 +155,11 @@ def _picks(rules: WorldRules, places: dict[str, str]) -> Iterator[str]:
     moves = rules.moves
     if isinstance(moves, Parts):
         lines = []
-        for slot, (part, members) in enumerate(enumerate(moves.named), rules.first_output):
-            given = f"given[{part}]"
-            number = f"{tuple(map(int, members))}.index({given} + 0)" if members else given
+        for slot, (key, members) in enumerate(
+            zip(moves.outputs, moves.named, strict=True), rules.first_output
+        ):
+            given = f"given.{key.name}"  # Numba cannot index what may be None.
+            number = f"{tuple(map(int, members))}.index({given})" if members else given
             lines.append(f"memory[{slot}] = {number}")
         total = " + ".join(f"memory[{slot}]" for slot in range(rules.first_output, rules.first_shared))
         lines += [f"if np.isfinite({total}):", "    return SUCCESS"]

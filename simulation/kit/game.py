@@ -14,10 +14,11 @@ from simulation.files import MapFile
 from simulation.game import Game, Opponent, Outcomes, Scenarios, Timeline
 from simulation.hosting.pool import hosted
 from simulation.kit import work
+from simulation.kit.controls import controls_for
 from simulation.kit.engine import blank_moves, controller_of, narrowed
 from simulation.kit.match import KitMatch
 from simulation.kit.observer import observer_for
-from simulation.kit.schedule import Schedule, describe
+from simulation.kit.schedule import Schedule, agent_name, describe
 from simulation.kit.world import World
 from simulation.kit.world_rules import WorldRules
 from simulation.match import Match, Seat
@@ -112,7 +113,15 @@ class KitGame(Game):
             "size": [float(each) for each in world.size],
             "background": str(world.background),
             "images": hosted(self.name, work.images, failing="failed while drawing") if world.images else {},
+            "previews": self._previews() if self.takes_maps or self.Controls else [],
         }
+
+    def _previews(self) -> list[Json]:
+        levels = [self._level(index) for index in range(len(self.maps))]
+        try:
+            return hosted(self.name, work.first_frames, self._values, levels)
+        except GameError:  # Whatever plays or draws it will meet the same fault, and report it.
+            return []
 
     def warm_up(self) -> None:
         """Even a plain game's host is slow to start, which must not count against a budget."""
@@ -156,6 +165,7 @@ def game_of(name: str, world: type[World]) -> type[Game]:
         "name": name,
         "title": getattr(world, "title", world.__name__),
         "Settings": rules.Settings,
+        "Controls": controls_for(rules),
         "Observer": observer_for(name, rules),
         "opponents": opponents,
         "default_opponent": next(iter(opponents)),
@@ -164,6 +174,8 @@ def game_of(name: str, world: type[World]) -> type[Game]:
         "has_opponent": is_duel,
         "takes_maps": bool(rules.levels),
         "agent_noun": "agent" if rules.is_squad else "",
+        "agent_names": tuple(agent_name(rules, each) for each in range(len(rules.roles))),
+        "how_moves_are_decided": _how_moves_are_decided(rules),
         "recording_version": 2 if any(key.type == "real" for key in rules.moves.outputs) else 1,
         "studio_defaults": world.studio_defaults,
         "held_out_games": world.held_out_games,
@@ -172,6 +184,20 @@ def game_of(name: str, world: type[World]) -> type[Game]:
         "ticks_per_snapshot": ceil(world.tick_limit / _MOST_SNAPSHOTS),
     }
     return type(world.__name__, (KitGame,), declarations)
+
+
+def _how_moves_are_decided(rules: WorldRules) -> str:
+    by_parts = (
+        "The tree is ticked once a game tick. The move's keys start each tick at their defaults, "
+        "and are then clipped to their ranges. An action that gives a move sets them all."
+    )
+    said = [
+        by_parts if rules.moves.outputs else Game.how_moves_are_decided,
+        any(leaf.lasts for leaf in rules.leaves.values()) and "An action that is running gives a move too.",
+        rules.is_squad and "Each agent ticks the tree in turn, with a memory of its own.",
+        rules.team and "Before its tick, an agent is given the team's keys as the one before left them.",
+    ]
+    return " ".join(each for each in said if isinstance(each, str))
 
 
 def _purpose(tree: Tree) -> str:

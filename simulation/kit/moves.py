@@ -30,6 +30,10 @@ _PARTS_ACTION = "move"
 _MOST_LEVELS = 5
 
 
+class PartsClass(type):
+    """Of what `parts` makes."""
+
+
 def parts(**domains: Domain | tuple[float, float, float] | Key) -> Any:
     """The class of a move with several values, a named tuple. A third number in a range is its default."""
     if not 0 < len(domains) <= MAX_PARTS:
@@ -37,9 +41,8 @@ def parts(**domains: Domain | tuple[float, float, float] | Key) -> Any:
     keys = [_output(name, domain) for name, domain in domains.items()]
     members = [tuple(each) if _is_enum(each) else () for each in domains.values()]  # type: ignore[arg-type]
     resting = [named[0] if named else key.default for key, named in zip(keys, members, strict=True)]
-    move: Any = namedtuple("Move", list(domains), defaults=resting)  # type: ignore[misc]
-    move._keys, move._members = tuple(keys), tuple(members)
-    return move
+    fields = namedtuple("Move", list(domains), defaults=resting)  # type: ignore[misc]
+    return PartsClass("Move", (fields,), {"__slots__": (), "_keys": tuple(keys), "_members": tuple(members)})
 
 
 def _is_enum(domain: object) -> bool:
@@ -220,4 +223,4 @@ def move_set(declared: Any) -> MoveSet | None:
     """None unless it is one of the two kinds."""
     if _is_enum(declared) and 0 < len(declared) <= MAX_MOVES:
         return Members(declared)
-    return Parts(declared) if isinstance(declared, type) and hasattr(declared, "_keys") else None
+    return Parts(declared) if isinstance(declared, PartsClass) else None

@@ -50,6 +50,9 @@ class Schedule:
             error.field = f"tick {action.tick}"
             raise
 
+    def is_free(self, tick: int, player: int, agent: int) -> bool:
+        return bool(self.moves[tick, player * self._rules.agents + agent, 0] == NO_MOVE)
+
     def steered(self, player: int, stop: int) -> np.ndarray[tuple[int], np.dtype[np.int64]]:
         """For each tick before `stop`, the agent that a person steers, or NOBODY."""
         marks = self.steering[:stop, player]

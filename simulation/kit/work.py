@@ -205,6 +205,11 @@ def consult(
     return moves, memory
 
 
+def first_frames(game: str, settings: Mapping[str, Json], levels: Sequence[Level]) -> list[Json]:
+    unplayed = blank_moves(WORLDS[game], 0, (False, False))
+    return [draw(game, Position(settings, 0, level, unplayed), 1)[0] for level in levels]
+
+
 def images(game: str) -> dict[str, str]:
     return {name: png_data(path) for name, path in WORLDS[game].world.images.items()}
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from simulation.errors import InputError, known_name
+from simulation.errors import InputError
 from simulation.live.history import History
 from simulation.live.script import Script
 from simulation.match import Match
@@ -29,7 +29,9 @@ class Director:
 
     def __init__(self, script: Script, tick: int | None = None) -> None:
         self.history = History(script)
-        self._wish: str | None = None
+        self._wish, self._is_wish_new = "", False
+        self._tap = ""
+        """A wish that was replaced before it had its tick."""
         self._deletions: list[_Deletion] = []
         self._go_to(script.horizon if tick is None else tick)
 
@@ -42,7 +44,7 @@ class Director:
         stop = self.tick + ticks
         while self.tick < stop and not self.match.over:
             if self.is_live:
-                self._play_live(1 if self._wish else stop - self.tick)
+                self._play_live(1 if self._wish or self.history.controls.holds_wishes else stop - self.tick)
             else:
                 self._play_listed(stop)
 
@@ -51,20 +53,21 @@ class Director:
             raise InputError(f"the game has only got to {self.length}", field="tick")
         self._go_to(tick)
 
-    def post(self, player: int, name: str, args: tuple[int | str, ...]) -> None:
+    def post(self, player: int, name: str, args: tuple[float | str, ...]) -> None:
         """Give an action now, and play its tick, so that the next one is judged by what this one left."""
         history = self.history
         self._check_running()
         if len(history.lists[player]) >= MAX_ACTIONS:
             raise InputError(f"a player may have up to {MAX_ACTIONS:,} actions")
         asked = Action(self.tick, name, args)
+        history.game.check_arguments([asked])
         action = history.controls.accept(self.match, player, asked, history.lists[player])
         history.add(player, [action])
         self._deletions.clear()
         history.directed |= player != history.side
         if self.is_live and player not in history.deciders:
             self.match.post(player, action)
-            self._wish = None
+            self._wish = self._tap = ""
             self._play_live(1)
         else:
             history.extend(self.tick + 1)
@@ -94,13 +97,15 @@ class Director:
 
     def wish(self, wish: str) -> None:
         """Steer: the wish is held until it can be granted, or another replaces it."""
-        wishes = self.history.controls.wishes
-        if not wishes:
-            raise InputError("this game is not steered")
-        self._check_running()
-        if not self.is_live:
-            raise InputError("this part is already played; to steer, go on from here")
-        self._wish = known_name("wish", wish, wishes)
+        controls = self.history.controls
+        wish = controls.read_wish(wish)
+        if wish:
+            self._check_running()
+            if not self.is_live:
+                raise InputError("this part is already played; to steer, go on from here")
+        if self._is_wish_new and controls.adds_to(self._wish, wish):
+            self._tap = self._wish
+        self._wish, self._is_wish_new = wish, True
 
     def _check_running(self) -> None:
         if self.match.over:
@@ -108,15 +113,20 @@ class Director:
 
     def _play_live(self, ticks: int) -> None:
         history = self.history
-        if self._wish and (action := history.controls.grant(self.match, history.side, self._wish)):
-            history.add(history.side, [action])
-            self.match.post(history.side, action)
-            self._wish = None
+        self._grant()
         footage = self.match.advance(ticks)
         for author in history.deciders:
             history.add(author, footage.actions(author))
         self.tick = self.length = self.match.result().ticks
         history.extend(self.tick)
+
+    def _grant(self) -> None:
+        history, holds = self.history, self.history.controls.holds_wishes
+        wish, self._is_wish_new, self._tap = self._tap or self._wish, bool(self._tap), ""
+        for action in history.controls.grant(self.match, history.side, wish) if wish or holds else ():
+            history.add(history.side, [action])
+            self.match.post(history.side, action)
+            self._wish = self._wish if holds else ""
 
     def _play_listed(self, stop: int) -> None:
         limit = min(self.tick - self.tick % CHUNK_TICKS + CHUNK_TICKS, self.history.horizon)
@@ -127,7 +137,7 @@ class Director:
             self.tick = self.match.result().ticks
 
     def _go_to(self, tick: int) -> None:
-        self._wish = None
+        self._wish = self._tap = ""
         self.length = self.history.result().ticks
         self.tick = min(tick, self.length)
         self.match = self.history.live_match() if self.is_live else self.history.listed_match(self.tick)

@@ -41,8 +41,8 @@ class PacManControls(Controls[Game]):
                 skipped.append((action, f"{who} cannot go {action.args[-1]} from there"))
         return skipped
 
-    def grant(self, match: Match, player: int, wish: str) -> Action | None:
+    def grant(self, match: Match, player: int, wish: str) -> list[Action]:
         if MOVE_NAMES[match.frame()["pacman"][1]] == wish:
-            return None
+            return []
         turn = Action(match.result().ticks, TURN, (wish,))
-        return turn if turn in match.legal_actions(player) else None
+        return [turn] if turn in match.legal_actions(player) else []

@@ -13,6 +13,8 @@ export interface PlayPage<Drawer = Renderer> {
   readonly renderer: Drawer;
   /** The side that the person is commanding. */
   readonly player: number;
+  /** Their own side. */
+  readonly side: number;
   readonly moment: Moment<unknown>;
   send: Send;
   post(name: string, args: Args): void;
@@ -33,8 +35,7 @@ interface ControlsModule {
 
 const modules = import.meta.glob<ControlsModule>("./*/controls.ts");
 
+/** A game that another package adds declares its keys. */
 export async function loadControls(game: string): Promise<ControlsModule> {
-  const load = modules[`./${game}/controls.ts`];
-  if (!load) throw new Error(`This studio has no controls for the game “${game}”.`);
-  return load();
+  return modules[`./${game}/controls.ts`]?.() ?? import("./shapes/controls");
 }

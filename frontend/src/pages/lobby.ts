@@ -33,7 +33,8 @@ async function start(form: HTMLFormElement): Promise<void> {
 }
 
 function describeOpponent(form: HTMLFormElement): void {
-  const opponent = find<HTMLSelectElement>("[name=opponent]", form);
+  const opponent = form.querySelector<HTMLSelectElement>("select[name=opponent]");
+  if (!opponent) return;
   const describe = () => find(".help", form).replaceChildren(opponent.selectedOptions[0]?.dataset.help ?? "");
   opponent.addEventListener("change", describe);
   describe();
@@ -41,19 +42,18 @@ function describeOpponent(form: HTMLFormElement): void {
 
 /** The built-in maps come first in the list, in the scene's order. Others have no picture here. */
 async function drawMap(form: HTMLFormElement): Promise<void> {
-  const [canvas, map] = [
-    find<HTMLCanvasElement>("canvas", form),
-    find<HTMLSelectElement>("[name=map]", form),
-  ];
+  const canvas = find<HTMLCanvasElement>("canvas", form);
+  const map = form.querySelector<HTMLSelectElement>("[name=map]");
   const game = canvas.dataset.game ?? "";
   const renderer = (await loadGame(game)).createRenderer(pageData(game));
   const preview = new GameCanvas(canvas, renderer);
   const draw = () => {
-    const isBuiltIn = !map.selectedOptions[0]?.dataset.mapSet;
+    const isBuiltIn = !map?.selectedOptions[0]?.dataset.mapSet;
     canvas.classList.toggle("unknown", !isBuiltIn);
-    preview.show(stillMoment(renderer.previews()[isBuiltIn ? map.selectedIndex : 0]));
+    const frame = renderer.previews()[isBuiltIn ? (map?.selectedIndex ?? 0) : 0];
+    if (frame) preview.show(stillMoment(frame));
   };
-  map.addEventListener("change", draw);
+  map?.addEventListener("change", draw);
   draw();
 }
 

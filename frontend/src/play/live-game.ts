@@ -22,6 +22,7 @@ export class LiveGame implements PlayPage {
   readonly canvas: HTMLCanvasElement;
   readonly panel: HTMLElement;
   readonly transport: Transport;
+  readonly side: number;
   player: number;
   private readonly animator: Animator;
   private readonly list: ActionList;
@@ -45,7 +46,7 @@ export class LiveGame implements PlayPage {
     this.canvas = find("canvas", root);
     Object.assign(this.canvas, { role: "application", tabIndex: 0 });
     this.panel = find(".play-panel", root);
-    this.player = opening.side;
+    this.player = this.side = opening.side;
     root.style.setProperty("--aspect", `${renderer.aspect}`);
     const screen = new Screen(find(".replay-screen", root), renderer, outcome);
     this.animator = new Animator(screen, ticks_per_second, ({ tick }) => {
@@ -56,7 +57,7 @@ export class LiveGame implements PlayPage {
     this.controls = createControls(this);
     this.bindSides();
     addEventListener("keydown", (event) => isUndo(event) && send({ type: "undo" }));
-    bindKeys(root, { ...this.transport.keys, ...this.controls.keys });
+    bindKeys(root, (key) => this.controls.keys[key] ?? this.transport.keys[key]);
   }
 
   get moment(): Moment<unknown> {
@@ -109,7 +110,7 @@ export class LiveGame implements PlayPage {
       each.title = `List ${name}’s actions, and give orders for that side`;
       return each;
     });
-    find(".play-actions [role=group]", this.root).replaceChildren(...buttons);
+    find(".play-actions [role=group]", this.root).replaceChildren(...(buttons.length > 1 ? buttons : []));
   }
 }
 
@@ -125,9 +126,9 @@ function endsNumber({ key, ctrlKey, metaKey, altKey, target }: KeyboardEvent): b
   );
 }
 
-function bindKeys(root: HTMLElement, keys: Keys): void {
+function bindKeys(root: HTMLElement, actionOf: (key: string) => Keys[string] | undefined): void {
   addEventListener("keydown", (event) => {
-    const action = keys[event.key] ?? keys[event.key.toLowerCase()];
+    const action = actionOf(event.key) ?? actionOf(event.key.toLowerCase());
     let target = event.target as Element;
     if (endsNumber(event)) {
       const canvas = find("canvas", root);

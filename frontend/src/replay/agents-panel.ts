@@ -1,5 +1,6 @@
 /** For a game that ticks a tree for several agents: which one is followed, and the branch that each took. */
 
+import { capitalised } from "../play/widgets";
 import { find, html, replaceItems } from "../shared/dom";
 import type { DebugState } from "./debug-state";
 
@@ -11,6 +12,7 @@ export class AgentsPanel {
     private readonly root: HTMLElement,
     private readonly state: DebugState,
     private readonly noun: string,
+    private readonly names: string[],
   ) {
     root.hidden = false;
     this.choice = find("select", root);
@@ -23,10 +25,9 @@ export class AgentsPanel {
     const { trace } = this.state;
     const { player, agents } = trace.owner;
     if (player !== this.shown.player) {
-      const title = this.noun.charAt(0).toUpperCase() + this.noun.slice(1);
       const options = agents
         .toSorted((a, b) => a - b)
-        .map((agent) => new Option(`${title} ${agent}`, `${agent}`));
+        .map((agent) => new Option(capitalised(this.names[agent] ?? `${this.noun} ${agent}`), `${agent}`));
       this.choice.replaceChildren(...options);
     }
     if (this.choice.value !== `${trace.agent}`) this.choice.value = `${trace.agent}`;

@@ -49,12 +49,12 @@ export class Debugger {
     private readonly root: HTMLElement,
     private readonly state: DebugState,
     private readonly clock: Clock,
-    { vocabulary, agent_noun }: Opening,
+    { vocabulary, agent_noun, agent_names }: Opening,
   ) {
     root.hidden = false;
     this.diagram = new SteppedDiagram(this.part("diagram"), vocabulary, (node) => state.select(node));
     this.blackboard = new BlackboardPanel(this.part("blackboard"));
-    if (agent_noun) this.agents = new AgentsPanel(this.part("agents"), state, agent_noun);
+    if (agent_noun) this.agents = new AgentsPanel(this.part("agents"), state, agent_noun, agent_names);
     const keys = debugKeys(state);
     for (const button of root.querySelectorAll<HTMLElement>("button[data-key]")) {
       button.addEventListener("click", () => keys[button.dataset.key ?? ""]?.());

@@ -53,6 +53,7 @@ export interface Opening {
   ticks_per_second: number;
   /** Empty if a side is one agent. */
   agent_noun: string;
+  agent_names: string[];
   chunk_ticks: number;
   is_duel: boolean;
   players: string[];

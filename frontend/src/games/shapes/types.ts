@@ -16,6 +16,8 @@ export interface Frame {
 }
 
 export interface Scene {
+  /** How each level starts. Empty for a game that is neither played by hand nor has levels. */
+  previews: Frame[];
   size: [width: number, height: number];
   background: string;
   /** PNG files in base 64, by name. */
