@@ -104,7 +104,7 @@ class Heist(bt.Squad):
                 hide
               crack
               sequence
-                time_short(spare=8)
+                time_short(spare=30)
                 go_to_van
               go_to_safe
               go_to_van
