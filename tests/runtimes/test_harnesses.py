@@ -72,7 +72,11 @@ def test_every_harness_gives_the_same_games_to_the_last_bit(tug, commands):
     assert others == [first] * 3
     assert first["declared"].title == 'Tug "é"\n'
     assert first["frames"][0]["shapes"][1] == ("text", 1, 2, "go", 3, "blue")
-    assert [each.value for tick in first["trace"][1].changes for each in tick if each.key == 2][:3] == [1, 2, 3]
+    assert [each.value for tick in first["trace"][1].changes for each in tick if each.key == 2][:3] == [
+        1,
+        2,
+        3,
+    ]
 
 
 def test_a_recording_is_the_evaluated_game_and_its_actions_alone_replay_it(tug):
