@@ -16,7 +16,7 @@ from simulation.controls import Controls as GameControls
 from simulation.errors import InputError, known_name, quoted
 from simulation.files import MapFile
 from simulation.files.shipped import Example, find_tree, shipped_maps, shipped_trees
-from simulation.match import Match, Seat
+from simulation.match import Conversation, Match, Seat
 from simulation.observing import Observer as GameObserver
 from simulation.presets import PRESETS, Preset
 from simulation.recording import Action, Player, Recording
@@ -220,6 +220,10 @@ class Game(ABC):
                 return np.concatenate(parts), True
             parts.append(footage.features(side)[every - 1 :: every])
         return np.concatenate(parts), False
+
+    def with_programs(self, programs: Mapping[str, Callable[[], Conversation]]) -> Self:
+        """This game with more bots, by name. Each is a program, which a call starts for one game."""
+        raise InputError(f"{self.title} has no protocol by which a program could be a player")
 
     def seat(self, who: Opponent) -> Seat:
         if isinstance(who, ListedPlayer):

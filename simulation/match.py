@@ -29,6 +29,21 @@ class Seat:
     """Whether an infeasible one of `actions` is an error. Otherwise it is skipped."""
 
 
+class Conversation(ABC):
+    """With a program that plays one side of one game, in lines of text."""
+
+    @abstractmethod
+    def ask(self, request: str, last_line: str) -> list[str]:
+        """Its answer, up to `last_line`. Raises InputError if it gives none."""
+
+    @abstractmethod
+    def fail(self, place: str, cause: str) -> None:
+        """Note why it forfeits. Raises InputError if it has never answered at all."""
+
+    @abstractmethod
+    def end(self) -> None: ...
+
+
 class Event(NamedTuple):
     """A moment worth a mark on the seek bar. `tick` is that of the first frame that shows it."""
 

@@ -25,10 +25,17 @@ def round_robin(spec: ArenaSpec, threads: int | None = None) -> Standings:
 
 
 def batches(
-    spec: ArenaSpec, start: int = 0, threads: int | None = None, stop: int | None = None
+    spec: ArenaSpec,
+    start: int = 0,
+    threads: int | None = None,
+    stop: int | None = None,
+    game: Game | None = None,
 ) -> Iterator[Results]:
-    """The results of the games from `start` up to `stop`, a moment's work at a time."""
-    game, starts, threads = spec.load_game(), spec.starts(), threads or available_cores()
+    """The results of the games from `start` up to `stop`, a moment's work at a time.
+
+    `game` is the spec's own, but may have programs among its bots.
+    """
+    game, starts, threads = game or spec.load_game(), spec.starts(), threads or available_cores()
     players = [each.load() for each in spec.players]
     pairs_done, done = divmod(start, spec.games_a_pair)
     left = (spec.games if stop is None else stop) - start

@@ -1,17 +1,20 @@
 """Planet Wars behind the common interface."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from functools import lru_cache
+from typing import Self
 from zlib import crc32
 
 import numpy as np
 
 from simulation.errors import InputError
 from simulation.files import MapFile
-from simulation.game import OUTCOME, Game, ListedPlayer, Outcomes, RecordingFormat, Scenarios
-from simulation.match import Seat
+from simulation.game import OUTCOME, Game, ListedPlayer, Opponent, Outcomes, RecordingFormat, Scenarios
+from simulation.match import Conversation, Seat
 from simulation.planetwars.authors_text import read_authors_text, write_authors_text
 from simulation.planetwars.bot_export import to_bot
+from simulation.planetwars.contest import ContestMatch
 from simulation.planetwars.engine_state import EngineState
 from simulation.planetwars.footage import FEATURES, TALLIES
 from simulation.planetwars.generator import BUILT_IN_MAPS, generated_maps
@@ -85,17 +88,27 @@ class PlanetWars(Game):
         self.vocabulary = vocabulary_of(self.settings.vocabulary)
         self._planets, self._boards = read_boards(self.maps)
         self._opposing = lru_cache(_OPPONENTS_KEPT)(self.seat)
+        self._programs: Mapping[str, Callable[[], Conversation]] = {}
+
+    def with_programs(self, programs: Mapping[str, Callable[[], Conversation]]) -> Self:
+        game = copy(self)
+        game._programs = programs
+        return game
+
+    def check_opponent(self, opponent: Opponent | None) -> Opponent:
+        is_program = isinstance(opponent, str) and opponent in self._programs
+        return str(opponent) if is_program else super().check_opponent(opponent)
 
     def play(self, program: Program, scenarios: Scenarios) -> Outcomes:
         seats = [Seat(program=program), self._opposing(scenarios.opponent)]
-        if isinstance(scenarios.opponent, ListedPlayer):
+        if isinstance(scenarios.opponent, ListedPlayer) or seats[1].bot in self._programs:
             return np.array([self._play_listed(seats, *each) for each in scenarios.games.tolist()], OUTCOME)
         engine = EngineState.of(self._boards, self.settings.turn_limit, seats)
         return engine.run(np.ascontiguousarray(scenarios.games), WHOLE_GAMES)
 
     def play_with_digests(self, program: Program, scenarios: Scenarios) -> tuple[Outcomes, list[int]]:
         """Of both sides' final tallies, since a timeline costs many times as much as its game."""
-        if isinstance(scenarios.opponent, ListedPlayer):
+        if isinstance(scenarios.opponent, ListedPlayer) or scenarios.opponent in self._programs:
             return super().play_with_digests(program, scenarios)
         seats = [Seat(program=program), self._opposing(scenarios.opponent)]
         engine = EngineState.of(self._boards, self.settings.turn_limit, seats)
@@ -127,7 +140,10 @@ class PlanetWars(Game):
     ) -> PlanetWarsMatch:
         if chance:
             raise InputError("Planet Wars has no chance events", field="chance")
-        return PlanetWarsMatch(self._boards, self.settings.turn_limit, seed, map_index, seats)
+        start = self._boards, self.settings.turn_limit, seed, map_index, seats
+        if any(seat.bot in self._programs for seat in seats):
+            return ContestMatch(*start, self.maps[map_index].name, self._planets[map_index], self._programs)
+        return PlanetWarsMatch(*start)
 
     def scene(self) -> Json:
         maps = zip(self.maps, self._planets, strict=True)

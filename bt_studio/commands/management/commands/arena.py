@@ -13,7 +13,7 @@ class Command(ReportingCommand):
             "players",
             nargs="+",
             metavar="PLAYER",
-            help="a tree file, a built-in tree or opponent, or version:ID from the library",
+            help="a tree file, a built-in tree or opponent, version:ID from the library, or program:COMMAND",
         )
         parser.add_argument("--seeds", metavar="N", help="seeds for each map (default: enough for 60 in all)")
         parser.add_argument("--name", default="", help="the arena's name in the studio")
