@@ -1,13 +1,13 @@
 """A PostgreSQL and a Redis of our own on loopback, so that tests and benchmarks never touch the user's."""
 
 import os
-import pwd
 import random
 import secrets
 import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
@@ -44,7 +44,7 @@ def free_port() -> int:
 
 
 def are_installed() -> bool:
-    return all(map(_program, ("initdb", "postgres", "redis-server")))
+    return os.name == "posix" and all(map(_program, ("initdb", "postgres", "redis-server")))
 
 
 def _program(name: str) -> str:
@@ -54,14 +54,16 @@ def _program(name: str) -> str:
 
 
 class Server(ABC):
-    stop_signal: signal.Signals
+    stop_signal: str
     """Ends it at once, as a crash would, and leaves no process behind."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.port, self.password = folder, free_port(), secrets.token_hex(16)
         self._process: subprocess.Popen[bytes] | None = None
         self._options: dict[str, Any] = {"cwd": folder, "env": isolated(os.environ)}
-        if os.geteuid() == 0:
+        if sys.platform != "win32" and os.geteuid() == 0:
+            import pwd
+
             nobody = pwd.getpwnam("nobody")
             os.chown(folder, nobody.pw_uid, nobody.pw_gid)
             self._options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
@@ -78,7 +80,7 @@ class Server(ABC):
 
     def stop(self) -> None:
         if self._process:
-            self._process.send_signal(self.stop_signal)
+            self._process.send_signal(signal.Signals[self.stop_signal])
             self._process.wait()
 
     @abstractmethod
@@ -89,7 +91,7 @@ class Server(ABC):
 
 
 class Postgres(Server):
-    stop_signal = signal.SIGQUIT
+    stop_signal = "SIGQUIT"
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
@@ -111,7 +113,7 @@ class Postgres(Server):
 
 
 class Redis(Server):
-    stop_signal = signal.SIGKILL
+    stop_signal = "SIGKILL"
 
     @property
     def url(self) -> str:

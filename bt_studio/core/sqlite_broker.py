@@ -21,6 +21,12 @@ class Channel(sqlalchemy.Channel):
         finally:
             self.session.commit()
 
+    def close(self: Any) -> None:
+        """Kombu's own leaves its connection to the garbage collector, and the pool runs dry first."""
+        super().close()  # type: ignore[no-untyped-call, unused-ignore]
+        if self._session:
+            self._session.close()
+
 
 class Transport(sqlalchemy.Transport):
     Channel = Channel

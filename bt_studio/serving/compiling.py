@@ -3,7 +3,7 @@
 Compiling holds the GIL and keeps its memory, so neither the web server nor the worker should do it all.
 """
 
-from bt_studio.serving.lifeline import serve_parent
+from bt_studio.serving.children import serve_parent
 
 if __name__ == "__main__":
     serve_parent()

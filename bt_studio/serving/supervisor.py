@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from bt_studio.serving.lifeline import start_child
+from bt_studio.serving.children import start_child
 
 _CHECK_SECONDS = 0.2
 _GRACE_SECONDS = 2

@@ -14,7 +14,7 @@ import uvicorn
 from django.conf import settings
 
 from bt_studio.core.garbage import settle
-from bt_studio.serving.lifeline import start_child
+from bt_studio.serving.children import start_child
 from simulation.errors import InputError
 
 COMPILED_NOTE = settings.HOME / "compiled"

@@ -89,13 +89,13 @@ def numbers_of(action: Action) -> tuple[int, ...]:
     )
 
 
-def _number(code: int, name: str, value: int | str) -> int:
+def _number(code: int, name: str, value: float | str) -> int:
     if name == "type":
         return TYPES[code].index(
             value if value in TYPES[code] else known_name("type", str(value), TYPES[code])
         )
     low, high = _RANGES[name]
-    if isinstance(value, str) or not low <= value <= high:
+    if not isinstance(value, int) or not low <= value <= high:
         raise InputError(f"{name} should be a whole number from {low} to {high:,}, not {quoted(value)}")
     return value
 

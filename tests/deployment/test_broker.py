@@ -60,3 +60,12 @@ def test_the_queue_stays_private_in_a_home_with_any_name(tmp_path):
     assert list(tmp_path.iterdir()) == [home]
     filled = {each.name: each.stat().st_mode & 0o777 for each in home.iterdir() if each.stat().st_size}
     assert filled == {"broker.sqlite3": 0o600, "secret-key": 0o600}
+
+
+def test_the_embedded_broker_needs_no_garbage_collector_to_free_its_connections(tmp_path):
+    program = (
+        "import gc; gc.disable(); from bt_studio.celery import broker_answers;"
+        "print(all(broker_answers() for _ in range(40)))"
+    )
+    environment = isolated(os.environ) | {"BT_STUDIO_HOME": str(tmp_path)}
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment).strip() == b"True"

@@ -30,6 +30,33 @@ HEAVY = {
     "settings": {"population": 30, "generations": 5_000, "games": 1_000},
 }
 
+# Libraries choose by the system's name, so the names are hidden from our own code alone.
+WITHOUT_UNIX = """
+import builtins, os, signal, sys, types
+
+LACKING = {
+    os: "nice fork killpg setsid getuid geteuid getpgid sched_getaffinity getloadavg chown mkfifo wait",
+    signal: "SIGALRM SIGKILL SIGHUP SIGQUIT SIGUSR1 SIGPIPE SIGSTOP alarm setitimer pthread_sigmask",
+}
+
+def is_ours():
+    return sys._getframe(2).f_globals.get("__name__", "").startswith(("bt_studio", "evolution", "simulation"))
+
+class Windows(types.ModuleType):
+    def __getattribute__(self, name):
+        if name in LACKING[self].split() and is_ours():
+            raise AttributeError(name)
+        return super().__getattribute__(name)
+
+def importing(name, *rest, plain=builtins.__import__, **more):
+    if name in ("fcntl", "pwd", "resource", "termios") and is_ours():
+        raise ModuleNotFoundError(name)
+    return plain(name, *rest, **more)
+
+os.__class__ = signal.__class__ = Windows
+builtins.__import__ = importing
+"""
+
 
 def wait_until(condition):
     deadline = time.monotonic() + PATIENCE_SECONDS
@@ -109,6 +136,18 @@ def pause_and_compare(studio, run, order):
     assert [(each["number"], each["best_fitness"], each["mean_fitness"]) for each in stored] == [
         (each.index + 1, each.best.fitness, each.mean_fitness) for each in expected
     ]
+
+
+def test_the_example_runs_without_the_names_that_windows_lacks(studio, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(WITHOUT_UNIX)
+    studio.environment["PYTHONPATH"] = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
+    studio.serve()
+    worker = studio.worker()
+    wait_until(lambda: studio.api("runs")["results"][0]["status"] == "finished")
+    assert worker.nice() > 0
+    hosted = studio.start("evaluate", "--game", "gym:CartPole-v1", "--games", "2", "--json", "random")
+    assert json.loads(hosted.communicate()[0])["games"] == 2
+    assert not has_ended(worker)
 
 
 def test_a_run_outlives_kill_9_of_the_worker_and_of_the_server(studio):

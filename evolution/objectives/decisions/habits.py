@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 
 from simulation.game import Game
 from simulation.trees import Node, Tree
@@ -67,6 +66,8 @@ class HabitTree:
 
         `caution` is how much the usual values count.
         """
+        from scipy.special import softmax  # Slow to import, and every command loads this module.
+
         point = self.usual
         ways, steps = self._weights(point, junctions).shape[1], np.eye(len(point))
         taken = np.concatenate([each.choices.agrees[:, :ways] for each in junctions])

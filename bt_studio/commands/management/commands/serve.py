@@ -1,5 +1,6 @@
 import signal
 import socket
+import sys
 from argparse import SUPPRESS, ArgumentParser
 from contextlib import suppress
 from typing import Any
@@ -8,9 +9,10 @@ from django.conf import settings
 
 from bt_studio.projects.links import DEFAULT_HOST, DEFAULT_PORT, remember_address, sign_in_link
 from bt_studio.projects.services import local_user
-from bt_studio.serving.lifeline import die_with_parent
+from bt_studio.serving.children import die_with_parent
 from bt_studio.serving.service import ServiceCommand, check_count
 from bt_studio.serving.supervisor import Child, supervised
+from simulation.errors import InputError
 
 
 class Command(ServiceCommand):
@@ -28,6 +30,8 @@ class Command(ServiceCommand):
 
     def handle(self, *args: Any, host: str, port: int, listener: int | None, **options: Any) -> None:
         check_count("--web", options["web"])
+        if options["web"] > 1 and sys.platform == "win32":
+            raise InputError("Windows can have only one web process", field="--web")
         check_count("--workers", options["workers"], least=0)
         check_count("--threads", options["threads"])
         for stop in (signal.SIGINT, signal.SIGTERM):

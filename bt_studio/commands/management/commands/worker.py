@@ -1,7 +1,7 @@
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
-from bt_studio.serving.lifeline import serve_parent
+from bt_studio.serving.children import serve_parent
 from bt_studio.serving.service import ServiceCommand, check_count
 
 

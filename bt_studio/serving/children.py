@@ -5,29 +5,44 @@ import subprocess
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 
-_NICENESS = 10
+import psutil
+
+if sys.platform == "win32":
+    _LOW_PRIORITY, _OWN_GROUP = psutil.BELOW_NORMAL_PRIORITY_CLASS, subprocess.CREATE_NEW_PROCESS_GROUP
+else:
+    _LOW_PRIORITY, _OWN_GROUP = 10, 0
 
 
 def start_child(*arguments: str, pass_fds: Sequence[int] = ()) -> subprocess.Popen[bytes]:
     """Run a module of ours. In a process group of its own it gets no Ctrl-C from the terminal."""
     command = (sys.executable, "-P", "-m", *arguments)  # -P keeps the current folder from shadowing modules.
     return subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, process_group=0, pass_fds=pass_fds
+        command,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        process_group=0,
+        creationflags=_OWN_GROUP,
+        pass_fds=pass_fds,
     )
 
 
 def serve_parent() -> None:
     """In such a child: give way to the parent's pages, and die with it."""
-    os.nice(_NICENESS)
+    with suppress(psutil.AccessDenied):  # Its priority is lower still.
+        psutil.Process().nice(_LOW_PRIORITY)
     die_with_parent()
 
 
 def die_with_parent() -> None:
     """In such a child, even if the parent is killed outright."""
+    # On Windows, loading a library waits for any read of the standard input, so the pipe moves elsewhere.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def watch() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        os.read(pipe, 1)
         os._exit(0)
 
     threading.Thread(target=watch, daemon=True).start()
