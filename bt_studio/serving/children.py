@@ -5,14 +5,10 @@ import subprocess
 import sys
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 
 import psutil
 
-if sys.platform == "win32":
-    _LOW_PRIORITY, _OWN_GROUP = psutil.BELOW_NORMAL_PRIORITY_CLASS, subprocess.CREATE_NEW_PROCESS_GROUP
-else:
-    _LOW_PRIORITY, _OWN_GROUP = 10, 0
+_NICENESS = 10
 
 
 def start_child(*arguments: str, pass_fds: Sequence[int] = ()) -> subprocess.Popen[bytes]:
@@ -23,15 +19,18 @@ def start_child(*arguments: str, pass_fds: Sequence[int] = ()) -> subprocess.Pop
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         process_group=0,
-        creationflags=_OWN_GROUP,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         pass_fds=pass_fds,
     )
 
 
 def serve_parent() -> None:
     """In such a child: give way to the parent's pages, and die with it."""
-    with suppress(psutil.AccessDenied):  # Its priority is lower still.
-        psutil.Process().nice(_LOW_PRIORITY)
+    process = psutil.Process()
+    if sys.platform == "win32":
+        process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        process.nice(process.nice() + _NICENESS)
     die_with_parent()
 
 

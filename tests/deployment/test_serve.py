@@ -144,7 +144,7 @@ def test_the_example_runs_without_the_names_that_windows_lacks(studio, tmp_path)
     studio.serve()
     worker = studio.worker()
     wait_until(lambda: studio.api("runs")["results"][0]["status"] == "finished")
-    assert worker.nice() > 0
+    assert worker.nice() > studio.server.nice()
     hosted = studio.start("evaluate", "--game", "gym:CartPole-v1", "--games", "2", "--json", "random")
     assert json.loads(hosted.communicate()[0])["games"] == 2
     assert not has_ended(worker)
