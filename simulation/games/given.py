@@ -14,6 +14,7 @@ from simulation.game import Game
 from simulation.games.plugins import declared_game, installed, is_ours, name_for
 from simulation.hosting import pool
 from simulation.hosting.blame import described
+from simulation.kit.leaves import Leaf
 from simulation.kit.world import World
 
 Declared = Callable[..., Any]
@@ -49,7 +50,19 @@ def give_game(declared: object) -> str:
 def receive_game(name: str, pickled: str) -> None:
     """In a host."""
     pool.PICKLED[name] = pickled
-    declared_game(name, pickle.loads(b64decode(pickled)))
+    declared, places = pickle.loads(b64decode(pickled))
+    for owner, attribute in places:
+        value = vars(owner)[attribute]
+        delattr(owner, attribute)
+        setattr(owner, attribute, value)
+    declared_game(name, declared)
+
+
+def _leaf_places(declared: Declared) -> list[tuple[type, str]]:
+    """In the order that numbers the leaves and features. A pickled class has its attributes sorted."""
+    places = [(owner, name) for owner in getattr(declared, "__mro__", ()) for name in vars(owner)]
+    leaves = {name for owner, name in places if isinstance(vars(owner)[name], Leaf)}
+    return [(owner, name) for owner, name in places if name in leaves]
 
 
 def _is_game(declared: Declared) -> bool:
@@ -75,7 +88,7 @@ def _pickled(declared: Declared) -> str:
     if module and module.__name__ != "__main__" and not _can_be_imported(module.__name__):
         cloudpickle.register_pickle_by_value(module)
     try:
-        return b64encode(cloudpickle.dumps(declared)).decode()
+        return b64encode(cloudpickle.dumps((declared, _leaf_places(declared)))).decode()
     except (TypeError, pickle.PicklingError) as error:
         cause = f"it uses something that cannot be copied to the processes that play it ({error})"
         raise GameError(f"{cause}; make that inside a method") from None

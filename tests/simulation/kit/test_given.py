@@ -10,7 +10,8 @@ from simulation.errors import GameError
 from simulation.games import load_game
 from simulation.games.given import give_game
 from simulation.games.plugins import GAME_FILES, installed
-from simulation.kit import Solo
+from simulation.kit import Solo, condition, feature
+from tests.plugins.sample_squads import Job
 
 
 def counting(prize):
@@ -38,6 +39,21 @@ def test_a_class_is_played_as_it_is_when_given():
     assert (give_game(declared), score_in("coin_count")) == ("coin_count", 3)
     prize[0] = 2
     assert score_in(give_game(declared)) == 6
+
+
+def test_a_host_numbers_the_leaves_and_features_as_they_were_written():
+    class Unsorted(counting([1])):
+        moves = Job
+        yes, no = condition(lambda self: True), condition(lambda self: False)
+        two, one = feature(lambda self: 2), feature(lambda self: 1)
+
+        def step(self, move):
+            self.score += move == Job.DIG
+
+    game = load_game(give_game(Unsorted))
+    program = game.compiled(game.read_tree("sequence\n  yes\n  dig"))
+    _, (timeline,) = game.play_with_timelines(program, game.scenarios([1]))
+    assert dict(zip(game.features, timeline[-1], strict=True)) == {"score": 3, "two": 2, "one": 1}
 
 
 def test_what_is_no_game_is_refused():
