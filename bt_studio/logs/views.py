@@ -18,7 +18,7 @@ from evolution.logs.reading import MAX_ROWS, Choices, Preview, usual_episode
 from evolution.logs.report import LogReport
 from evolution.rounding import percent, score_text
 from simulation.schema import Json
-from simulation.trees import parse_text, to_json
+from simulation.trees import Tree, parse_text, to_json
 
 _PAGE_SIZE = 50
 _ACTION_NAME = re.compile(r"action|act|move|key|input|command|choice|decision", re.IGNORECASE)
@@ -93,6 +93,7 @@ def _result(log: Log) -> dict[str, Any]:
         (label, sum(counts), [(count, count / (sum(counts) or 1)) for count in counts])
         for label, counts in zip(report.confusion.labels, report.confusion.counts, strict=False)
     ]
-    drawing = {"tree": to_json(parse_text(report.tree)), "vocabulary": vocabulary_of("").describe()}
+    rules = Tree(parse_text(report.tree).root)  # Its keys would only repeat the table's titles.
+    drawing = {"tree": to_json(rules), "vocabulary": vocabulary_of("").describe()}
     training = percent(report.training_agreement)
     return {"report": report, "bars": bars, "confusion": confusion, "drawing": drawing, "training": training}

@@ -1,5 +1,7 @@
 """A log's column, read a few thousand cells at a time."""
 
+import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -17,7 +19,12 @@ MAX_CATEGORIES = 64
 LARGEST_NUMBER = 1e15
 _MOST_SPELLINGS = 4_096
 """A column is kept as text until it has so many different cells."""
-_TRUTHS = {"true": 1, "false": 0, "yes": 1, "no": 0}
+_TRUTHS = {
+    **dict.fromkeys(("true", "yes", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), 1),
+    **dict.fromkeys(("false", "no", "falsch", "faux", "falso", "onwaar"), 0),
+}
+"""Excel saves them in its user's language."""
+_NO_VALUE = re.compile(r"nan|#n/a|#name\?|#[a-z/0]+!", re.IGNORECASE)
 _NOT_NUMBERS = {"", "nan", "inf", "infinity", "na", "n/a", "#n/a", "null", "none"}
 
 Kind = Literal["int", "real", "bool", "category", "text", "empty"]
@@ -47,8 +54,14 @@ def is_blank(cell: str) -> bool:
     return cell.casefold().lstrip("+-") in _NOT_NUMBERS
 
 
+def plain(cell: str) -> str:
+    """Without the differences that cannot be seen: kinds of space, padding, and how an accent is stored."""
+    return " ".join(unicodedata.normalize("NFC", cell).replace("\0", " ").split())
+
+
 def folded(word: str) -> str:
     """Categories match in any letter case, but for single letters, which may be keys with Shift."""
+    word = unicodedata.normalize("NFKC", word)
     return word.casefold() if len(word) > 1 else word
 
 
@@ -85,7 +98,7 @@ class ColumnReader:
         values = np.concatenate(self._parts)
         if self._codes is None:
             return self._of_numbers(values)
-        cells, counts = [cell.strip() for cell in self._codes], np.bincount(values)
+        cells, counts = list(map(plain, self._codes)), np.bincount(values)
         if 2 * counts[[not cell for cell in cells]].sum() > len(values) and not self._is_label:
             return Column(self._name, "empty", np.empty(0))
         lines = np.concatenate(self._lines)[np.unique(values, return_index=True)[1]]
@@ -98,7 +111,7 @@ class ColumnReader:
         if len(kinds) > MAX_CATEGORIES and not self._is_label:
             return Column(self._name, "text", np.empty(0))
         for cell, line in zip(cells, lines, strict=True):
-            if not cell or cell.casefold() in ("nan", "#n/a"):
+            if not cell or _NO_VALUE.fullmatch(cell):
                 raise self._fault(f"is missing its value: {quoted(cell)}" if cell else "is empty", line)
         if truths == len(values):
             return Column(
@@ -124,8 +137,8 @@ class ColumnReader:
         text = "\n".join(cells)
         if self._decimal == POINT or (self._decimal == COMMA and POINT not in text):  # Only quicker.
             with suppress(ValueError):
-                plain = cells if self._decimal == POINT else text.replace(COMMA, POINT).split("\n")
-                numbers = np.fromiter(map(float, plain), np.float64)
+                pointed = cells if self._decimal == POINT else text.replace(COMMA, POINT).split("\n")
+                numbers = np.fromiter(map(float, pointed), np.float64)
                 if np.isfinite(numbers).all() and "_" not in text and len(numbers) == len(cells):
                     return numbers
         return np.array([self._number(cell, line) for cell, line in zip(cells, lines, strict=True)])

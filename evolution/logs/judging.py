@@ -24,7 +24,7 @@ from evolution.logs.report import (
 from evolution.logs.sample import Mask, Sample, Values
 from evolution.logs.ticking import Ticker
 from evolution.logs.writing import Written
-from evolution.sums import number_text, significant
+from evolution.sums import number_text, roundest, significant
 from simulation.trees import to_text
 
 MOST_SHOWN_ROWS = 5_000
@@ -108,7 +108,7 @@ class Judge:
         actions, reach = np.sort(actions), self._tolerance or 0
         ends = np.searchsorted(actions, actions + 2 * reach, "right")
         first = int((ends - np.arange(len(actions))).argmax())
-        return float(actions[first] + actions[ends[first] - 1]) / 2
+        return roundest(actions[ends[first] - 1] - reach, actions[first] + reach)
 
     def _figure(self, chosen: Values) -> Figure:
         error = None if self._tolerance is None else np.abs(chosen - self._wanted).mean()
@@ -129,8 +129,8 @@ class Judge:
         else:
             low, high = np.quantile(self._wanted, (0.01, 0.99))
             cuts = np.linspace(low, high, _RANGES + 1)[1:-1]
-            digits = 2 + int(np.log10(1 + np.abs(cuts).max() / (np.ptp(cuts) or 1)))
-            edges = sorted({significant(round(each, 12), digits) for each in cuts})
+            reach = (high - low) / _RANGES / 5
+            edges = sorted({roundest(each - reach, each + reach) for each in cuts})
             ends = list(map(number_text, edges))
             labels = [f"under {ends[0]}", *(f"{a} to {b}" for a, b in pairwise(ends)), f"{ends[-1]} or more"]
             places = np.searchsorted(edges, both, "right")
@@ -173,5 +173,5 @@ class Judge:
 
 def _cell(column: Column, value: float) -> Cell:
     if column.words:
-        return column.words[int(value)][:100].replace("\0", "")
+        return column.words[int(value)][:100]
     return bool(value) if column.kind == "bool" else int(value) if value % 1 == 0 else float(f"{value:.10g}")

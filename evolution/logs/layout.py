@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import IO, Self
 
-from evolution.logs.columns import is_blank, is_truth
+from evolution.logs.columns import is_blank, is_truth, plain
 from simulation.errors import InputError, quoted, unknown
 from simulation.files import text_stream
 from simulation.files.numerals import COMMA, EITHER, POINT, decimal_mark, is_number
@@ -57,7 +57,7 @@ class Layout:
     @cached_property
     def titles(self) -> list[str]:
         """As the header has them, or else empty."""
-        return [" ".join(self.header.cell(n).split()) if self.header else "" for n in range(self.width)]
+        return [plain(self.header.cell(n)) if self.header else "" for n in range(self.width)]
 
     @cached_property
     def names(self) -> list[str]:
@@ -71,9 +71,16 @@ class Layout:
         shown = decimal_mark(cell for row in self.top for cell in row.cells)
         return shown or (EITHER if self.separator == ";" else POINT)
 
+    @cached_property
+    def _fewest_cells(self) -> int:
+        """Some programs leave out a row's last cells where they are empty."""
+        if self.separator == _SPACE:
+            return self.width
+        return max(n + 1 for n in range(self.width) if not n or all(row.cell(n) for row in self.top[:-1]))
+
     def find(self, given: str, field: str, names: Sequence[str] = ()) -> int:
         """A column by one of `names`, its own name or title, or its number from 1."""
-        given = " ".join(given.split())
+        given = plain(given)
         for fold in (str, str.casefold):
             for known in (names, self.names, self.titles):
                 if given and fold(given) in (folded := list(map(fold, known))):
@@ -107,7 +114,7 @@ class Layout:
 
     def _fitted(self, row: Row) -> Row:
         extra = "".join(row.cells[self.width :]).strip()
-        if extra or (len(row.cells) < self.width and self.separator == _SPACE):
+        if extra or len(row.cells) < self._fewest_cells:
             row.check_length(self.width)
         return Row(row.line, (row.cells + [""] * self.width)[: self.width])
 

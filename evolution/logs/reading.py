@@ -23,11 +23,12 @@ MAX_ROWS = 2_000_000
 MAX_CELLS = 50_000_000
 MAX_CHARACTERS = 512 * 2**20
 FEWEST_ROWS = 20
+UNREAD = "A tree cannot read free text, ids, lists of numbers, or a column that is mostly empty."
 _LONGEST_LINE = 2**20
 _CELLS_AT_ONCE = 50_000
 _SHOWN_ROWS = 5
 
-_Name = Annotated[str, Field(max_length=200)]
+_Name = Annotated[str, Field(max_length=200, coerce_numbers_to_str=True, strict=False)]
 
 
 class Choices(Schema):
@@ -157,7 +158,7 @@ def read_log(file: IO[bytes], choices: Choices, on_progress: Callable[[float], N
         [columns[place] for place in (*roles.observed, roles.action) if columns[place] not in unread]
     )
     if not observed:
-        raise InputError("no column is left for the tree to read: they hold free text, or are mostly empty")
+        raise InputError(f"no column is left for the tree to read. {UNREAD}")
     episodes = episodes_of(None if roles.episode is None else columns[roles.episode], count)
     return Log(action, observed, unread, episodes, np.concatenate(lines))
 

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from evolution.logs.episodes import Marking
+from evolution.logs.reading import UNREAD
 from evolution.rounding import percent, score_text
 from simulation.schema import Json, Schema
 
@@ -98,6 +99,8 @@ class LogReport(Schema):
     def verdict(self) -> str:
         if self.beats_baselines:
             return "The tree beats both baselines."
+        if self.commonest.agreement == 1:
+            return f"The action is {self.commonest_action} on every held-out row, so they cannot test a tree."
         unbeaten = (each for each in self.baselines.items() if each[1].lead[0] <= 0)
         words, hardest = max(unbeaten, key=lambda each: each[1].agreement)
         how = "does worse than" if hardest.lead[1] < 0 else "is not clearly better than"
@@ -132,7 +135,7 @@ class LogReport(Schema):
                 f"the tree agrees on {percent(self.agreement_on_changes)}%."
             )
         if self.unread:
-            notes.append(f"Left out, as free text, ids or mostly empty: {', '.join(self.unread)}.")
+            notes.append(f"Left out: {', '.join(self.unread)}. {UNREAD}")
         return notes
 
 

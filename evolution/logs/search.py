@@ -23,6 +23,8 @@ _TRIED_AT_ONCE, _MOST_TRIED = 3, 18
 _CHANGE_TO_REFIT = 0.03
 _MOST_PASSES, _ROUNDS_A_REORDERING = 3, 4
 _LEAST_GAIN = 1e-6
+_LUCK_OF_A_TERM = 2
+"""Of the least price. Some further column, with a fitted weight, always wins a few rows at a boundary."""
 
 
 class RuleSearch:
@@ -164,7 +166,9 @@ class RuleSearch:
         options = [*(self._finder.tightened(each, *asked) for each in own), *self._finder.best(*asked)]
         best = max(options, key=merit, default=None)
         if best and tilts and own:
-            best = max([best, self._finder.tilted(best, *asked)], key=merit)
+            tilted = self._finder.tilted(best, *asked)
+            luck = _LUCK_OF_A_TERM * self._actions.least_price * (len(tilted.terms) - len(best.terms))
+            best = tilted if merit(tilted) > merit(best) + max(luck, 0) else best
         return (best,) if best and merit(best) > gains.sum() else ()
 
     def _refitted(self, rules: Rules) -> Rules:

@@ -20,7 +20,7 @@ def test_a_log_becomes_a_tree_that_is_seen_row_by_row_and_edited(page, worker):
     page.get_by_role("button", name="Learn the tree").dblclick()
     expect(page.locator(".give-away")).to_contain_text("column_6 alone gives the action on 100%")
     page.get_by_role("button", name="Ignore it and learn again").click()
-    expect(page.locator("#verdict.success")).to_have_text("The tree beats both baselines.")
+    expect(page.locator("#log-verdict.success")).to_have_text("The tree beats both baselines.")
     expect(page.locator("#agreement dt")).to_have_count(3)
     expect(page.locator("#confusion tbody th")).to_have_text(["crack", "hide", "leave"])
 

@@ -121,6 +121,12 @@ def test_a_player_who_holds_keys_down_is_not_claimed_to_be_learnt(random):
     assert report.notes()[0] == "No column marks episodes, so the last 300 of 1,200 rows were held out."
 
 
+def test_a_log_of_one_action_is_said_to_test_nothing():
+    report = learnt(table(x=np.arange(40), action=np.full(40, "idle"))).report
+    assert (report.tree, report.beats_baselines) == ("idle\n", False)
+    assert "is idle on every held-out row" in report.verdict()
+
+
 def test_noise_gets_no_rules(random):
     x, y, z = random.normal(size=(3, ROWS)).round(2)
     _, report, _ = learnt(table(x=x, y=y, z=z, action=random.choice(WAYS, ROWS, p=[0.4, 0.2, 0.2, 0.2])))

@@ -43,8 +43,9 @@ def with_cell(line, column, cell, text=CLEAN):
         f"Night shift,,,,\n\n{CLEAN}\nTotal,312,120,4.5,\n",
         "\n".join([HEADER, *ROWS[:30], HEADER, "# A note", *ROWS[30:]]),
         CLEAN.replace("hide", "HIDE", 2),
+        CLEAN.replace("hide", "hide\0", 1).replace("crack", "\uff43rack", 1),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_log_reads_alike_however_it_was_saved(saved):
     assert contents(read(saved)) == contents(read(CLEAN))
@@ -56,6 +57,13 @@ def test_columns_without_a_header_go_by_number_and_can_be_renamed_or_ignored():
     )
     assert [each.name for each in log.observed] == ["distance", "column_3"]
     assert (log.lines[0], len(log.lines), log.episodes.numbers.max()) == (1, 80, 7)
+
+
+def test_a_german_sheet_has_truths_and_words_that_look_alike_are_one_category():
+    rows = ["WAHR;1;geh n\u00e4her", "FALSCH;2;geh\u00a0na\u0308her", "FALSCH;3;warte"] * 9
+    log = read("\n".join(["sicht;na\u0308he;action;notiz", *rows]))
+    assert [(each.name, each.kind) for each in log.observed] == [("sicht", "bool"), ("nähe", "int")]
+    assert log.action.words == ("geh näher", "warte")
 
 
 def test_names_and_kinds_suit_expressions():
@@ -90,7 +98,9 @@ def test_an_episode_is_an_id_a_clock_or_an_end(name, cells, numbers):
         (with_cell(70, 1, ""), {}, "line 70, guard_distance: is empty"),
         (with_cell(70, 4, ""), {}, "line 70, action: is empty"),
         (with_cell(5, 4, "hide,3"), {}, "line 5: has 6 values, but needs 5"),
-        (CLEAN + "7,3", {}, "line 82, loot: is empty"),
+        (CLEAN + "7,3", {}, "line 82: has 2 values, but needs 5"),
+        (with_cell(9, 0, "#REF!"), {}, "line 9, episode: is missing its value: '#REF!'"),
+        ("seen,action\n" + "".join(f"[{n} 1],go\n" for n in range(99)), {}, "lists of numbers"),
         (CLEAN, {"action": "acton"}, "action: unknown column 'acton'; did you mean 'action'"),
         ("\n".join(ROWS), {}, "no header, so give a number, 1 to 5"),
         (CLEAN, {"ignore": ["action"]}, "can be only one of"),
@@ -101,7 +111,7 @@ def test_an_episode_is_an_id_a_clock_or_an_end(name, cells, numbers):
         (gzip.compress(CLEAN.encode())[:-30], {}, "gzip data is damaged"),
         (("0," * 7056 + "1\n") * 30, {}, "in place of an image"),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_a_fault_is_named_with_its_place(text, choices, message):
     with pytest.raises(InputError, match=message):
