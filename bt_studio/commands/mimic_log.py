@@ -1,32 +1,27 @@
 """`bt-studio mimic LOG --action COLUMN`."""
 
 import time
-from collections.abc import Iterator
 
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
-from bt_studio.commands.terminal import aligned, progress
+from bt_studio.commands.log_wording import log_lines
+from bt_studio.commands.running import checked_name
+from bt_studio.commands.terminal import progress
 from bt_studio.core.database import ensure_database
-from bt_studio.logs.models import Log
 from bt_studio.logs.services import name_for, store_learnt
 from bt_studio.projects.services import local_project, local_user
 from evolution.logs.learning import learn, opened
 from evolution.logs.reading import Choices
-from evolution.logs.report import Confusion, Figure, LogReport
-from evolution.rounding import percent, score_text
 from simulation.errors import InputError, known_name
 
 _FOR_GAMEPLAYS = (
     *("hold_out", "learn_from_all", "side", "objective", "tree", "method", "ghost", "tempo"),
     *("game", "opponent", "fix", "narrow", "maps"),
 )
-_MOST_LABELS_SHOWN = 12
 
 
 def mimic_log(options: chosen.Options) -> Report:
-    choices, out, name = _choices(options), chosen.output(options), options["name"].strip()
-    if len(name) > (longest := Log._meta.get_field("name").max_length or 0):
-        raise InputError(f"should have at most {longest} characters", field="name")
+    choices, out, name = _choices(options), chosen.output(options), checked_name(options["name"].strip())
     ensure_database()
     project, (path,), started = local_project(options["project"]), options["files"], time.perf_counter()
     with opened(path) as file:
@@ -38,7 +33,7 @@ def mimic_log(options: chosen.Options) -> Report:
     seconds, page = time.perf_counter() - started, f"/logs/{log.pk}/"  # Reversing would import every page.
     data = {"log": log.pk, "page": page, "library_tree": log.tree_id, "seconds": seconds}
     closing = f"Log {log.pk}, in {seconds:.1f} s. The tree is in the library; see it row by row at {page}"
-    return Report(data | learnt.report.summary(), "\n".join([*_lines(learnt.report), closing]))
+    return Report(data | learnt.report.summary(), "\n".join([*log_lines(learnt.report), closing]))
 
 
 def _choices(options: chosen.Options) -> Choices:
@@ -63,32 +58,3 @@ def _choices(options: chosen.Options) -> Choices:
             "seed": chosen.numbers(options).seed,
         }
     )
-
-
-def _lines(report: LogReport) -> Iterator[str]:
-    yield report.tree
-    yield f"Agreement on the held-out rows, of a tree of {report.tree_size} nodes: {_figure(report.result)}"
-    yield f"  Always the commonest action, {report.commonest_action}: {_figure(report.commonest)}"
-    yield f"  Repeating the last action: {_figure(report.repeating)}"
-    yield from (
-        report.verdict(),
-        *report.notes(),
-        *(f"Warning: {each.warning()}" for each in report.give_aways),
-        "",
-    )
-    if len(report.confusion.labels) <= _MOST_LABELS_SHOWN:
-        yield from (*_table(report.confusion), "")
-
-
-def _figure(figure: Figure) -> str:
-    error = "" if figure.mean_error is None else f", and off by {score_text(figure.mean_error)} on average"
-    return f"{percent(figure.agreement)}%{error}"
-
-
-def _table(confusion: Confusion) -> Iterator[str]:
-    counts = ([f"{count:,}" for count in row] for row in confusion.counts)
-    rows = [
-        ["Log \\ tree", *confusion.labels],
-        *([x, *row] for x, row in zip(confusion.labels, counts, strict=True)),
-    ]
-    return aligned(rows)

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from typing import Any, overload
 
 from bt_studio.commands.chosen import Numbers
 from bt_studio.scripting import arguments
 from bt_studio.scripting.arguments import GameLike, Maps, Place, TreeLike
+from bt_studio.scripting.log_mimicking import LogResult, mimic_log
 from bt_studio.scripting.running import Callback, Result, run
 from bt_studio.scripting.watching import Playback
 from evolution.gameplays import Gameplay
@@ -24,6 +26,10 @@ from simulation.trees import parse_text
 Source = Place | Recording | Playback
 
 
+@overload
+def mimic(recordings: Any, *, action: str | int, **choices: Any) -> LogResult: ...
+@overload
+def mimic(recordings: Source | Sequence[Source], game: GameLike | None = None, **options: Any) -> Result: ...
 @any_environment()
 def mimic(
     recordings: Source | Sequence[Source],
@@ -41,13 +47,22 @@ def mimic(
     callback: Callback | None = None,
     progress: bool | None = None,
     settings: Mapping[str, Json] | None = None,
-    **more: Json,
-) -> Result:
+    **more: Any,
+) -> Result | LogResult:
     """Learn a tree that plays as the player of some recordings does: files, or what `watch` returns.
 
     `game` is needed if it is not installed, or for a timeline. A `tree` with parameters is tuned instead.
     Without `hold_out`, the last quarter of the play is kept back for `result.report`.
+
+    With `action`, it learns from a log instead: a file or a DataFrame. That takes `episode`, `ignore`,
+    `rename`, `rules`, `seed` and `progress`.
     """
+    if "action" in (asked := {**(settings or {}), **more}):
+        for_games = {"game": game, "hold_out": hold_out, "side": side, "tree": tree, "method": method}
+        for_games |= {"objective": objective, "opponent": opponent, "maps": maps, "callback": callback}
+        if given := next((name for name, value in for_games.items() if value is not None), None):
+            raise InputError("is for recordings and timelines, and not for a log", field=given)
+        return mimic_log(recordings, asked | {"seed": seed}, progress)
     numbers = Numbers.checked({"seed": seed, "threads": threads})
     kind = None if game is None else arguments.kind_of(game)
     marked = [(each, None if hold_out is None else False) for each in arguments.listed(recordings)]
@@ -73,7 +88,7 @@ def mimic(
         opponent=rival and rival.name,
         opponent_tree=parse_text(rival.tree) if rival and rival.tree else None,
         seed=numbers.seed,
-        settings={**(settings or {}), **more},
+        settings=asked,
     )
     return run(spec, game or loaded.name, numbers.threads, callback, progress, gameplays)
 

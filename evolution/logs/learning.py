@@ -1,9 +1,10 @@
 """From a log's file to a tree and its report."""
 
+import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -27,12 +28,6 @@ class Learnt(NamedTuple):
     rows: ShownRows
 
 
-def learn_from_log(path: str | Path, **choices: Any) -> Learnt:
-    """`choices` are `action`, and optionally `episode`, `ignore`, `rename`, `rules` and `seed`."""
-    with opened(path) as file:
-        return learn(file, Choices.checked(choices))
-
-
 def learn(file: IO[bytes], choices: Choices, on_progress: OnProgress = lambda done, doing: None) -> Learnt:
     log = read_log(file, choices, lambda done: on_progress(_READING_SHARE * done, "Reading the rows"))
     training, held_out = log.episodes.split(np.arange(len(log.lines)))
@@ -50,8 +45,11 @@ def learn(file: IO[bytes], choices: Choices, on_progress: OnProgress = lambda do
 
 
 @contextmanager
-def opened(path: str | Path) -> Iterator[IO[bytes]]:
-    """Faults inside name the file."""
+def opened(path: str | Path | bytes) -> Iterator[IO[bytes]]:
+    """A file, or its contents. Faults inside name the file."""
+    if isinstance(path, bytes):
+        yield io.BytesIO(path)
+        return
     with reading(str(path)):
         try:
             file = Path(path).open("rb")  # noqa: SIM115  (An OSError from the caller's block is not the file's.)

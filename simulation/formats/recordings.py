@@ -23,7 +23,12 @@ def parse_recording(text: str, maps: Sequence[MapFile], seed: int) -> Recording:
     for game in game_names():
         if recording := import_recording(game, text, maps, seed):
             return recording
-    raise InputError("this is not a recording in any known format" if text.strip() else "the file is empty")
+    if not text.strip():
+        raise InputError("the file is empty")
+    raise InputError(
+        "this is not a recording in any known format; "
+        "for a table of observations and actions, use Learn from a log, or mimic with --action"
+    )
 
 
 def possible_games(text: str) -> list[str]:
