@@ -61,10 +61,12 @@ class Generation:
     ticks: int = 0
     template: Tree | None = None
     """In tuning, the tree from which the individuals differ only in their parameters' defaults."""
+    chosen: int | None = None
+    """The position of the run's result so far, if that was not chosen by this generation's fitness."""
 
     @property
     def best_index(self) -> int:
-        return ranked(self.individuals)[0]
+        return ranked(self.individuals)[0] if self.chosen is None else self.chosen
 
     @property
     def best(self) -> Individual:
@@ -144,7 +146,15 @@ class Packed:
 
     @cached_property
     def ranking(self) -> list[int]:
-        return _ranking([fitness for fitness, *_ in self.records])
+        """The run's result first."""
+        chosen = self.facts.get("chosen")
+        return self.bred if chosen is None else [chosen, *self.bred]
+
+    @cached_property
+    def bred(self) -> list[int]:
+        """The search's own, from the fittest down."""
+        ranking = _ranking([fitness for fitness, *_ in self.records])
+        return [position for position in ranking if position != self.facts.get("chosen")]
 
     @property
     def best(self) -> Individual:
@@ -157,7 +167,7 @@ class Packed:
 
     def supports(self, patterns: Iterable[Tree]) -> list[float]:
         """The support here of any patterns, whether or not they are frequent or shown."""
-        mined = self.ranking[: self.facts["mined_from"]]
+        mined = self.bred[: self.facts["mined_from"]]
         if not mined:
             return [0.0 for _ in patterns]
         forest = Forest(list(map(self.tree, mined)))

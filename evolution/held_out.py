@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from evolution.draws import unseen_seeds
 from evolution.fixtures import Fixtures
 from evolution.map_split import maps_text
 from evolution.repeats import Count, Played, count_games, seed_matters
@@ -14,6 +15,8 @@ from evolution.results import Coverage
 from simulation.evaluation import Evaluator, Judge, Summary, summarise
 from simulation.game import Outcomes, Scenarios
 from simulation.trees import Program, Tree
+
+_GAMES_A_PLAYER = 100
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,19 @@ def score_trees(
 ) -> list[Scored]:
     parts = iter(evaluator.run([job._replace(judge=judge) for job in fixtures.jobs(trees, series)]))
     return [Scored(fixtures, tree, series, [next(parts) for _ in series]) for tree in trees]
+
+
+def against_built_in(tested: Scored, seed: int, evaluator: Evaluator) -> list[tuple[str, Summary]]:
+    """The tree against each built-in player, in the games of its test where those were against that one."""
+    game = tested.fixtures.game
+    found = {each.series[0].opponent: each for each in tested.by_opponent()}
+    others = tuple(name for name in game.opponents if name not in found)
+    seeds = unseen_seeds(seed, min(_GAMES_A_PLAYER, max(game.held_out_games // len(game.opponents), 2)))
+    if others:
+        series = [game.scenarios(seeds, name) for name in others]
+        (scored,) = score_trees(tested.fixtures, [tested.tree], series, evaluator)
+        found |= zip(others, scored.by_opponent(), strict=True)
+    return [(name, found[name].summary()) for name in game.opponents]
 
 
 def shared_weights(*scored: Scored) -> NDArray[np.int64]:

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from evolution.draws import Draws
 from evolution.fixtures import Fixtures
-from evolution.held_out import Scored, score_trees
+from evolution.held_out import Scored, against_built_in, score_trees
 from evolution.intervals import mean_interval
 from evolution.results import Gains, HeldOut
+from evolution.rivals import Rival
 from simulation.evaluation import Evaluator, Job, Judge
 from simulation.game import Outcomes, Scenarios
 from simulation.schema import Json, Schema
@@ -66,6 +67,8 @@ class NoSettings(Schema):
 
 
 TaskType = TypeVar("TaskType", bound=Task)
+AnyTask = Task
+"""For use inside Objective, where `Task` is an attribute."""
 
 
 class Objective(ABC, Generic[TaskType]):
@@ -83,6 +86,12 @@ class Objective(ABC, Generic[TaskType]):
     has_residuals: ClassVar[bool] = False
     perfect: ClassVar[float | None] = None
     """A fitness that no tree can beat."""
+    meets_every_rival: ClassVar[bool] = True
+    """In every generation."""
+    least_games: ClassVar[int] = 1
+    """A search's default for `games` is raised to this."""
+    Report: ClassVar[type[Schema] | None] = None
+    """That of a finished run, unless it mimics."""
     scope = Scope()
 
     def __init__(self, fixtures: Fixtures, task: TaskType, settings: Mapping[str, Json]) -> None:
@@ -93,6 +102,11 @@ class Objective(ABC, Generic[TaskType]):
         """A trial of each judge, at that judge's `number`. Other workers find them here."""
         self.watched: Sequence[JudgedGames] = ()
         """Any in which a tree only watches a player. Details are its errors, which add up to at most 1."""
+
+    @classmethod
+    def asked_for(cls, rivals: Sequence[Rival], settings: Mapping[str, Json]) -> AnyTask | None:
+        """Its task, if a run that has these opponents and settings is meant to have it."""
+        return None
 
     @property
     def fitness_is_score(self) -> bool:
@@ -124,7 +138,9 @@ class Objective(ABC, Generic[TaskType]):
     def test(self, tree: Tree, seed: int, evaluator: Evaluator) -> HeldOut | None:
         """Its scores and the baseline's on seeds that no search sees."""
         trees = (tree, self.game.built_in_trees()[self.game.baseline])
-        return self.held_out(*self.scored(trees, self.fixtures.unseen(seed), evaluator))
+        best, baseline = self.scored(trees, self.fixtures.unseen(seed), evaluator)
+        built_in = against_built_in(best, seed, evaluator) if self.game.is_duel else []
+        return self.held_out(best, baseline).model_copy(update={"built_in": built_in})
 
     def scored(
         self, trees: Sequence[Tree], series: Sequence[Scenarios], evaluator: Evaluator

@@ -48,6 +48,13 @@ class HeldOut(Schema):
     """The 95% interval of the best tree's mean, if there are enough distinct games."""
     formula: Asked | None = None
     constraints: list[Asked] = []
+    built_in: list[tuple[str, Summary]] = []
+    """In a duel, the best tree's games against each built-in player."""
+
+    def worst_case(self) -> tuple[str, Summary] | None:
+        return min(
+            self.built_in, key=lambda each: ((each[1].wins or 0) / each[1].games, each[1].mean), default=None
+        )
 
     def games_text(self, against: str = "") -> str:
         if self.coverage:

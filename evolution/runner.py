@@ -106,7 +106,7 @@ class Runner:
     def report(self) -> Schema | None:
         """Whatever else the objective says of the best tree."""
         objective, evaluator = self._testing
-        return objective.report(self.best, self.spec.seed, evaluator)
+        return self._search.report(objective, self.best, self.spec.seed, evaluator)
 
     @cached_property
     def _testing(self) -> tuple[Objective[Any], Evaluator]:

@@ -12,7 +12,7 @@ from evolution.generation import Generation
 from evolution.objective import Objective
 from evolution.results import TunedParameter
 from simulation.errors import InputError
-from simulation.evaluation import Job
+from simulation.evaluation import Evaluator, Job
 from simulation.game import Game, Outcomes
 from simulation.schema import Json, Schema
 from simulation.trees import Tree
@@ -122,6 +122,10 @@ class Search(ABC, Generic[SettingsType]):
     def parameters(self, tree: Tree) -> list[TunedParameter]:
         """Those that it tunes, as one of its individuals has them."""
         return []
+
+    def report(self, objective: Objective[Any], tree: Tree, seed: int, evaluator: Evaluator) -> Schema | None:
+        """Of a finished run, whose result is `tree`. `objective` is on the maps to test on."""
+        return objective.report(tree, seed, evaluator)
 
     @abstractmethod
     def ask(self, draws: Draws) -> Sequence[Job]:

@@ -31,7 +31,9 @@ class Settings(NamedTuple):
             raise InputError(cause, field="method")
         names = {name.strip().casefold() for name in given}
         _refuse_misplaced(names, game, method, objective)
-        defaults = search.defaults_for(game)
+        defaults = dict(search.defaults_for(game))
+        if defaults.get("games", search.Settings.model_fields["games"].default) < objective.least_games:
+            defaults["games"] = objective.least_games
         groups: tuple[type[Schema], ...] = (game.Settings, search.Settings, objective.Settings, StopSettings)
         for_game, for_method, for_objective, rules = (
             {name: value for name, value in defaults.items() if name in group.model_fields} | own

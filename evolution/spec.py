@@ -3,19 +3,23 @@
 import sys
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, Self
 
 from pydantic import SerializeAsAny, field_validator, model_validator
 
 from evolution.fixtures import Fixtures
 from evolution.map_split import split_maps
-from evolution.methods import DEFAULT_METHOD, SEARCHES
+from evolution.methods import DEFAULT_METHOD, SEARCHES, TUNERS
 from evolution.objective import Objective, Task
 from evolution.objectives.registry import OBJECTIVES
 from evolution.objectives.score import Scoring
-from evolution.rivals import Rival, against, check_mix, rival, split_names
+from evolution.objectives.self_play import suits_self_play
+from evolution.objectives.stages import InStages
+from evolution.rivals import SELF, Rival, against, check_mix, named_rival, rival, split_names, with_founders
 from evolution.scoped import within_scope
 from evolution.search import Search, SearchSettings, Start
+from evolution.searches.staged import Staged
 from evolution.settings import Settings
 from evolution.stopping.settings import StopSettings
 from evolution.upgrades import upgraded_spec
@@ -23,6 +27,7 @@ from simulation.errors import InputError, known_name, reading
 from simulation.files import MapFile
 from simulation.game import Game
 from simulation.games import game_class, load_game
+from simulation.presets import Preset
 from simulation.recording import Seed
 from simulation.schema import Json, Schema
 from simulation.trees import Tree, to_text
@@ -87,27 +92,27 @@ class RunSpec(Schema):
         limits: Mapping[str, str] | None = None,
         task: Task | None = None,
     ) -> Self:
-        """Check everything and fill in every default. Without a `task`, the run plays for score.
+        """Check everything and fill in every default. Without a `task`, the opponent and settings say which.
 
         `settings` are the game's, the method's, the objective's and the stop rules'. `opponent` names bots or
-        built-in trees, with commas between; or it is any name for `opponent_tree`.
+        built-in trees or `self`, with commas between; or it is any name for `opponent_tree`.
         Without `test_map_range` or `test_maps`, it is tested on other maps than it trains on, if it can be.
         """
-        kind, task = game_class(game), task or Scoring()
+        kind, asked = game_class(game), _asked(opponent, opponent_tree)
+        task = task or _task_for(kind, asked, settings or {})
         method = known_name("method", method or DEFAULT_METHOD, SEARCHES, field="method")
         chosen = Settings.settled(kind, method, OBJECTIVES[task.objective], settings or {})
         if OBJECTIVES[task.objective].mimics:
             test_maps = test_maps or ()  # Its gameplays decide the maps.
         training_maps, test_maps = split_maps(kind, maps, map_range, test_map_range, test_maps)
         loaded = load_game(game, chosen.game, training_maps)
-        rivals = _rivals(loaded, opponent, opponent_tree)
-        check_mix(rivals, SEARCHES[method].Settings.checked(chosen.method).games)
+        named = _rivals(loaded, opponent, opponent_tree)
         spec = cls.checked(
             {
                 "game": loaded.name,
                 "method": method,
-                "opponent": ", ".join(each.name for each in rivals)[:_LONGEST_NAME],
-                "rivals": rivals,
+                "opponent": ", ".join(each.name for each in named)[:_LONGEST_NAME],
+                "rivals": with_founders(loaded, named),
                 "seed_trees": list(_checked_trees(loaded, seed_trees)),
                 "seed": seed,
                 "game_settings": loaded.settings.model_dump(mode="json"),
@@ -121,6 +126,7 @@ class RunSpec(Schema):
                 "test_maps": test_maps,
             }
         )
+        spec.check_mix()
         if test_maps:
             spec.load_test_game()  # A bad map must not wait for the end of the run.
         spec.new_search(spec.load_objective(loaded))  # They refuse what they cannot start from.
@@ -150,6 +156,15 @@ class RunSpec(Schema):
         playing = self.method + against(game_class(self.game), self.opponent)
         return self.task.title(tuned or self.method) or (f"{tuned} tuned by {playing}" if tuned else playing)
 
+    @property
+    def tested_against(self) -> str:
+        """Words that follow the number of its unseen games."""
+        whom = self.opponent if self.objective.meets_every_rival else "the league’s first members"
+        return against(game_class(self.game), whom)
+
+    def check_mix(self) -> None:
+        check_mix(self.rivals, self.search_settings().games if self.objective.meets_every_rival else None)
+
     def search_settings(self) -> SearchSettings:
         return self.search.Settings.checked(self.method_settings)
 
@@ -169,7 +184,10 @@ class RunSpec(Schema):
 
     def new_search(self, objective: Objective[Any]) -> Search[Any]:
         trees = list(map(objective.game.read_tree, self.seed_trees))
-        return within_scope(self.search, objective, self.search_settings(), Start(trees, self.limits))
+        new, start = partial(within_scope, self.search), Start(trees, self.limits)
+        if isinstance(objective, InStages):
+            return Staged(new, objective, self.search_settings(), start)
+        return new(objective, self.search_settings(), start)
 
     def extended(self, more: int, stopped_at: int | None = None) -> Self:
         """The same run with `more` further generations.
@@ -203,10 +221,29 @@ class RunSpec(Schema):
         return True
 
 
+def usual_rival(game: Game, method: str | None, settings: Mapping[str, Json], preset: Preset | None) -> Rival:
+    """For a user who names none. Tuning, and a preset that repeats a paper, keep to a fixed opponent."""
+    is_fixed = (method or "").casefold() in TUNERS or (preset and preset.method)
+    return SELF if not is_fixed and suits_self_play(game, settings) else rival(game, None)
+
+
 def _rivals(game: Game, opponent: str | Sequence[Rival] | None, tree: Tree | None) -> list[Rival]:
     if not isinstance(opponent, str | None):
         return list(opponent)
-    return [rival(game, opponent, tree)] if tree else [rival(game, name) for name in split_names(opponent)]
+    return [named_rival(game, name, tree) for name in ([opponent] if tree else split_names(opponent))]
+
+
+def _task_for(game: type[Game], rivals: Sequence[Rival], settings: Mapping[str, Json]) -> Task:
+    given = {name.strip().casefold(): value for name, value in settings.items() if value is not None}
+    given = {name: value for name, value in given.items() if name not in game.Settings.model_fields}
+    return next(filter(None, (each.asked_for(rivals, given) for each in OBJECTIVES.values())), Scoring())
+
+
+def _asked(opponent: str | Sequence[Rival] | None, tree: Tree | None) -> Sequence[Rival]:
+    """Unchecked, since the game cannot be loaded until its settings are told from the objective's."""
+    if not isinstance(opponent, str | None):
+        return opponent
+    return [] if tree else [Rival(name=name.casefold()) for name in split_names(opponent) if name]
 
 
 def _checked_trees(game: Game, texts: Sequence[str]) -> Iterator[str]:

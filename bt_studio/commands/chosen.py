@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import Field
 
 from bt_studio.exports.files import new_file
-from evolution.rivals import Rival, rival, split_names
+from evolution.rivals import SELF, Rival, named_rival, rival, split_names
 from evolution.settings import split_settings
 from simulation.errors import InputError, quoted
 from simulation.files import MapFile, maps_in_range
@@ -69,6 +69,14 @@ def opponent(options: Options, game: Game) -> tuple[str, Tree | None]:
 
 def rivals(options: Options, game: Game) -> list[Rival]:
     return [rival(game, *_opponent(each, game)) for each in _opponents_named(options)]
+
+
+def run_rivals(options: Options, game: Game) -> list[Rival]:
+    """Those that are named, of which one may be the run itself."""
+    return [
+        named_rival(game, each) if each.casefold() == SELF.name else rival(game, *_opponent(each, game))
+        for each in filter(None, _opponents_named(options))
+    ]
 
 
 def _opponents_named(options: Options) -> list[str | None]:

@@ -5,22 +5,30 @@ from pathlib import Path
 from bt_studio.commands import chosen
 from bt_studio.commands.base import Report
 from bt_studio.commands.running import run_here
-from bt_studio.commands.wording import counted, gain_text, held_out_lines, stopping_lines, tuned_lines
+from bt_studio.commands.wording import (
+    counted,
+    gain_text,
+    held_out_lines,
+    ladder_lines,
+    stopping_lines,
+    tuned_lines,
+)
 from evolution.methods import DEFAULT_TUNER
+from evolution.objectives.difficulty.records import Ladder
 from evolution.repeats import repeats_text
 from evolution.results import HeldOut, TuningReport
-from evolution.rivals import against
-from evolution.spec import RunSpec
+from evolution.spec import RunSpec, usual_rival
 from simulation.errors import InputError, known_name
 from simulation.game import Game
-from simulation.games import game_class, load_game
+from simulation.games import load_game
 from simulation.presets import Preset
 from simulation.trees import to_text
 
 
 def evolve(options: chosen.Options) -> Report:
     out = chosen.output(options)
-    run, best, seconds = run_here(_spec(options), options, out)
+    spec = _spec(options)
+    run, best, seconds = run_here(spec, options, out)
     held_out = HeldOut.checked(run.held_out)
     data = {
         "run": run.pk,
@@ -39,20 +47,24 @@ def evolve(options: chosen.Options) -> Report:
     coverage = held_out.coverage
     assert coverage
     data |= {f"test_{name}": value for name, value in coverage}
-    data |= held_out.model_dump(include={"formula", "constraints"})
+    data |= held_out.model_dump(include={"formula", "constraints", "built_in"})
     tuned = TuningReport.checked(run.tuning) if run.tuning else None
     lines = [
         *(tuned_lines(tuned) if tuned else [to_text(best)]),
         f"Run {run.pk}: {counted(run.generations_done, 'generation')} and {run.games:,} games"
         f" in {seconds:.1f} s.",
         *stopping_lines(run.stopping),
-        *held_out_lines(held_out, best.size, against(game_class(run.game), run.opponent)),
+        *held_out_lines(held_out, best.size, spec.tested_against),
     ]
     if tuned and tuned.held_out:
         data["tuning"] = run.tuning
         lines.append(f"  its {tuned.goal}: {gain_text(tuned.held_out)}")
     if coverage.repeats:
         lines.append(repeats_text(coverage.distinct, coverage.repeats))
+    if spec.objective.Report is Ladder:
+        ladder = Ladder.checked(run.report.data)
+        data["ladder"] = ladder.model_dump(mode="json")
+        lines += ladder_lines(ladder)
     return Report(data, "\n".join(lines))
 
 
@@ -64,12 +76,14 @@ def _spec(options: chosen.Options) -> RunSpec:
     if limits and not tuned:
         raise InputError("--fix and --narrow are for the parameters of a tree to tune; name it with --tree")
     trees = [*([tuned] if tuned else []), *options["seed_tree"]]
+    method = options["method"] or (preset and preset.method) or (tuned and DEFAULT_TUNER)
+    settings = {**(preset.settings if preset else {}), **chosen.settings(options)}
     return RunSpec.build(
         game=game.name,
-        method=options["method"] or (preset and preset.method) or (tuned and DEFAULT_TUNER),
-        opponent=chosen.rivals(options, game),
+        method=method,
+        opponent=chosen.run_rivals(options, game) or [usual_rival(game, method, settings, preset)],
         seed=chosen.numbers(options).seed,
-        settings={**(preset.settings if preset else {}), **chosen.settings(options)},
+        settings=settings,
         maps=maps,
         map_range=options["map_range"],
         test_map_range=options["test_map_range"],

@@ -1,5 +1,6 @@
 """Results in words."""
 
+from evolution.objectives.difficulty.records import Ladder
 from evolution.results import Gain, HeldOut, TuningReport
 from evolution.rounding import percent, score_text
 from evolution.stopping.referee import Stopping
@@ -79,10 +80,28 @@ def held_out_lines(held_out: HeldOut, size: int, opponent: str = "") -> list[str
         lines.append(
             f"  {asked.text}: mean {score_text(asked.best)} (the baseline: {score_text(asked.baseline)})"
         )
-    return lines + [
+    lines += [
         f"  {each.text}: held in {percent(each.best)}% of the games (the baseline: {percent(each.baseline)}%)"
         for each in held_out.constraints
     ]
+    if worst := held_out.worst_case():
+        if held_out.built_in != held_out.by_opponent:
+            lines.append("Against each built-in player:")
+            lines += [f"  {name}: {summary_text(games)}" for name, games in held_out.built_in]
+        lines.append(f"Its worst case is {worst[0]}: {worst[1].wins:,} of {worst[1].games:,} games won.")
+    return lines
+
+
+def ladder_lines(ladder: Ladder) -> list[str]:
+    verb = "wins" if ladder.measure == "win_rate" else "scores"
+    lines = [
+        (f"Level {each.number}: asked" if len(ladder.levels) > 1 else "Asked")
+        + f" for {ladder.figure(each.target)}, it {verb} {ladder.figure(each.reached)} in"
+        f" {counted(each.games, 'game')}. It lets {each.lapses:.0%} of its ticks pass, and acts"
+        f" {each.activity:.2f} times as often as the baseline."
+        for each in ladder.levels
+    ]
+    return lines + ladder.misses()
 
 
 def result_text(result: Result) -> str:

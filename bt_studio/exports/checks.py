@@ -25,7 +25,6 @@ from evolution.logs.reading import Choices, Preview
 from evolution.logs.report import LogReport, ShownRows
 from evolution.objectives.mimicking import MimicReport
 from evolution.results import HeldOut, TuningReport
-from evolution.rivals import check_mix
 from evolution.runner import Runner
 from evolution.stopping.referee import Stopping
 from evolution.studies.catalogue import experiment
@@ -55,7 +54,9 @@ class Inspection:
         self._checks: dict[type[models.Model], Callable[[Any], object]] = {
             Run: _check_run,
             Generation: _check_generation,
-            Report: lambda report: MimicReport.checked(report.data),
+            Report: lambda report: (report.run.read_spec().objective.Report or MimicReport).checked(
+                report.data
+            ),
             TreeVersion: _check_version,
             MapSet: _check_map_set,
             Recording: self._check_recording,
@@ -179,7 +180,7 @@ def _check_run(run: Run) -> None:
     warm_up(run.game)
     game = spec.load_game()
     spec.load_test_game()
-    check_mix(spec.rivals, spec.search_settings().games)
+    spec.check_mix()
     for rival in spec.rivals:
         game.check_opponent(rival.load())
     _check_copies(run, generations_done=Runner(spec, run.state.checkpoint).generations_done)

@@ -165,4 +165,4 @@ def _fittest(run: Run, generation: int, count: int) -> tuple[str, ...]:
     if row is None:
         raise InputError(f"the run has {run.generations_done:,} generations", field="generation")
     packed = row.read()
-    return tuple(to_text(packed.tree(position)) for position in packed.ranking[:count])
+    return tuple(to_text(packed.tree(position)) for position in packed.bred[:count])

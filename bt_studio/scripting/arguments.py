@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,12 +91,16 @@ def _is_text(game: Game, given: str) -> bool:
     return (is_leaf or given.endswith(")")) and given.casefold() not in game.built_in_trees()
 
 
-def rivals_of(game: Game, given: TreeLike | Sequence[TreeLike] | None) -> list[Rival]:
+def rivals_of(
+    game: Game,
+    given: TreeLike | Sequence[TreeLike] | None,
+    by_name: Callable[[Game, str | None], Rival] = rival,
+) -> list[Rival]:
     """Each is a bot's name or, in a duel, a tree."""
     rivals = []
     for each in listed(given) or [""]:
         if isinstance(each, str) and not (_is_text(game, each) or Path(each).suffix):
-            rivals += [rival(game, name) for name in split_names(each)]
+            rivals += [by_name(game, name) for name in split_names(each)]
         else:
             tree = tree_of(game, each)
             rivals.append(rival(game, tree_name(game, each), tree))

@@ -7,7 +7,8 @@ from bt_studio.scripting import arguments
 from bt_studio.scripting.arguments import GameLike, Maps, TreeLike
 from bt_studio.scripting.running import Callback, Result, run
 from evolution.methods import DEFAULT_TUNER
-from evolution.spec import RunSpec
+from evolution.rivals import named_rival
+from evolution.spec import RunSpec, usual_rival
 from simulation.errors import known_name
 from simulation.gym.policy import any_environment
 from simulation.schema import Json
@@ -39,6 +40,8 @@ def evolve(
     is for one of the game's whose name is taken here.
     `start` has trees to begin from, whose branches under `tag(name=locked)` stay. `tune` is a tree whose
     parameters to tune instead, within `limits` such as `{"reach": "2..6"}`.
+    In a duel with no `opponent` it plays itself. `target_win_rate`, `target_score` and `ladder` ask for a
+    difficulty.
     `callback` gets the result after each generation, and returns True to stop. Ctrl-C stops it too.
     """
     numbers, kind = Numbers.checked({"seed": seed, "threads": threads}), arguments.kind_of(game)
@@ -47,10 +50,12 @@ def evolve(
     own_maps = arguments.maps_of(kind, maps)
     loaded = kind({name: given[name] for name in kind.Settings.model_fields if name in given}, own_maps)
     trees = [*arguments.listed(tune), *arguments.listed(start)]
+    method = method or (chosen and chosen.method) or (None if tune is None else DEFAULT_TUNER)
+    named = arguments.rivals_of(loaded, opponent, named_rival) if opponent else None
     spec = RunSpec.build(
         game=kind.name,
-        method=method or (chosen and chosen.method) or (None if tune is None else DEFAULT_TUNER),
-        opponent=arguments.rivals_of(loaded, opponent),
+        method=method,
+        opponent=named or [usual_rival(loaded, method, given, chosen)],
         seed=numbers.seed,
         settings=given,
         maps=own_maps,

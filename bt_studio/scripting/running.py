@@ -10,20 +10,20 @@ from typing import NoReturn
 from tqdm import tqdm
 
 from bt_studio.commands.mimic_wording import report_lines
-from bt_studio.commands.wording import counted, fitness_text, held_out_lines, tuned_lines
+from bt_studio.commands.wording import counted, fitness_text, held_out_lines, ladder_lines, tuned_lines
 from bt_studio.scripting.arguments import GameLike, Origin, kind_of
 from bt_studio.scripting.storing import Step, store_run
 from bt_studio.scripting.trees import GameTree
 from evolution.gameplays import Gameplay
+from evolution.objectives.difficulty.records import Ladder
 from evolution.objectives.mimicking import MimicReport
 from evolution.results import HeldOut, TuningReport
-from evolution.rivals import against
 from evolution.runner import Runner, spent_by
 from evolution.spec import RunSpec
 from simulation.gym.policy import any_environment
 from simulation.hosting.blame import blamed
 from simulation.schema import Json, Schema
-from simulation.trees import Tree
+from simulation.trees import Tree, parse_text
 
 _BAR = "{percentage:3.0f}% |{bar:24}| {elapsed}, {remaining} left  {desc}"
 
@@ -67,9 +67,15 @@ class Result:
 
     @cached_property
     def report(self) -> Schema | None:
-        """After `mimic`, how like the player the tree is, beside trivial models."""
+        """After `mimic`, how like the player the tree is, beside trivial models. Or else a ladder."""
         with any_environment():
             return self._runner().report()
+
+    @property
+    def levels(self) -> list[GameTree]:
+        """After a run with a target, a tree for each level, the easiest first."""
+        levels = self.report.levels if isinstance(self.report, Ladder) else ()
+        return [GameTree.made(parse_text(each.tree), self._origin) for each in levels]
 
     def to_studio(self, name: str = "", project: str | None = None) -> int:
         """Keep the run in this machine's studio, and say how to watch it there. Returns its number."""
@@ -85,9 +91,9 @@ class Result:
             f"{counted(len(self._steps), 'generation')} and {games:,} games in {seconds:.1f} s{ended}.",
         ]
         if self.held_out:
-            lines += held_out_lines(
-                self.held_out, self.tree.size, against(self._origin.game, self.spec.opponent)
-            )
+            lines += held_out_lines(self.held_out, self.tree.size, self.spec.tested_against)
+        if isinstance(self.report, Ladder):
+            lines += ladder_lines(self.report)
         return "\n".join(lines + (report_lines(self.report) if isinstance(self.report, MimicReport) else []))
 
     def _state(self) -> Json:

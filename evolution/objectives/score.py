@@ -30,7 +30,28 @@ class Scoring(Task):
     objective: Literal["score"] = "score"
 
 
-class ScoreSettings(Schema):
+class ScopeSettings(Schema):
+    require: str | None = Field(
+        default=None,
+        title="Constraints",
+        description="Tests for every game, or a size, with semicolons between: ticks >= 100; nodes <= 15.",
+    )
+    leaves: str | None = Field(
+        default=None,
+        title="Leaves to use",
+        description="The only conditions and actions to build trees from, with commas between.",
+    )
+
+    @field_validator("maximise", "require", "leaves", mode="before", check_fields=False)
+    @classmethod
+    def _as_text(cls, value: object, info: ValidationInfo) -> object:
+        """A program may give a list."""
+        if info.field_name != "maximise" and isinstance(value, list | tuple):
+            value = ("; " if info.field_name == "require" else ", ").join(map(str, value))
+        return value.strip() or None if isinstance(value, str) else value
+
+
+class ScoreSettings(ScopeSettings):
     goal: Literal["score", "wins"] = Field(
         default="score",
         title="Goal",
@@ -42,11 +63,6 @@ class ScoreSettings(Schema):
         description="Such as score - ticks / 10. A feature stands for its final value; mean(), min(), max() "
         "and sum() take it over the game.",
     )
-    require: str | None = Field(
-        default=None,
-        title="Constraints",
-        description="Tests for every game, or a size, with semicolons between: ticks >= 100; nodes <= 15.",
-    )
     penalty: float | None = Field(
         default=None,
         gt=0,
@@ -55,19 +71,6 @@ class ScoreSettings(Schema):
         description="What a game loses for each constraint that it breaks. Left empty, it is "
         f"{_PENALTY_TIMES} times the most that a game of the baseline is worth.",
     )
-    leaves: str | None = Field(
-        default=None,
-        title="Leaves to use",
-        description="The only conditions and actions to build trees from, with commas between.",
-    )
-
-    @field_validator("maximise", "require", "leaves", mode="before")
-    @classmethod
-    def _as_text(cls, value: object, info: ValidationInfo) -> object:
-        """A program may give a list."""
-        if info.field_name != "maximise" and isinstance(value, list | tuple):
-            value = ("; " if info.field_name == "require" else ", ").join(map(str, value))
-        return value.strip() or None if isinstance(value, str) else value
 
 
 class Score(Objective[Scoring]):
@@ -84,7 +87,7 @@ class Score(Objective[Scoring]):
             raise InputError(f"{game.title} has no winner; maximise the score", field="goal")
         if asked.goal == "wins" and asked.maximise:
             raise InputError("takes the place of the goal; use 'won' in the formula", field="maximise")
-        required = _items(asked.require, r"[;\n]")
+        required = constraints_in(asked.require)
         if len(required) > MAX_CONSTRAINTS:
             raise InputError(f"at most {MAX_CONSTRAINTS} are allowed, not {len(required):,}", field="require")
         self._sizes = {text: most for text in required if (most := node_limit(text, game)) is not None}
@@ -200,6 +203,10 @@ class Score(Objective[Scoring]):
 def goal_of(settings: Mapping[str, Json]) -> str:
     """In a word, what a run with these settings maximises."""
     return "formula" if settings.get("maximise") or settings.get("require") else str(settings["goal"])
+
+
+def constraints_in(require: str | None) -> list[str]:
+    return _items(require, r"[;\n]")
 
 
 def _details(games: Outcomes) -> NDArray[np.float64]:

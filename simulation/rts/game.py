@@ -15,7 +15,7 @@ from simulation.rts.controls import RtsControls
 from simulation.rts.drawing import check_comments
 from simulation.rts.engine import Buffers, Controller
 from simulation.rts.footage import BUILDING_FIELDS, UNIT_FIELDS
-from simulation.rts.kernels.rules import FEATURES
+from simulation.rts.kernels.rules import FEATURES, FULL_SCORE
 from simulation.rts.kernels.state import (
     BUILDING_STATES,
     BUILDING_TYPES,
@@ -57,6 +57,7 @@ class Rts(RtsBase):
     # Random trees seldom play this game at all, so the search improves on its strategies.
     studio_defaults = {"start_from": "built_in", "max_nodes": 200, "games": 16, "generations": 40}
     has_winner = True
+    level_score = FULL_SCORE / 2
     ticks_per_second = ROUNDS_PER_SECOND
     how_moves_are_decided = (
         "The tree is ticked once a round. A service succeeds only if it has prepared a feasible action, "

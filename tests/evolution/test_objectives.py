@@ -4,6 +4,7 @@ import pytest
 
 from evolution.methods import SEARCHES, searches_for
 from evolution.objectives.registry import OBJECTIVES
+from evolution.objectives.weakness import Countering
 from evolution.observation import learning_spec
 from evolution.runner import Runner
 from evolution.spec import RunSpec
@@ -14,6 +15,11 @@ from simulation.games import load_game
 from simulation.trees import to_text
 
 SMALL = {"population": 4, "generations": 2}
+ASKED = {
+    "self_play": ("self", {}, None),
+    "target": (None, {"target_win_rate": 0.5}, None),
+    "weakness": (None, {}, Countering(of="the default")),
+}
 PAIRS = [(name, method) for name, objective in OBJECTIVES.items() for method in searches_for(objective)]
 
 
@@ -28,6 +34,20 @@ def spec_of():
             settings = SMALL | {"games": 2, "tick_limit": 300}
             trees = [to_text(tree)] if tree else []
             return RunSpec.build(game="pacman", method=method, settings=settings, seed_trees=trees)
+        if objective in ASKED:
+            duel = load_game("rts" if tree else "planetwars")
+            short = {"tick_limit": 600} if tree else {"turn_limit": 30}
+            opponent, settings, task = ASKED[objective]
+            return RunSpec.build(
+                game=duel.name,
+                method=method,
+                opponent=opponent,
+                settings=SMALL | short | settings | {"games": 1},
+                maps=duel.maps[:2],
+                test_maps=(),
+                seed_trees=[to_text(duel.load_tree("t_b"))] if tree else [],
+                task=task,
+            )
         if objective == "likeness":
             return mimic_spec(game, gameplays, tree=tree, method=method, opponent="starter", settings=SMALL)
         return learning_spec(gameplays, tree=tree, method=method, settings=SMALL)

@@ -15,7 +15,9 @@ class Command(ReportingCommand):
             help="ebt-hc, ebt-sc, ebt-dc, ebt or gp (default: the game's); with --tree, cma or memetic",
         )
         parser.add_argument(
-            "--opponent", metavar="NAME_OR_TREE", help="a bot or, in a duel, a tree; or a mix: a,b"
+            "--opponent",
+            metavar="NAME_OR_TREE",
+            help="a bot or, in a duel, a tree or self, which is the default there; or a mix: a,b",
         )
         parser.add_argument(
             "--preset", metavar="NAME", help="start from one of the game's presets, such as paper"

@@ -1,0 +1,1 @@
+"""The parts of aiming at a win rate or a score."""
