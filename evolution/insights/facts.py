@@ -1,5 +1,6 @@
 """What the tests already made in a tick say about later ones."""
 
+from collections.abc import Iterable
 from operator import le
 from typing import Any, NamedTuple
 
@@ -28,6 +29,21 @@ NOTHING: Facts = frozenset()
 
 def answer(facts: Facts, claim: Fact) -> bool | None:
     """Whether `claim` is true, if the facts settle that."""
+    if (direct := _direct_answer(facts, claim)) is not None:
+        return direct
+    for known in facts:
+        parts = known.subject
+        if isinstance(parts, frozenset) and all(_direct_answer(facts | {claim}, each) for each in parts):
+            return False
+    return None
+
+
+def not_all(claims: Iterable[Fact]) -> Fact:
+    """What the failure of a sequence of them shows."""
+    return Fact(frozenset(claims), holds=False)
+
+
+def _direct_answer(facts: Facts, claim: Fact) -> bool | None:
     for known in facts:
         if known.subject == claim.subject:
             harder, easier = (known, claim) if known.holds else (claim, known)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from operator import is_
 from typing import NamedTuple
 
-from evolution.insights.facts import NOTHING, Facts
+from evolution.insights.facts import NOTHING, Fact, Facts
 from simulation.trees import Node
 from simulation.trees.kernel import FAILURE, RUNNING, SUCCESS
 
@@ -22,6 +22,8 @@ class Flow(NamedTuple):
     exits: Exits
     idle: bool = False
     """Whether it does nothing but succeed or fail: no act, no write, no draw, and nothing to remember."""
+    claim: Fact | None = None
+    """For a leaf or a test that changes nothing when it fails: that it succeeds."""
 
 
 def constant(status: int, facts: Facts, in_place_of: Node) -> Flow:

@@ -8,7 +8,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from evolution.insights.facts import NOTHING, Fact, Facts, answer, expression_claim, knowing, leaf_claim
+from evolution.insights.facts import (
+    NOTHING,
+    Fact,
+    Facts,
+    answer,
+    expression_claim,
+    knowing,
+    leaf_claim,
+    not_all,
+)
 from evolution.insights.flow import (
     ANY_EXIT,
     Flow,
@@ -99,8 +108,9 @@ class _Rewriter:
         flow = _tested(node, leaf_claim(node, kind), facts)
         exits = {status: flow.exits[status] for status in statuses if status in flow.exits}
         if idle or SUCCESS not in exits:
-            return Flow(node, exits, idle=True)
-        return Flow(node, exits if kind.effect == "note" else exits | {SUCCESS: NOTHING})
+            return flow._replace(exits=exits)
+        exits |= {} if kind.effect == "note" else {SUCCESS: NOTHING}
+        return flow._replace(exits=exits, idle=False)
 
     def _not(self, node: Node, facts: Facts, heeded: bool) -> Flow:
         child = self.visit(node.children[0], facts, heeded)
@@ -130,6 +140,8 @@ class _Rewriter:
         ]
         last = flows[-1].exits
         exits = merged([*leaving, *([(goes_on, last[goes_on])] if goes_on in last else ())])
+        if goes_on == SUCCESS and not memory and len(claims := _claims(flows)) > 1:
+            exits[FAILURE] = knowing(exits[FAILURE], not_all(claims))
         if memory is True and not any(RUNNING in each.exits for each in flows[1:]):
             node, memory = replace(node, args=()), False
         children = [part for each in flows for part in _spliced(each, node, memory)]
@@ -208,7 +220,17 @@ def _tested(node: Node, claim: Fact, facts: Facts) -> Flow:
     known = answer(facts, claim)
     if known is not None:
         return Flow(node, {SUCCESS if known else FAILURE: facts}, idle=True)
-    return Flow(node, {SUCCESS: knowing(facts, claim), FAILURE: knowing(facts, claim.negated())}, idle=True)
+    exits = {SUCCESS: knowing(facts, claim), FAILURE: knowing(facts, claim.negated())}
+    return Flow(node, exits, idle=True, claim=claim)
+
+
+def _claims(steps: Sequence[Flow]) -> list[Fact]:
+    """What must all hold for a sequence not to fail. Empty if it can change something and then fail."""
+    steps = list(steps)
+    while steps and FAILURE not in steps[-1].exits:
+        steps.pop()
+    claims = [each.claim for each in steps if each.claim]
+    return claims if len(claims) == len(steps) and all(each.idle for each in steps[:-1]) else []
 
 
 def _spliced(flow: Flow, parent: Node, memory: Any) -> Sequence[Node]:

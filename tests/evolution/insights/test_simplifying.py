@@ -23,6 +23,8 @@ GAME = SimpleNamespace(
     ),
     play_key=lambda program: program.key,
 )
+RULE = ".sequence; ..near(below=7); ..try"
+TWO_TESTS = '.sequence; ..near; ..test(that="x < 3")'
 PARAMETER = "parameter(name=p, min=0, max=9, default=0)"
 
 
@@ -45,6 +47,10 @@ def tree(lines):
         ('sequence; .test(that="x < 3"); .test(that="not 5 <= x"); .a', 'sequence; .test(that="x < 3"); .a'),
         ("sequence; .aim(below=3); .aim(below=7); .try", "sequence; .aim(below=3); .try"),
         ("selector; .try; .try; .a", "selector; .try; .a"),
+        (f"selector; {RULE}; .try; {RULE}; .a", f"selector; {RULE}; .try; .a"),
+        (f"selector; {RULE}; {RULE}; .a", f"selector; {RULE}; .a"),
+        (f"selector; {RULE}; .sequence; ..near(below=3); ..try; .a", f"selector; {RULE}; .a"),
+        (f"selector; {TWO_TESTS}; ..sure; {TWO_TESTS}; ..b; .a", f"selector; {TWO_TESTS}; ..sure; .a"),
         ("selector; .sequence; ..near; ..sure; .sure", "sure"),
         ("random_selector(weights=[1, 0, 2]); .a; .b; .c", "random_selector(weights=[1, 2]); .a; .c"),
         ("switch(on=boom, cases=[rush, boom]); .a; .b", "b"),
@@ -65,6 +71,9 @@ def test_what_changes_nothing_goes(before, after):
         "sequence; .near; .a; .near; .b",
         "sequence; .aim(below=3); .aim(below=7); .a",
         "sequence; .try; .try",
+        f"selector; {RULE}; .a; {RULE}",
+        f"selector; .sequence; ..near(below=3); ..try; {RULE}; .a",
+        "selector; .sequence; ..try; ..near; ..a; .sequence; ..try; ..near; ..b",
         'sequence; .test(that="x <= 3"); .test(that="x < 3"); .a',
         'sequence; .test(that="k < 3"); .set(key=k, to=x); .test(that="k < 3"); .a; key(name=k)',
         "sequence(memory=true); .near; .sequence; ..near; ..walk",
