@@ -84,6 +84,8 @@ class Objective(ABC, Generic[TaskType]):
     repeats: ClassVar[bool] = False
     """Whether every generation has the same trials, so that a tree's fitness never changes."""
     has_residuals: ClassVar[bool] = False
+    takes_expressions: ClassVar[bool] = True
+    """Whether it can judge a tree that has `test` nodes."""
     perfect: ClassVar[float | None] = None
     """A fitness that no tree can beat."""
     meets_every_rival: ClassVar[bool] = True
@@ -134,6 +136,15 @@ class Objective(ABC, Generic[TaskType]):
         """The scores and fitnesses of the smallest parts that can be judged alone, for searches that race."""
         measure = self.measure(played)
         return np.array([measure.score]), np.array([measure.fitness])
+
+    def described(self, trial: JudgedGames) -> JudgedGames:
+        """The same games, played so that `descriptors` can say more of them."""
+        return trial
+
+    def descriptors(self, played: Played) -> NDArray[np.float64]:
+        """A few numbers that tell one way of playing from another."""
+        games = np.concatenate([each[["score", "ticks"]] for each in played])
+        return np.array([games["score"].mean(), games["ticks"].mean()])
 
     def test(self, tree: Tree, seed: int, evaluator: Evaluator) -> HeldOut | None:
         """Its scores and the baseline's on seeds that no search sees."""

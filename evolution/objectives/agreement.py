@@ -37,6 +37,7 @@ _LOOSE = 0.05
 
 class Agreement(Mimicking[Learning]):
     Task = Learning
+    takes_expressions = False
 
     def __init__(self, fixtures: Fixtures, task: Learning, settings: Mapping[str, Json]) -> None:
         super().__init__(fixtures, task, settings)

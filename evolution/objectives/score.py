@@ -16,10 +16,10 @@ from evolution.objective import JudgedGames, Measure, Objective, Played, Scope, 
 from evolution.objectives.formula import Constraint, Formula, FormulaJudge, node_limit
 from evolution.results import Asked, Gain, Gains, HeldOut
 from simulation.errors import InputError, known_name
-from simulation.evaluation import Evaluator
-from simulation.game import Outcomes, Scenarios
+from simulation.evaluation import Details, Evaluator
+from simulation.game import Game, Outcomes, Scenarios
 from simulation.schema import Json, Schema
-from simulation.trees import Tree
+from simulation.trees import Program, Tree
 
 MAX_CONSTRAINTS = 20
 _PENALTY_TIMES = 20
@@ -39,7 +39,7 @@ class ScopeSettings(Schema):
     leaves: str | None = Field(
         default=None,
         title="Leaves to use",
-        description="The only conditions and actions to build trees from, with commas between.",
+        description="The only conditions, actions and keys to build trees from, with commas between.",
     )
 
     @field_validator("maximise", "require", "leaves", mode="before", check_fields=False)
@@ -73,6 +73,14 @@ class ScoreSettings(ScopeSettings):
     )
 
 
+class _FinalFeatures:
+    number = 0
+
+    def __call__(self, game: Game, program: Program, scenarios: Scenarios) -> tuple[Outcomes, Details]:
+        outcomes, timelines = game.play_with_features(program, scenarios, last_only=True)
+        return outcomes, [each[-1] if len(each) else np.zeros(len(game.features)) for each in timelines]
+
+
 class Score(Objective[Scoring]):
     Task = Scoring
     Settings = ScoreSettings
@@ -102,8 +110,13 @@ class Score(Objective[Scoring]):
         self.scope = Scope(self._leaves(), min(self._sizes.values(), default=None))
         formulas = [*self._constraints, *filter(None, [self._formula])]
         self._judge = FormulaJudge(formulas) if formulas else None
-        if self._judge:
-            self.judged = [JudgedGames(game.scenarios([], fixtures.opponents[0]), self._judge)]
+        self.judged = [
+            JudgedGames(game.scenarios([], fixtures.opponents[0]), self._judge or _FinalFeatures())
+        ]
+
+    @property
+    def has_formulas(self) -> bool:
+        return self._judge is not None
 
     @property
     def fitness_is_score(self) -> bool:
@@ -121,6 +134,16 @@ class Score(Objective[Scoring]):
     def each_game(self, played: Played) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         games = np.concatenate(played)
         return games["score"], self._worths(games) - self._losses(games)
+
+    def described(self, trial: JudgedGames) -> JudgedGames:
+        """Only in a game with a quick way of its own to give its features."""
+        is_quick = type(self.game).play_with_features is not Game.play_with_features
+        return JudgedGames(trial.scenarios, self.judged[0].judge) if is_quick else trial
+
+    def descriptors(self, played: Played) -> NDArray[np.float64]:
+        games = np.concatenate(played)
+        details = _details(games).mean(axis=0) if games.dtype.hasobject else []
+        return np.concatenate([super().descriptors(played), details])
 
     def scored(
         self, trees: Sequence[Tree], series: Sequence[Scenarios], evaluator: Evaluator
@@ -159,7 +182,7 @@ class Score(Objective[Scoring]):
 
     def _leaves(self) -> tuple[str, ...]:
         vocabulary = self.game.vocabulary
-        known = [kind.name for kind in vocabulary.leaves]
+        known = [*(kind.name for kind in vocabulary.leaves), *(key.name for key in vocabulary.searched_keys)]
         names = tuple(
             known_name("leaf", each, known, field="leaves")
             for each in _items(self.settings.leaves, r"[,;\s]")

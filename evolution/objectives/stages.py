@@ -94,7 +94,7 @@ class Merit(Objective[TaskType]):
         self._scoring = Score(
             fixtures, Scoring(), asked | {"goal": "wins" if self.game.has_winner else "score"}
         )
-        if self._scoring.judged:
+        if self._scoring.has_formulas:
             raise InputError(f"only a size, such as nodes <= 30, applies to {self.purpose}", field="require")
         self.scope = self._scoring.scope
 

@@ -1,6 +1,7 @@
 """Places in a tree where an operator can cut."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -61,6 +62,17 @@ def replaced(tree: Tree, point: Point, nodes: Sequence[Node]) -> Tree:
         return (*siblings[:position], rebuilt, *siblings[position + 1 :])
 
     return Tree(spliced((tree.root,), 0)[0], tree.definitions)
+
+
+def with_leaves(tree: Tree, change: Callable[[Node], Node]) -> Tree:
+    """`tree` with what `change` makes of each leaf below the root, in the order written."""
+
+    def changed(node: Node) -> Node:
+        return (
+            Node(node.name, tuple(map(changed, node.children)), node.args) if node.children else change(node)
+        )
+
+    return replace(tree, root=changed(tree.root))
 
 
 def depth(node: Node) -> int:

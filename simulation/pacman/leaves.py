@@ -22,9 +22,8 @@ def vocabulary_of(settings: PacManSettings) -> Vocabulary:
     paper = [*_closeness(settings), *_edible_times(settings), *_ghost_scores(), *_moves()]
     extended = extended_leaves(_TACTIC)
     every = [*paper, *extended, *habit_leaves(_HABIT)]
-    return Vocabulary(
-        every, _keys(), {"paper": paper, "extended": extended, "all": every}[settings.vocabulary]
-    )
+    searched = {"paper": paper, "extended": extended, "all": every}[settings.vocabulary]
+    return Vocabulary(every, _keys(), searched, searches_keys=searched is not paper)
 
 
 def _keys() -> list[Key]:

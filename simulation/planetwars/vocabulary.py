@@ -254,4 +254,6 @@ def vocabulary_of(name: str) -> Vocabulary:
         "paper": (*PAPER_DECISIONS, *PAPER_ACTIONS),
         "extended": (*EXTENDED_CONDITIONS, *EXTENDED_ACTIONS),
     }
-    return Vocabulary((*sets["paper"], *sets["extended"], PLAY_LIKE), KEYS, searched=sets[name])
+    return Vocabulary(
+        (*sets["paper"], *sets["extended"], PLAY_LIKE), KEYS, sets[name], searches_keys=name != "paper"
+    )

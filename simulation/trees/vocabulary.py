@@ -23,12 +23,21 @@ _USES = {"subtree": "call(subtree={})", "behaviour": "subgoal(name={})"}
 
 class Vocabulary:
     def __init__(
-        self, leaves: Iterable[NodeKind], keys: Iterable[Key] = (), searched: Iterable[NodeKind] = ()
+        self,
+        leaves: Iterable[NodeKind],
+        keys: Iterable[Key] = (),
+        searched: Iterable[NodeKind] = (),
+        *,
+        searches_keys: bool = True,
     ) -> None:
         """Searches build from `conditions` and `actions`: those of `searched`, or else of all the leaves."""
         self.leaves = tuple(leaves)
         self.keys = tuple(keys)
         self.outputs = tuple(key for key in self.keys if key.output)
+        self.searched_keys = tuple(
+            key for key in self.keys if searches_keys and not key.output and key.name != "score"
+        )
+        """Those over which a search writes conditions. The score is what it is after, not what a bot sees."""
         searched = tuple(searched) or self.leaves
         self.conditions = tuple(leaf for leaf in searched if leaf.category == "condition")
         self.actions = tuple(leaf for leaf in searched if leaf.category == "action")
@@ -38,10 +47,11 @@ class Vocabulary:
             raise ValueError("a leaf has the name of another node")
 
     def narrowed(self, names: Collection[str]) -> "Vocabulary":
-        """The same, but searches build from only these leaves."""
+        """The same, but searches build from only these leaves, and test only these keys."""
         narrow, chosen = copy(self), [leaf for leaf in self.leaves if leaf.name in names]
         narrow.conditions = tuple(leaf for leaf in chosen if leaf.category == "condition")
         narrow.actions = tuple(leaf for leaf in chosen if leaf.category == "action")
+        narrow.searched_keys = tuple(key for key in self.searched_keys if key.name in names)
         return narrow
 
     def kind(self, node: Node, definitions: Iterable[Node] = ()) -> NodeKind:

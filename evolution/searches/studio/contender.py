@@ -1,10 +1,6 @@
 """A tree with the scores of every game that it has played."""
 
 from dataclasses import dataclass, replace
-from math import sqrt
-
-import numpy as np
-from numpy.typing import NDArray
 
 from simulation.trees import Tree
 
@@ -18,7 +14,7 @@ class Contender:
     games: int = 0
     total_score: float = 0
     total_merit: float = 0
-    """What the game's fitness made of each game."""
+    """What the objective made of each game, less the luck of its seed."""
 
     @property
     def score(self) -> float:
@@ -28,14 +24,7 @@ class Contender:
     def mean(self) -> float:
         return self.total_merit / self.games
 
-    def after(self, scores: NDArray[np.float64], merits: NDArray[np.float64]) -> "Contender":
-        return replace(
-            self,
-            games=self.games + len(scores),
-            total_score=self.total_score + float(scores.sum()),
-            total_merit=self.total_merit + float(merits.sum()),
-        )
-
-    def bound(self, spread: float, errors: float) -> float:
-        """Its mean plus so many standard errors, where one game's standard deviation is `spread`."""
-        return self.mean + errors * spread / sqrt(self.games)
+    def with_record_of(self, other: "Contender", share: float = 1) -> "Contender":
+        """As if it had played this share of the other's games, as well as that did."""
+        games = round(share * other.games)
+        return replace(self, games=games, total_score=games * other.score, total_merit=games * other.mean)

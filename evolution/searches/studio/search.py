@@ -1,7 +1,8 @@
-"""A generation of `studio`: vary the best few trees, and race the results against them."""
+"""A generation of `studio`: tune one structure, vary the best few trees, and race them all."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,19 @@ from evolution.objective import JudgedGames, Objective, Played, by_tree, diversi
 from evolution.packing import pack_trees, unpack_trees
 from evolution.search import Search, Start
 from evolution.searches.studio.contender import Contender
+from evolution.searches.studio.growth import next_tuning
+from evolution.searches.studio.race import Race
+from evolution.searches.studio.restarts import Progress
 from evolution.searches.studio.rules import Mutator
 from evolution.searches.studio.settings import StudioSettings
+from evolution.searches.studio.survivors import explorers, fittest, remembered
+from evolution.searches.studio.tuning import Playing, Tuning
+from evolution.searches.studio.weights import MAX_CONSTANTS
+from evolution.variation.complexity import constants
 from evolution.variation.mining.forest import Forest
 from evolution.variation.mining.maximal import maximal_subtrees
 from evolution.variation.operators import tournament
+from evolution.variation.states import States
 from simulation.errors import InputError
 from simulation.evaluation import Job
 from simulation.game import Game, Outcomes
@@ -26,10 +35,15 @@ from simulation.trees import Program, Tree
 
 _MOST_HEATS = 5
 _MOST_SURVIVORS = 6
-_CAUTION = 2
-"""Standard errors taken off a mean, so that a lucky newcomer does not lead."""
-_SHARE_GOING_ON = 0.4
+_MOST_EXPLORERS = 5
+_TUNING_EFFORT = 0.5
+"""The games of a generation's tuning, as a share of population × games."""
+_RANDOM_SHARE, _TUNING_EVERY = 0.4, 12
+"""While no race gives a hint: the share of wholly new trees, and the generations between tunings."""
+_PRUNED_SHARE = 0.08
 _TRIES_PER_TREE = 10
+_FIRST_LOOKS, _EARLY_GENERATIONS, _LATER_LOOKS_EVERY = 6, 8, 4
+_EXPLORER = "explorer"
 
 
 class Studio(Search[StudioSettings]):
@@ -44,99 +58,184 @@ class Studio(Search[StudioSettings]):
             if seed.size > settings.max_nodes:
                 cause = f"it has {seed.size} nodes, over the cap of {settings.max_nodes}; raise max_nodes"
                 raise InputError(cause, source=f"starting tree {number}", field="seed_trees")
-        self._survivors: list[Contender] = []
-        self._field: list[Contender] = []
-        self._programs: dict[Tree, Program] = {}
-        """The field's. The game remembers too few for a large one, which would be compiled in every heat."""
-        self._racing: list[int] = []
         halvings = (settings.games // len(objective.fixtures.opponents)).bit_length() - 1
         self._heats = 1 if objective.repeats else max(min(_MOST_HEATS, halvings), 1)
-        self._heat = 0
-        self._first_heat: list[Played] = []
+        self._keys = self.game.vocabulary.searched_keys if objective.takes_expressions else ()
+        self._survivors: list[Contender] = []
+        """The fittest, in order, and then the explorers."""
+        self._states = States(self._keys)
+        self._met: Json = []
+        """The descriptors of the latest trees."""
+        self._progress = Progress()
+        self._tuning: Tuning | None = None
+        self._programs: dict[Tree, Program] = {}
+        """The field's. The game remembers too few for a large one, which would be compiled in every heat."""
+        self._playing: Playing[Generation] | None = None
+        self._jobs: list[Job] = []
 
     @classmethod
     def defaults_for(cls, game: type[Game]) -> Mapping[str, Json]:
         return game.studio_defaults
 
     def ask(self, draws: Draws) -> list[Job]:
-        if not self._heat:
-            self._programs = {}
-            self._field = self._entrants(draws)
-            self._racing = list(range(len(self._field)))
-        programs = [self._program(self._field[n].tree) for n in self._racing]
-        return jobs(programs, self._heat_trials(draws))
+        if self._playing is None:
+            self._playing = self._generation(draws)
+            self._jobs = next(self._playing)
+        return self._jobs
 
     def tell(self, draws: Draws, outcomes: Sequence[Outcomes]) -> Generation | None:
-        played = by_tree(outcomes, len(outcomes) // len(self._racing))
-        games = list(map(self.objective.each_game, played))
-        for position, (scores, merits) in zip(self._racing, games, strict=True):
-            self._field[position] = self._field[position].after(scores, merits)
-        self._first_heat = self._first_heat if self._heat else played
-        self._heat += 1
-        if self._heat < self._heats:
-            self._racing = self._next_heat()
-            return None
-        self._heat = 0
-        return self._concluded(draws, float(np.mean([merits.std() for _, merits in games])))
+        assert self._playing
+        try:
+            self._jobs = self._playing.send(outcomes)
+        except StopIteration as finished:
+            generation: Generation = finished.value
+            self._playing = None
+            return generation
+        return None
 
     def state(self) -> Json:
-        trees = pack_trees(each.tree for each in self._survivors)
-        records = [[e.parents[0], e.age, e.games, e.total_score, e.total_merit] for e in self._survivors]
-        return {"trees": trees, "records": records}
+        return {
+            "trees": pack_trees(each.tree for each in self._survivors),
+            "records": [
+                [e.parents[0], e.age, e.games, e.total_score, e.total_merit] for e in self._survivors
+            ],
+            "explorers": [n for n, each in enumerate(self._survivors) if each.origin == _EXPLORER],
+            "states": self._states.rows.tolist(),
+            "met": self._met,
+            "progress": list(self._progress),
+            "tuning": self._tuning and self._tuning.state(),
+        }
 
     def restore(self, state: Json) -> None:
-        rows = zip(unpack_trees(state["trees"]), state["records"], strict=True)
-        self._survivors = [Contender(tree, (place,), "survivor", *rest) for tree, (place, *rest) in rows]
+        """Version 0.1.0 stored only the trees and their records."""
+        rows = enumerate(zip(unpack_trees(state["trees"]), state["records"], strict=True))
+        self._survivors = [
+            Contender(tree, (place,), _EXPLORER if n in state.get("explorers", ()) else "survivor", *rest)
+            for n, (tree, (place, *rest)) in rows
+        ]
+        self._states = States(self._keys, state.get("states", ()))
+        self._met = state.get("met", [])
+        self._progress = Progress(*state.get("progress", ()))
+        if state.get("tuning"):
+            self._tuning = Tuning.restored(state["tuning"], self._mutator(Random(0)).writer)
 
-    def _heat_trials(self, draws: Draws) -> list[JudgedGames]:
+    @property
+    def _parents(self) -> list[Contender]:
+        return self._survivors[self._progress.is_aside :]
+
+    def _generation(self, draws: Draws) -> Playing[Generation]:
+        self._programs = {}
+        trials = self.objective.trials(draws, self.settings.games)
+        self._look(draws, trials[0])
+        tuned = yield from self._tuned(draws)
+        field = self._entrants(draws, tuned)
+        mean = next((n for n, each in enumerate(field) if tuned and each.tree == tuned[0].tree), None)
+        race = Race(
+            self.objective, field, [n for n in (0 if self._survivors else None, mean) if n is not None]
+        )
+        heats = []
+        for heat in range(self._heats):
+            if heat and race.is_settled:
+                break
+            if heat:
+                race.narrow()
+            part = self._heat_trials(trials, heat)
+            outcomes = yield jobs([self._program(field[n].tree) for n in race.racing], part)
+            heats.append(by_tree(outcomes, len(part)))
+            race.add(heats[-1])
+        return self._concluded(draws, race, heats[0], mean)
+
+    def _look(self, draws: Draws, trial: JudgedGames) -> None:
+        """Watch a few trees play, to keep the sample of states like those that the best now meet."""
+        random, age = draws.random("states"), self._progress.age
+        if not self._keys or (
+            not self._progress.is_stuck and age >= _EARLY_GENERATIONS and age % _LATER_LOOKS_EVERY
+        ):
+            return
+        if self._parents and len(self._states.rows):
+            trees = [self._parents[0].tree, random.choice(self._parents).tree]
+        else:
+            wanderer = self._mutator(random).wanderer()
+            trees = [random.choice([*self.seed_trees, wanderer]) for _ in range(_FIRST_LOOKS)]
+        for tree in trees:
+            game = trial.scenarios[random.randrange(len(trial.scenarios)) :]
+            self._states = self._states.after(self.game, tree, game, random)
+
+    def _tuned(self, draws: Draws) -> Playing[list[Contender]]:
+        budget = int(_TUNING_EFFORT * self.settings.population * self.settings.games)
+        rests = self._progress.is_stuck and self._progress.stalled % _TUNING_EVERY
+        if not self._tuning and budget and not rests:
+            seeds = [Contender(tree, (), "seed") for tree in self.seed_trees]
+            fit = [each for each in self._parents if each.origin != _EXPLORER]
+            start = next(iter(fit if self._survivors else seeds), None)
+            self._tuning = next_tuning(start, self._mutator(draws.random("growth")), self.settings)
+        return (yield from self._tuning.advance(self.objective, draws, budget)) if self._tuning else []
+
+    def _heat_trials(self, trials: Sequence[JudgedGames], heat: int) -> list[JudgedGames]:
         """Each heat doubles the games that those still racing have played."""
-        trials = []
-        for scenarios, judge in self.objective.trials(draws, self.settings.games):
+        parts = []
+        for scenarios, judge in trials:
             ends = [0, *(-(-len(scenarios) >> later) for later in reversed(range(self._heats)))]
-            trials.append(JudgedGames(scenarios[ends[self._heat] : ends[self._heat + 1]], judge))
-        return trials
+            parts.append(JudgedGames(scenarios[ends[heat] : ends[heat + 1]], judge))
+        return parts if heat else list(map(self.objective.described, parts))
 
-    def _next_heat(self) -> list[int]:
-        """The best go on. The leader always does, so that its mean is kept honest."""
-        ranking = sorted(self._racing, key=lambda n: -self._field[n].mean)
-        going_on = ranking[: max(int(len(ranking) * _SHARE_GOING_ON), 2)]
-        return sorted({*going_on, *([0] if self._survivors else [])})
-
-    def _concluded(self, draws: Draws, spread: float) -> Generation:
-        fitnesses = [each.bound(spread, -_CAUTION) for each in self._field]
-        ranking = sorted(range(len(self._field)), key=lambda n: -fitnesses[n])
-        kept = ranking[: min(_MOST_SURVIVORS, self.settings.population // 2)]
-        for position in kept:
-            contender = self._field[position]
-            tree = contender.tree if contender.age else simplify(self.game, contender.tree)
-            self._field[position] = replace(contender, tree=tree, age=contender.age + 1)
-        self._survivors = [replace(self._field[n], parents=(n,), origin="survivor") for n in kept]
+    def _concluded(
+        self, draws: Draws, race: Race, first_heat: Sequence[Played], tuned: int | None
+    ) -> Generation:
+        field, fitnesses, error = race.result()
+        ranking = sorted(range(len(field)), key=lambda n: -fitnesses[n])
+        kept = fittest(
+            race, ranking, min(2 if race.is_flat else _MOST_SURVIVORS, self.settings.population // 2)
+        )
+        descriptors = np.array(list(map(self.objective.descriptors, first_heat)))
+        self._met = (met := remembered(self._met, descriptors)).tolist()
+        odd = explorers(race, descriptors, met, kept, min(_MOST_EXPLORERS, self.settings.population // 6))
+        for position in (*kept, *odd):
+            each = field[position]
+            tree = each.tree if each.age else simplify(self.game, each.tree)
+            field[position] = replace(each, tree=tree, age=each.age + 1)
+        self._take_stock(field, ranking, error, tuned, flat=race.is_flat)
+        self._survivors = [
+            replace(field[n], parents=(n,), origin="survivor" if n in kept else _EXPLORER)
+            for n in (kept[:1] if self._progress == Progress(is_aside=True) else (*kept, *odd))
+        ]
         individuals = tuple(
             Individual(each.tree, fitness, each.score, each.parents, each.origin, each.age)
-            for each, fitness in zip(self._field, fitnesses, strict=True)
+            for each, fitness in zip(field, fitnesses, strict=True)
         )
-        mined = [self._field[n].tree for n in ranking[: max(len(ranking) // 2, 1)]]
-        return Generation(
-            draws.generation,
-            individuals,
-            diversity(self._first_heat),
-            len(mined),
-            *maximal_subtrees(Forest(mined), self.settings),
-        )
+        mined = [field[n].tree for n in ranking[: max(len(ranking) // 2, 1)]]
+        subtrees = maximal_subtrees(Forest(mined), self.settings)
+        return Generation(draws.generation, individuals, diversity(first_heat), len(mined), *subtrees)
 
-    def _entrants(self, draws: Draws) -> list[Contender]:
-        """The survivors, best first, and then new trees of which none plays like another."""
+    def _take_stock(
+        self, field: Sequence[Contender], ranking: list[int], error: float, tuned: int | None, *, flat: bool
+    ) -> None:
+        """Whether the line of trees that is being bred has gained, and whether its tuning has."""
+        former = int(self._progress.is_aside)
+        best = field[next((n for n in ranking if n >= former), 0)].mean
+        gained = not self._parents or best > field[former].mean + error
+        most_games = self.settings.games // 4
+        if self._tuning and (tuned is None or not self._tuning.judge(field[tuned], best, error, most_games)):
+            self._tuning = None
+        self._progress = self._progress.after(
+            gained=gained, overtaken=ranking[0] != 0, busy=bool(self._tuning), flat=flat
+        )
+        self._tuning = None if self._progress.is_stuck else self._tuning
+
+    def _entrants(self, draws: Draws, tuned: Sequence[Contender]) -> list[Contender]:
+        """The survivors, and then new trees of which none plays like another."""
         field = self._survivors[:] or [Contender(tree, (), "seed") for tree in self._starters()]
         keys = {self._key(each.tree) for each in field}
+        most_constants = max([MAX_CONSTANTS, *(constants(each.tree) for each in field)])
         for index in range(_TRIES_PER_TREE * self.settings.population):
             if len(field) >= self.settings.population:
                 break
-            newcomer = self._newcomer(Mutator(self.game.vocabulary, draws.random(index)))
-            if newcomer.tree.size > self.settings.max_nodes:
+            new = tuned[index] if index < len(tuned) else self._newcomer(draws.random(index))
+            if new.tree.size > self.settings.max_nodes or constants(new.tree) > most_constants:
                 continue
-            if (key := self._key(newcomer.tree)) and key not in keys:
+            if (key := self._key(new.tree)) and key not in keys:
                 keys.add(key)
-                field.append(newcomer)
+                field.append(new)
         return field
 
     def _starters(self) -> list[Tree]:
@@ -146,13 +245,26 @@ class Studio(Search[StudioSettings]):
         ]
         return [*self.seed_trees, *fitting][: self.settings.population]
 
-    def _newcomer(self, mutator: Mutator) -> Contender:
-        if not self._survivors:
+    def _newcomer(self, random: Random) -> Contender:
+        """The longer the fittest have gained nothing, the more of the offspring are the explorers'."""
+        mutator, parents = self._mutator(random), self._parents
+        stuck = self._progress.is_stuck
+        if not parents or (stuck and random.random() < _RANDOM_SHARE):
             return Contender(mutator.random_tree(), (), "random")
-        ranks = range(0, -len(self._survivors), -1)
-        parent, donor = (self._survivors[tournament(mutator.random, ranks, size)] for size in (2, 1))
-        tree = mutator.mutated(parent.tree, donor.tree)
-        return Contender(tree, parent.parents, "mutation")
+        if random.random() < _PRUNED_SHARE * (1 + stuck) and not parents[0].tree.definitions:
+            return Contender(mutator.pruned(parents[0].tree), parents[0].parents, "mutation")
+        fit = [each for each in parents if each.origin != _EXPLORER]
+        odd = parents[len(fit) :]
+        if odd and (stuck or not fit or random.random() < min(0.1 + 0.15 * self._progress.stalled, 0.5)):
+            parent = random.choice(odd)
+        else:
+            parent = fit[tournament(random, range(0, -len(fit), -1), 2)]
+        return Contender(
+            mutator.mutated(parent.tree, random.choice(parents).tree), parent.parents, "mutation"
+        )
+
+    def _mutator(self, random: Random) -> Mutator:
+        return Mutator(self.game.vocabulary, self._states, random)
 
     def _key(self, tree: Tree) -> bytes | None:
         """None if a change broke the tree, as by dropping the branch that a starting tree's mask names."""
