@@ -62,6 +62,6 @@ def test_a_squad_is_played_by_its_keys_watched_by_agent_and_mimicked(dig, page, 
     learnt = Run.objects.get().generations.last().read().best.tree
     assert "right" in [node.name for node in learnt.walk()]
 
-    page.goto("/recordings/watch/?game=dig&tree=crew&tick=5")
+    page.goto("/watch/?game=dig&tree=crew&tick=5")
     page.get_by_label("The agent to follow").select_option(label="Digger 2")
     expect(page.locator(".debug-decision")).to_contain_text(re.compile("seek|dig_out"))
