@@ -24,8 +24,7 @@ class Script
         leaves.Action("walk", "", (own, call) =>
         {
             own.Note(8);
-            call.Memory(0) += 1;
-            return call.Memory(0) == 3 ? Status.Success : Status.Running;
+            return ++call.Memory[0] == 3 ? Status.Success : Status.Running;
         }).Remembers(1);
         leaves.Key("x", "", Kind.Int, own => own.values[8]);
         int steer = leaves.Output("steer", "", Kind.Real, -1, 2, 0.5);

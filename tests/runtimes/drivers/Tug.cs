@@ -12,8 +12,7 @@ class Tug : Game<int>
         Title = "Tug \"é\"\n"; Players = 2; TickLimit = 300; AgentNoun = "puller";
         Leaves.Action("heave", "", (n, call) =>
         {
-            call.Memory(0) += 1;
-            if (call.Memory(0) < 3) return Status.Running;
+            if (++call.Memory[0] < 3) return Status.Running;
             won[n % 2] += call[0] * (call[1] + 1);
             return Status.Success;
         }).Real("by", 0, 1, 0.25).Choice("grip", new[] { "low", "high" }).Remembers(1);

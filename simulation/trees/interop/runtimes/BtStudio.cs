@@ -27,14 +27,27 @@ namespace BtStudio
     /// <summary>What a leaf is given.</summary>
     public struct Call
     {
-        internal double[] Values, Slots;
-        internal int First;
+        internal double[] Values;
 
         /// <summary>An argument, in the order declared. A choice is its index, and true is 1.</summary>
         public double this[int index] => Values[index];
 
         /// <summary>What the leaf remembers: zero when it starts, and kept while it is running.</summary>
-        public ref double Memory(int index) { return ref Slots[First + index]; }
+        public LeafMemory Memory;
+    }
+
+    public struct LeafMemory
+    {
+        internal double[] Slots;
+        internal int First, Count;
+
+        public double this[int index] { get { return Slots[At(index)]; } set { Slots[At(index)] = value; } }
+
+        int At(int index)
+        {
+            if (index < 0 || index >= Count) throw new IndexOutOfRangeException($"a leaf that uses Memory[{index}] needs Remembers({index + 1})");
+            return First + index;
+        }
     }
 
     /// <summary>A tree is damaged or newer than this runtime, or needs what the game lacks.</summary>
@@ -303,7 +316,8 @@ namespace BtStudio
                     continue;
                 }
                 var leaf = tree.Leaves[row.A];
-                Status status = leaf.Run(actor, new Call { Values = row.Args, Slots = memory, First = row.Slot });
+                var own = new LeafMemory { Slots = memory, First = row.Slot, Count = leaf.Memory };
+                Status status = leaf.Run(actor, new Call { Values = row.Args, Memory = own });
                 if (Acted != null && leaf.IsAction && status != Status.Failure) Acted.Add(at);
                 at = row.Next[(int)status];
             }

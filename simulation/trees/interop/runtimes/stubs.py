@@ -46,7 +46,7 @@ def csharp_stubs(leaves: Sequence[NodeKind], keys: Sequence[Key]) -> str:
         result = "false" if leaf.category == "condition" else "Status.Failure"
         chained = "".join("." + each[1].upper() + each[2:] for each in _chained(leaf, "new[] {{ {} }}"))
         body += ["", f"leaves.{leaf.category.title()}({_named(leaf)}, (actor, call) =>", "{"]
-        body += [f"    // {note}" for note in _notes(leaf, "call[{}]", "call.Memory(n)")]
+        body += [f"    // {note}" for note in _notes(leaf, "call[{}]", "call.Memory[n]")]
         body += [f"    return {result};", f"}}){chained};"]
     for key, place in zip(keys, count()):
         head = f"{_named(key)}, Kind.{key.type.title()}"
