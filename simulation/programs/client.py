@@ -25,6 +25,7 @@ from simulation.trees.interop.runtimes.data import program_data
 
 _TREES_KEPT = 256
 _OTHER_TEXT = "it printed other text than the protocol's, which belongs on standard error"
+_ANSWER_FIELDS = {*Frame.model_fields, *Ending.model_fields}
 
 _running: set[Process] = set()
 
@@ -88,7 +89,8 @@ class Client:
             if ending.ticks > ticks or len(frames) != (every and 1 + ceil(ending.ticks / every)):
                 raise InputError("does not match the ticks or the frames that were asked for", field="ticks")
         except (InputError, ValidationError) as error:
-            _fields(line)
+            if not _fields(line).keys() & _ANSWER_FIELDS:
+                raise FaultError(_OTHER_TEXT, line) from None
             raise FaultError(f"its answer is wrong: {_cause(error)}", line) from None
         process.renew()
         return Played(ending, frames)
@@ -143,7 +145,7 @@ def _fields(line: bytes) -> dict[str, Json]:
     if not isinstance(fields, dict):
         raise FaultError(_OTHER_TEXT, line)
     if "error" in fields:
-        raise FaultError("it refused the request", line)
+        raise FaultError("it reported an error", line)
     return fields
 
 
@@ -151,7 +153,8 @@ def _cause(error: InputError | ValidationError) -> str:
     if isinstance(error, InputError):
         return str(error)
     fault = error.errors()[0]
-    return f"{'.'.join(map(str, fault['loc'][:3]))}: {fault['msg'].lower()}"
+    cause = "should be a finite number" if fault["input"] is None else fault["msg"].lower()
+    return f"{'.'.join(map(str, fault['loc'][:3]))}: {cause}"
 
 
 def _end(process: Process) -> None:

@@ -1,7 +1,6 @@
 """One running program, as lines in and lines out. Whatever it does, a call returns or fails in time."""
 
 import os
-import re
 import secrets
 import signal
 import socket
@@ -17,6 +16,7 @@ from typing import IO
 
 import psutil
 
+from simulation.programs.last_words import BYTES_KEPT, last_words
 from simulation.programs.named import Command
 
 PORT = "{port}"
@@ -25,10 +25,8 @@ MOST_BYTES = 64 * 2**20
 """That a program may print over one game, of answers and of its log alike."""
 _CHUNK, _CHUNKS_AHEAD = 2**16, 16
 _LOOK_SECONDS, _LAST_WORDS_SECONDS = 0.1, 1
-_TAIL = 600
 _GUARD = 'read line; kill -9 "-$1"'
 """Ends the program's process group once our end of a pipe closes, as it does even if we are killed."""
-_UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
 
 
 class FaultError(Exception):
@@ -130,9 +128,7 @@ class Process:
         """After `end`: the end of its log, and of `printed`."""
         if self._logger:
             self._logger.join(_LAST_WORDS_SECONDS)
-        parts = (each[-_TAIL:].decode(errors="replace") for each in (self._log, printed))
-        lines = (" ".join(line.split()) for part in parts for line in _UNPRINTABLE.sub("", part).splitlines())
-        return " | ".join(filter(None, lines))
+        return " | ".join(filter(None, map(last_words, (self._log, printed))))
 
     def _launch(self, given: int, errors: int, port: int = 0, secret: str = "") -> subprocess.Popen[bytes]:
         program, *arguments = (each.replace(PORT, str(port)) for each in self._command.command)
@@ -188,7 +184,7 @@ class Process:
             cause = f"it did not {awaited} within {self._command.seconds:g} s, and was stopped"
         else:
             return
-        raise FaultError(cause, bytes(self._unfinished[-_TAIL:]))
+        raise FaultError(cause, bytes(self._unfinished[-BYTES_KEPT:]))
 
     def _exit_cause(self) -> str:
         assert self._popen
@@ -205,7 +201,7 @@ class Process:
     def _keep_log(self, stream: IO[bytes]) -> None:
         with stream:
             while chunk := stream.read(_CHUNK):
-                self._log, self._logged = (self._log + chunk)[-_TAIL:], self._logged + len(chunk)
+                self._log, self._logged = (self._log + chunk)[-BYTES_KEPT:], self._logged + len(chunk)
                 while self._logged > MOST_BYTES and not self._ended:
                     time.sleep(_LOOK_SECONDS)
 

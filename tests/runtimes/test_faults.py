@@ -42,8 +42,13 @@ def left_behind(folder):
         ("flood", r"printed more than 1 MB over one game\. It last printed: last words \| .*spam"),
         ("noise", r"printed more than 1 MB over one game\. It last printed: .*spam"),
         ("chatter", r"printed other text .* last words \| Loading level 3$"),
-        ("refuse", r"refused the request.*no such level"),
-        ("nan", r"its answer is wrong: scores\.0"),
+        ("refuse", r"reported an error.*no such level"),
+        ("debug", r'printed other text .* last words \| {"debug": 1}$'),
+        (
+            "trace",
+            r"exit status 1\. It last printed: last words \| Error: no ship \| at F0\(\) \| at F1\(\)$",
+        ),
+        ("nan", r"its answer is wrong: scores\.0: should be a finite number"),
         ("stray", r"should be the outcome for the seed 13"),
     ],
 )

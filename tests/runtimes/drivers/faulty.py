@@ -20,10 +20,13 @@ def misbehave():
         os.kill(os.getpid(), signal.SIGSEGV)
     if fault == "exit":
         sys.exit(3)
+    if fault == "trace":
+        sys.exit("\n".join(["Error: no ship", *(f"  at F{n}()" for n in range(200))] * 2))
     while fault in ("flood", "noise"):
         os.write(1 if fault == "flood" else 2, b"spam " * 100_000)
     lines = {"chatter": "Loading level 3", "refuse": '{"error": "no such level"}'}
-    lines["nan"] = '{"seed": 13, "ticks": 1, "over": true, "scores": [NaN]}'
+    lines["debug"] = '{"debug": 1}'
+    lines["nan"] = '{"seed": 13, "ticks": 1, "over": true, "scores": [null]}'
     lines["stray"] = '{"seed": 14, "ticks": 1, "over": true, "scores": [1]}'
     print(lines.get(fault, ""), flush=True)
     time.sleep(600)
