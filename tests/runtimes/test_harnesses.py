@@ -7,7 +7,7 @@ import pytest
 
 from evolution.runner import Runner
 from evolution.spec import RunSpec
-from simulation.errors import InputError
+from simulation.errors import GameError, InputError
 from simulation.game import ListedPlayer
 from simulation.games import load_game
 from simulation.heat import heat_map
@@ -86,6 +86,7 @@ def test_a_recording_is_the_evaluated_game_and_its_actions_alone_replay_it(tug):
     assert (recording.chance, recording.result.ticks) == ([], outcome["ticks"])
     assert (recording.result.winner, outcome["win"]) == (1, -1)
     assert Action(0, "set", (1, "pull", 8 / 3 / 7 - 0.3)) in recording.players[1].actions
+    assert tug.describe_action(Action(0, "heave", (1, 0.5, "low"))) == "puller 1: heave 0.5 low"
     assert np.array_equal(Replay(recording.without_trees()).timeline(2), timeline)
     listed = tug.scenarios([4, 5], ListedPlayer(recording.players[0].actions, strict=False))[1:]
     assert tug.play(tug.compiled(tree), listed) == outcome
@@ -110,6 +111,25 @@ def test_a_changed_recording_is_refused(tug, action, cause):
     recording.players[0].actions.append(action)
     with pytest.raises(InputError, match=cause):
         Replay(recording)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("leaf.args[1]", "leaf.args[2]", r"Invalid get index '2'.*heave\(\) had an error"),
+        ("func heave(", "func haeve(", "lacks the method of a leaf"),
+        ("return won[0] + won[1] < 100", "pass", r"step\(\) had an error, or returned nothing"),
+    ],
+)
+def test_godot_does_not_play_on_after_an_error_in_a_script(operator, tmp_path, right, wrong, cause):
+    source = tmp_path / "tug.gd"
+    source.write_text(
+        (Path(__file__).parent / "drivers" / "tug.gd").read_text("utf-8").replace(right, wrong), "utf-8"
+    )
+    operator(slip=[*build("gdscript", tmp_path, source), "--bt-studio-port={port}"])
+    game = load_game("slip")
+    with pytest.raises(GameError, match=cause):
+        game.play(game.compiled(game.read_tree("heave")), game.scenarios([1]))
 
 
 def test_a_heat_map_counts_every_agent(tug):

@@ -278,6 +278,7 @@ class Agent:
 	const GOLDEN_STEP = -7046029254386353131
 
 	var time = 0  # What the next tick's timers and expressions see. Each tick adds 1.
+	var fault = ""  # Godot goes on after an error in a script. This names the leaf or key that had one.
 	var visits = []  # For the studio: the nodes that ran in the last tick of a traced tree.
 	var acted = null  # For the studio: gets the row of each action that did not fail.
 	var _tree
@@ -312,7 +313,7 @@ class Agent:
 				continue
 			_leaf_call.args = row.x
 			_leaf_call.first = row.slot
-			var status = actor.call(row.a.method, _leaf_call)
+			var status = _checked(actor.call(row.a.method, _leaf_call), row.a.method)
 			if not row.a.is_action or typeof(status) != TYPE_INT:
 				status = SUCCESS if status else FAILURE
 			if acted != null and row.a.is_action and status != FAILURE:
@@ -349,6 +350,12 @@ class Agent:
 	static func finite(value):
 		return 0.0 if is_nan(float(value)) else float(within(float(value), -LARGEST, LARGEST))
 
+	func _checked(result, method):
+		if result == null:
+			fault = method + "() had an error, or returned nothing"
+			return false
+		return result
+
 	func _follow(row, actor):
 		var operation = row.operation
 		var memory = _memory
@@ -359,7 +366,7 @@ class Agent:
 		if operation == RESUME:
 			return memory[row.slot] == memory[TICKS]
 		if operation == SENSE:
-			memory[row.slot] = finite(actor.call(row.a))
+			memory[row.slot] = finite(_checked(actor.call(row.a), row.a))
 		elif operation == SUSPEND:
 			memory[row.slot] = memory[TICKS] + 1
 			memory[row.a] = row.x
@@ -470,6 +477,7 @@ class Game:
 	var _thoughts = []
 	var _shapes = []
 	var _peer
+	var _fault = ""
 
 	func reset(_game_seed, _level):
 		pass
@@ -495,6 +503,10 @@ class Game:
 			_watch(own[number], actor, player, number)
 		else:
 			own[number].tick(actor)
+		if own[number].time == _now:
+			_fault = "the actor lacks the method of a leaf or a key"
+		elif own[number].fault != "":
+			_fault = own[number].fault
 		return own[number]
 
 	# x runs right and y down, colours are as in CSS, and later shapes lie on top.
@@ -597,6 +609,9 @@ class Game:
 			var going = true
 			while going:
 				going = _advance(limit)
+				if _fault != "":
+					_send({"error": _fault})
+					return
 				if every > 0 and (not going or _now % every == 0):
 					_send(_frame())
 			var scores = [score(0), score(1)] if players == 2 else [score(0)]
@@ -608,12 +623,16 @@ class Game:
 		_agents = [[], []]
 		_seed = game_seed
 		_now = 0
+		_fault = ""
 		_thoughts.clear()
 		reset(game_seed, level)
 
 	func _advance(limit):
 		_thoughts.clear()
-		_over = not step()
+		var going = step()
+		if going == null and _fault == "":
+			_fault = "step() had an error, or returned nothing"
+		_over = not going
 		_now += 1
 		return _now < limit and not _over
 
