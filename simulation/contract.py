@@ -48,6 +48,8 @@ CHECKS: dict[str, Callable[[Subject], None]] = {}
 def findings(game: Game) -> Iterator[Finding]:
     subject = Subject(game)
     for name, check in CHECKS.items():
+        if check in (saving, moves) and not game.plays_by_tick:
+            continue
         try:
             with blamed(game):
                 check(subject)

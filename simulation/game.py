@@ -108,6 +108,8 @@ class Game(ABC):
     """If not, its one built-in map is a name and no more."""
     level_score: ClassVar[float | None] = None
     """Where a duel's score measures the lead, that of a game in which neither side has one."""
+    plays_by_tick: ClassVar[bool] = True
+    """If not, it plays only whole games: a match takes no posted action, and cannot consult a tree."""
     held_out_games: ClassVar[int] = 1_000
     """How many games are played to score a run's result."""
     ticks_per_second: ClassVar[int]

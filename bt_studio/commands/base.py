@@ -76,8 +76,8 @@ class ReportingCommand(Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         for name in self.shared_options:
             parser.add_argument(name, **_SHARED_OPTIONS[name])
-        if "--game" in parser._option_string_actions:
-            parser.add_argument("--program", metavar="COMMAND", help="play --game by running this")
+        if any(each.dest == "game" for each in parser._actions):
+            parser.add_argument("--program", metavar="COMMAND", help="play the game by running this")
         parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
     def handle(self, *args: Any, **options: Any) -> str:

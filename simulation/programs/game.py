@@ -31,6 +31,7 @@ _TRIAL_SEEDS = (1, 2, 3)
 class ProgramGame(Game):
     client: ClassVar[Client]
     recording_version = 2
+    plays_by_tick = False
     studio_defaults = {"population": 32, "generations": 30, "games": 32}
     how_moves_are_decided = (
         "The game's own step ticks the tree, and its own leaves act. Keep both as they were when the tree "
@@ -163,6 +164,13 @@ class ProgramGame(Game):
             )
             return first == again[::-1]
         return True
+
+    @classmethod
+    def describe_action(cls, action: Action) -> str:
+        if not (cls.agent_noun and action.args):
+            return super().describe_action(action)
+        agent, *given = action.args
+        return " ".join(map(str, (f"{cls.agent_noun} {agent}:", action.name, *given)))
 
     @classmethod
     def built_in_maps(cls) -> tuple[MapFile, ...]:
