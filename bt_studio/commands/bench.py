@@ -19,6 +19,7 @@ from bt_studio.commands.terminal import progress
 from simulation.errors import known_name
 from simulation.games import game_names, load_game
 from simulation.hosting.pool import available_cores
+from simulation.programs import named
 from simulation.schema import Json
 
 _ON_TEAM_SERVERS = {"scaling", "sockets"}
@@ -26,10 +27,10 @@ _ON_TEAM_SERVERS = {"scaling", "sockets"}
 
 
 def bench(options: chosen.Options) -> Report:
-    named = (
+    asked = (
         known_name("benchmark", each, benchmarks.AREAS + benchmarks.EXPERIMENTS) for each in options["names"]
     )
-    areas = list(dict.fromkeys(named) or benchmarks.AREAS)
+    areas = list(dict.fromkeys(asked) or benchmarks.AREAS)
     maps = chosen.maps(options)
     games = [
         load_game(name, maps=maps).name for name in ([options["game"]] if options["game"] else game_names())
@@ -58,6 +59,7 @@ def _measured(order: Json, on_postgres: bool) -> Iterator[Json]:
             "BT_STUDIO_LOG": "warning",
             "DJANGO_SETTINGS_MODULE": "bt_studio.settings",
         }
+        environment |= {name: os.environ[name] for name in (named.FILE, named.GIVEN) if name in os.environ}
         if on_postgres:
             environment |= servers.enter_context(throwaway_servers()).environment
         with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:

@@ -16,7 +16,7 @@ from simulation.files import read_text
 from simulation.schema import Json, Schema
 
 FILE = "BT_STUDIO_PROGRAMS"
-_GIVEN = "BT_STUDIO_PROGRAM"
+GIVEN = "BT_STUDIO_PROGRAM"
 """The command line's, which the processes that a command starts inherit."""
 _NAME = r"[a-z][a-z0-9_-]{0,39}"
 
@@ -52,7 +52,7 @@ def programs() -> dict[str, Command | str]:
                     found[name] = _command(name, table, path.parent)
             except InputError as error:
                 found[name] = str(error)
-    if given := os.environ.get(_GIVEN):
+    if given := os.environ.get(GIVEN):
         name, table = json.loads(given)
         found[name] = Command.checked(table)
     return found
@@ -62,7 +62,7 @@ def name_program(name: str, command: str) -> None:
     """For a command line: play the game `name` by running `command` in the present folder."""
     with reading("--program"):
         checked = _command(name, {"command": command}, Path.cwd())
-    os.environ[_GIVEN] = json.dumps([name, checked.model_dump(mode="json")])
+    os.environ[GIVEN] = json.dumps([name, checked.model_dump(mode="json")])
     programs.cache_clear()
 
 

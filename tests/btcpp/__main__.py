@@ -1,4 +1,7 @@
-"""Runs exported trees in an installed BehaviorTree.CPP, and compares every tick with the kernel's."""
+"""Runs exported trees in an installed BehaviorTree.CPP, and compares every tick with the kernel's.
+
+It then times the benchmarks' tree there and in our C++ runtime.
+"""
 
 import argparse
 import os
@@ -9,9 +12,13 @@ from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
-from tests.btcpp.cases import header_of, other_cases, random_cases
+import numpy as np
 
-_DRIVER = Path(__file__).with_name("driver.cpp")
+from bt_studio.commands.benchmarks import trees as timed
+from simulation.trees import parse_text
+from simulation.trees.interop import export
+from simulation.trees.interop.runtimes.languages import LANGUAGES
+from tests.btcpp.cases import header_of, other_cases, random_cases
 
 
 def main():
@@ -23,9 +30,13 @@ def main():
     cases = [*random_cases(range(options.first_seed, options.first_seed + options.trees)), *other_cases()]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        driver = compiled(options.installed.resolve(), folder, [case.xml for case in cases])
+        headers = [header for case in cases if (header := header_of(case.xml))]
+        (folder / "first.hpp").write_text(headers[0])
+        (folder / "second.hpp").write_text(headers[-1])
+        driver = compiled("driver", options.installed, folder)
         lines = "".join(case.line(folder, f"case{number}") + "\n" for number, case in enumerate(cases))
         ran = subprocess.run([driver], input=lines.encode(), cwd=folder, stdout=subprocess.PIPE, check=True)
+        speeds = race(options.installed, folder)
     faults = [
         case.fault(line)
         for case, line in zip(cases, ran.stdout.decode(errors="replace").split("\n")[:-1], strict=True)
@@ -37,19 +48,33 @@ def main():
     for group, count in Counter(case.group for case in cases).items():
         passed = sum(case.group == group and not fault for case, fault in zip(cases, faults, strict=True))
         print(f"{group}: {passed} of {count}")
+    print(speeds)
     sys.exit(any(faults))
 
 
-def compiled(installed, folder, exports):
-    """One program for all trees."""
-    headers = [header for header in map(header_of, exports) if header]
-    (folder / "first.hpp").write_text(headers[0])
-    (folder / "second.hpp").write_text(headers[-1])
+def race(installed, folder):
+    tree, runtime = parse_text(timed.TREE), LANGUAGES["cpp"]
+    (folder / runtime.runtime).write_text(runtime.source())
+    for form in ("runtime", "btcpp"):
+        (folder / form).write_text(export(tree, form, timed.VOCABULARY))
+    np.savetxt(folder / "script", timed.scripted_statuses(), "%d")
+    leaves = [leaf.name for leaf in timed.VOCABULARY.leaves]
+    command = [compiled("race", installed, folder, "-O2"), "runtime", folder / "btcpp", "script", *leaves]
+    ours, our_digest, theirs, their_digest = subprocess.check_output(command, cwd=folder).split()
+    assert our_digest == their_digest, "the two did not play alike"
+    ours, theirs = float(ours), float(theirs)
+    return (
+        f"A tick of {tree.size} nodes: {ours:.0f} ns, and {theirs:,.0f} ns there ({theirs / ours:.0f} times)"
+    )
+
+
+def compiled(name, installed, folder, *flags):
+    installed, source = installed.resolve(), Path(__file__).with_name(f"{name}.cpp")
     libraries = [f"{flag}{each}" for each in installed.glob("lib*") for flag in ("-L", "-Wl,-rpath,")]
-    options = ["-std=c++17", "-Wall", "-Wextra", "-I", folder, "-isystem", installed / "include"]
-    command = [os.environ.get("CXX", "g++"), *options, _DRIVER, *libraries, "-lbehaviortree_cpp", "-pthread"]
-    subprocess.run([*command, "-o", folder / "driver"], check=True)
-    return folder / "driver"
+    options = ["-std=c++17", "-Wall", "-Wextra", *flags, "-I", folder, "-isystem", installed / "include"]
+    command = [os.environ.get("CXX", "g++"), *options, source, *libraries, "-lbehaviortree_cpp", "-pthread"]
+    subprocess.run([*command, "-o", folder / name], check=True)
+    return folder / name
 
 
 main()

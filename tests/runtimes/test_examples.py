@@ -22,8 +22,9 @@ EXAMPLES = Path(__file__).parents[2] / "examples" / "engines"
 SOURCES = {"cpp": "meteors.cpp", "csharp": "Meteors.cs", "gdscript": "meteors.gd"}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def commands(tmp_path_factory):
+    """Tests of the database run first, so a module's fixture would be built twice."""
     options = {"cpp": ["-O1"]}
     return {
         name: build(name, tmp_path_factory.mktemp(name), EXAMPLES / name / source, *options.get(name, ()))
@@ -47,21 +48,30 @@ def test_the_evolved_bot_beats_the_written_one_and_ships_with_its_score(meteors,
     size = ["--set", "generations=12", "--set", "population=24", "--set", "games=16"]
     evolved = report("evolve", "--game", "cpp", "--seed", 1, "--threads", 1, "--out", tree, *size)
     assert evolved["test_mean"] > evolved["baseline_mean"]
+    reported = report("evaluate", tree, "--game", "cpp", "--games", 4, "--seed", 9)["mean"]
     for name, command in commands.items():
-        reported = report("evaluate", tree, "--game", name, "--games", 4, "--seed", 9)["mean"]
+        assert report("evaluate", tree, "--game", name, "--games", 4, "--seed", 9)["mean"] == reported
         call_command("convert", tree, "--game", name, "--to", "runtime", "--out", data)
         assert np.mean(list(map(float, run([*command, data, *map(str, unseen_seeds(9, 4))])))) == reported
     assert parser.parse((EXAMPLES / "gdscript" / "meteors.gd").read_text()).children
 
 
 def test_the_three_are_one_game(meteors, commands):
-    games = list(map(load_game, commands))
+    games = [load_game(name, {"tick_limit": 100}) for name in commands]
     replays = [
         Replay(record(each, each.built_in_trees()["written"], each.scenarios([7, 8])[1:])) for each in games
     ]
     first, *others = ((each.recording.players, each.recording.maps, each.frames(90, 92)) for each in replays)
     assert others == [first] * 2
     assert first[1] == (MapFile(name="storm", text="storm"),)
+
+
+def test_bench_and_check_game_take_a_program(operator, commands):
+    program = ["--program", commands["cpp"][0]]
+    assert "determinism" in report("check-game", "mine", *program, "--set", "tick_limit=50")["checks"]
+    figures = report("bench", "programs", "--quick", "--game", "mine", *program)["figures"]
+    assert [each["unit"] for each in figures] == ["score", "score", "s", "%"]
+    assert 0 < figures[-1]["value"] < 100
 
 
 def test_a_map_is_the_name_of_a_level(meteors):

@@ -34,6 +34,7 @@ EXPERIMENTS = (
     "sockets",
     "history",
     "plugins",
+    "programs",
 )
 """Areas that take minutes, and run only when named."""
 

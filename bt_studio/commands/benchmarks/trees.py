@@ -51,7 +51,7 @@ selector
 """
 _CONDITIONS = ("threatened", "sees", "hungry")
 _ACTIONS = ("turn", "flee", "aim", "fire", "hunt", "forage", "patrol", "rest")
-_VOCABULARY = Vocabulary(
+VOCABULARY = Vocabulary(
     NodeKind(name, "condition" if name in _CONDITIONS else "action", "Follows a script.", opcode)
     for opcode, name in enumerate((*_CONDITIONS, *_ACTIONS))
 )
@@ -71,7 +71,7 @@ def measure(bench: "Workbench") -> Iterator[Figure]:
 
 
 def compare(ticks: int) -> Iterator[Figure]:
-    script = _script()
+    script = scripted_statuses()
     ours = _on_kernel(script)
     theirs = _on_py_trees(script) if find_spec("py_trees") else None
     counts = ours(ticks)
@@ -94,7 +94,7 @@ def _seconds_a_tick(play: Player, ticks: int) -> float:
     return (time.process_time() - started) / ticks
 
 
-def _script() -> Script:
+def scripted_statuses() -> Script:
     random = np.random.default_rng(0)
     conditions = random.choice(3, (_SCRIPT_TICKS, len(_CONDITIONS)), p=(0.3, 0.7, 0))
     actions = random.choice(3, (_SCRIPT_TICKS, len(_ACTIONS)), p=(0.4, 0.2, 0.4))
@@ -114,7 +114,7 @@ def _play(code: Code, memory: Memory, script: Script, ticks: int, counts: NDArra
 
 
 def _on_kernel(script: Script) -> Player:
-    program = compile_tree(parse_text(TREE), _VOCABULARY)
+    program = compile_tree(parse_text(TREE), VOCABULARY)
 
     def play(ticks: int) -> list[int]:
         counts = np.zeros(len(STATUS_NAMES), np.int64)
@@ -126,7 +126,7 @@ def _on_kernel(script: Script) -> Player:
 
 def _on_py_trees(script: Script) -> Player:
     module: dict[str, Any] = {"__name__": "exported"}
-    exec(export(parse_text(TREE), "py_trees", _VOCABULARY), module)
+    exec(export(parse_text(TREE), "py_trees", VOCABULARY), module)
     statuses = [module["Status"][name.upper()] for name in STATUS_NAMES]
     columns = [[statuses[each] for each in column] for column in script.T]
 
@@ -135,7 +135,7 @@ def _on_py_trees(script: Script) -> Player:
             return lambda memory: column[bot.time % _SCRIPT_TICKS]
 
         bot: Any = module["Bot"](
-            {leaf.name: scripted(columns[n]) for n, leaf in enumerate(_VOCABULARY.leaves)}
+            {leaf.name: scripted(columns[n]) for n, leaf in enumerate(VOCABULARY.leaves)}
         )
         results = [bot.tick() for _ in range(ticks)]
         return [results.count(status) for status in statuses]
