@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib.metadata import version
+from io import TextIOWrapper
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import ManagementUtility, get_commands, load_command_class
@@ -36,6 +37,8 @@ def _summary(app: str, name: str) -> str:
 def main() -> None:
     postpone_collecting()
     os.environ["DJANGO_SETTINGS_MODULE"] = "bt_studio.settings"
+    if isinstance(sys.stdout, TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # A tree that is piped to a file must be read back alike.
     if sys.argv[1:] in (["--version"], ["version"]):
         print(version("bt-studio"))
         return
