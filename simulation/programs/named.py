@@ -22,7 +22,7 @@ _NAME = r"[a-z][a-z0-9_-]{0,39}"
 
 
 class Command(Schema):
-    command: Annotated[tuple[str, ...], Field(min_length=1)]
+    command: tuple[str, ...]
     folder: Path = Path()
     seconds: Annotated[float, Field(gt=0, le=86_400)] = 60
     """How long it may take to start, and over one game."""
@@ -31,6 +31,8 @@ class Command(Schema):
     @classmethod
     def _split(cls, value: object) -> object:
         """As a shell would, though none is run. A backslash is a separator on Windows."""
+        if not (value.strip() if isinstance(value, str) else value):
+            raise ValueError("should name the program to run")
         if not isinstance(value, str):
             return value
         return shlex.split(value.replace("\\", "\\\\") if os.name == "nt" else value)

@@ -100,6 +100,7 @@ def test_a_hung_program_ends_when_the_studio_is_killed(operator, tmp_path):
         ('[cave]\ncommand = "sleep 9{port}"\nseconds = 0.1', "did not connect within 0.1 s"),
         ('[cave]\ncomand = "x"', "programs.toml, [cave], comand: unknown name 'comand'; did you mean"),
         ('[cave]\ncommand = "\'x"', "No closing quotation"),
+        ('[cave]\ncommand = " "', "command: should name the program to run"),
         ('cave = "./cave"', "should be a heading"),
         ('["../Cave"]\ncommand = "x"', "should be up to 40 small letters"),
         ("[cave", "programs.toml cannot be used"),
