@@ -63,6 +63,8 @@ class Generation:
     """In tuning, the tree from which the individuals differ only in their parameters' defaults."""
     chosen: int | None = None
     """The position of the run's result so far, if that was not chosen by this generation's fitness."""
+    details: Json = None
+    """Whatever else its search shows of it, as plain data."""
 
     @property
     def best_index(self) -> int:

@@ -7,6 +7,7 @@ from evolution.objective import Objective
 from evolution.search import Search
 from evolution.searches.ebt.search import Ebt, EbtDc, EbtHc, EbtSc
 from evolution.searches.gp.search import Gp
+from evolution.searches.map_elites import MapElites
 from evolution.searches.observe.search import Learner
 from evolution.searches.studio.search import Studio
 from evolution.searches.tuners.cma import Cma
@@ -24,6 +25,7 @@ SEARCHES: dict[str, type[Search[Any]]] = {
     "cma": Cma,
     "memetic": Memetic,
     "observe": Learner,
+    "map-elites": MapElites,
 }
 
 

@@ -87,6 +87,8 @@ class Search(ABC, Generic[SettingsType]):
     Settings: ClassVar[type[SearchSettings]]
     needs: ClassVar[type[Objective[Any]] | None] = None
     """The one kind of objective that it runs with, if it reads more of it than the fitness."""
+    needs_because: ClassVar[str] = ""
+    """Words to follow its name, when it is asked for with another."""
     tunes: ClassVar[bool] = False
     """Whether it searches the parameters of one given tree, within limits."""
     has_survivors: ClassVar[bool] = False

@@ -27,8 +27,7 @@ class Settings(NamedTuple):
         """Checked, with every default filled in."""
         search = SEARCHES[method]
         if not search.suits(objective):
-            cause = f"{method} learns from a player's recorded decisions, so it is for mimicking those"
-            raise InputError(cause, field="method")
+            raise InputError(f"{method} {search.needs_because}", field="method")
         names = {name.strip().casefold() for name in given}
         _refuse_misplaced(names, game, method, objective)
         defaults = dict(search.defaults_for(game))

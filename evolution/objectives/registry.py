@@ -5,6 +5,7 @@ from typing import Any
 from evolution.objective import Objective
 from evolution.objectives.agreement import Agreement
 from evolution.objectives.likeness import Likeness
+from evolution.objectives.personality import Personality
 from evolution.objectives.score import Score
 from evolution.objectives.self_play import SelfPlay
 from evolution.objectives.target import Target
@@ -17,4 +18,5 @@ OBJECTIVES: dict[str, type[Objective[Any]]] = {
     "target": Target,
     "self_play": SelfPlay,
     "weakness": Weakness,
+    "personality": Personality,
 }

@@ -8,10 +8,8 @@ from numpy.typing import NDArray
 
 from simulation.errors import InputError
 from simulation.files import MapFile
-from simulation.match import Seat
 from simulation.observing import Choices, Intents, Ticks
 from simulation.pacman.ghosts import TEAMS
-from simulation.pacman.match import PacManMatch
 from simulation.pacman.maze import MOVE_NAMES, NEUTRAL
 from simulation.pacman.moments import IDLE, Moments
 from simulation.pacman.people import HABITS
@@ -19,7 +17,7 @@ from simulation.pacman.policy import Policies
 from simulation.pacman.settings import PacManSettings
 from simulation.pacman.state import BRIEF
 from simulation.pacman.steering import NO_INTENT
-from simulation.pacman.style import tallies_of
+from simulation.pacman.style import play_tallies, tallies_of
 from simulation.pacman.tables import ANY_PILL, NO_NODE
 from simulation.recording import Recording
 from simulation.schema import Json, Schema
@@ -97,12 +95,7 @@ class PacManObserver(ReplayingObserver):
         return tallies_of(game, moments.tables, shots)
 
     def play(self, game: "Game", program: Program, scenarios: "Scenarios") -> list[Tallies]:
-        seats, tallies = [Seat(program=program), game.seat(scenarios.opponent)], []
-        for seed in scenarios.games["seed"].tolist():
-            match = game.start(seed, 0, seats)
-            assert isinstance(match, PacManMatch)
-            tallies.append(tallies_of(game, match.tables, match.shots(scenarios.stop_tick, BRIEF)))
-        return tallies
+        return play_tallies(game, program, scenarios)
 
     def likeliest_opponent(self, numbers: Sequence[int]) -> str:
         likelihoods = np.sum([self.watch(each).moments.team_likelihoods() for each in numbers], axis=0)

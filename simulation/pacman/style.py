@@ -1,24 +1,25 @@
 """How someone plays Pac-Man over whole games."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simulation.game import OUTCOME, Game, Outcomes, Scenarios
 from simulation.jit import Record, entry_kernel, kernel, signed
+from simulation.match import Seat
 from simulation.pacman.board import read_board
 from simulation.pacman.engine import Records
-from simulation.pacman.match import shots_of
+from simulation.pacman.match import PacManMatch, shots_of
 from simulation.pacman.maze import NEUTRAL
 from simulation.pacman.rules import POWER_PILL_POINTS, facing, is_edible
 from simulation.pacman.state import BRIEF, GHOSTS, LIFE_LOST
 from simulation.pacman.tables import NO_NODE, distance_to_pose, is_junction
+from simulation.pacman.traits import TRAITS
 from simulation.recording import Recording
-from simulation.style import ACTIONS_A_MINUTE, POINTS_A_TICK, Figure, Places, Style, Tallies
-
-if TYPE_CHECKING:
-    from simulation.game import Game
+from simulation.style import ACTIONS_A_MINUTE, POINTS_A_TICK, Figure, Places, Tallies
+from simulation.traits import TraitStyle, TraitValues
+from simulation.trees import Program
 
 _STEPS_A_TILE = 4
 _CLOSE = 20
@@ -43,16 +44,28 @@ FIGURES = (
 )
 
 
-class PacManStyle(Style["Game"]):
-    def figures(self, game: "Game") -> Sequence[Figure]:
+class PacManStyle(TraitStyle):
+    traits = TRAITS
+
+    def figures(self, game: Game) -> Sequence[Figure]:
         return FIGURES
 
-    def tallies(self, game: "Game", recording: Recording, side: int) -> Tallies:
+    def tallies(self, game: Game, recording: Recording, side: int) -> Tallies:
         if side != 1:
             return super().tallies(game, recording, side)
         return tallies_of(game, read_board(recording.maps).tables, shots_of(recording, BRIEF))
 
-    def places(self, game: "Game", recording: Recording, side: int) -> list[Places]:
+    def play_with_traits(
+        self, game: Game, program: Program, scenarios: Scenarios
+    ) -> tuple[Outcomes, TraitValues]:
+        """Each trait is one of the figures."""
+        played, figures = play_tallies(game, program, scenarios), {each.name: each for each in FIGURES}
+        outcomes = np.array([(each["points"], each["ticks"], 0, 0) for each in played], OUTCOME)
+        return outcomes, np.array(
+            [[figures[trait.name].of(each) or 0.0 for trait in TRAITS] for each in played]
+        )
+
+    def places(self, game: Game, recording: Recording, side: int) -> list[Places]:
         if side != 1:
             return []
         board, shots = read_board(recording.maps), shots_of(recording, BRIEF)[1:]
@@ -69,7 +82,16 @@ class PacManStyle(Style["Game"]):
         return places
 
 
-def tallies_of(game: "Game", tables: Records, shots: Records) -> Tallies:
+def play_tallies(game: Game, program: Program, scenarios: Scenarios) -> list[Tallies]:
+    seats, tallies = [Seat(program=program), game.seat(scenarios.opponent)], []
+    for seed in scenarios.games["seed"].tolist():
+        match = game.start(seed, 0, seats)
+        assert isinstance(match, PacManMatch)
+        tallies.append(tallies_of(game, match.tables, match.shots(scenarios.stop_tick, BRIEF)))
+    return tallies
+
+
+def tallies_of(game: Game, tables: Records, shots: Records) -> Tallies:
     """Of the ticks between some consecutive BRIEF snapshots."""
     counts: NDArray[np.void] = np.zeros(1, _TALLIES)
     _count(shots, tables, counts)

@@ -24,6 +24,7 @@ from simulation.planetwars.match import PlanetWarsMatch
 from simulation.planetwars.orders import describe
 from simulation.planetwars.playback import read_playback
 from simulation.planetwars.settings import PlanetWarsSettings
+from simulation.planetwars.style import PlanetWarsStyle
 from simulation.planetwars.vocabulary import BOTS, PLAY_LIKE, vocabulary_of
 from simulation.presets import PRESETS, Preset
 from simulation.recording import Action
@@ -38,6 +39,7 @@ class PlanetWars(Game):
     name = "planetwars"
     title = "Planet Wars"
     Settings = PlanetWarsSettings
+    style = PlanetWarsStyle()
     opponents = BOTS
     default_opponent = "expgenebot"
     baseline = "hand"
@@ -106,12 +108,15 @@ class PlanetWars(Game):
         engine = EngineState.of(self._boards, self.settings.turn_limit, seats)
         return engine.run(np.ascontiguousarray(scenarios.games), WHOLE_GAMES)
 
+    def engine(self, program: Program, scenarios: Scenarios) -> EngineState:
+        seats = [Seat(program=program), self._opposing(scenarios.opponent)]
+        return EngineState.of(self._boards, self.settings.turn_limit, seats)
+
     def play_with_digests(self, program: Program, scenarios: Scenarios) -> tuple[Outcomes, list[int]]:
         """Of both sides' final tallies, since a timeline costs many times as much as its game."""
         if isinstance(scenarios.opponent, ListedPlayer) or scenarios.opponent in self._programs:
             return super().play_with_digests(program, scenarios)
-        seats = [Seat(program=program), self._opposing(scenarios.opponent)]
-        engine = EngineState.of(self._boards, self.settings.turn_limit, seats)
+        engine = self.engine(program, scenarios)
         games, outcomes, digests = (
             np.ascontiguousarray(scenarios.games),
             np.zeros(len(scenarios), OUTCOME),

@@ -27,7 +27,9 @@ from simulation.rts.kernels.state import (
     STRIDE,
 )
 from simulation.rts.kernels.watching import GUESS, VISIT
+from simulation.rts.traits import TRAITS, trait_values
 from simulation.style import ACTIONS_A_MINUTE, TICKS_A_GAME, Figure, Places, Tallies
+from simulation.traits import TraitStyle, TraitValues
 from simulation.trees import Program
 
 _ROUNDS_PER_MINUTE = 60 * ROUNDS_PER_SECOND
@@ -68,14 +70,30 @@ class _Played(NamedTuple):
         return Conduct(self.orders["round"], self.orders["action"], self.visits["soldier_seconds"] * 1.0)
 
 
-class RtsStyle(MatchableStyle):
+class RtsStyle(MatchableStyle, TraitStyle):
     actions = ACTIONS
+    traits = TRAITS
 
     def figures(self, game: Game) -> Sequence[Figure]:
         return _FIGURES
 
     def tallies(self, game: Game, recording: Recording, side: int) -> Tallies:
-        played = _replay(game, recording, side)
+        return {
+            **super().tallies(game, recording, side),
+            **self._tallies(_replay(game, recording, side), side),
+        }
+
+    def play_with_traits(
+        self, game: Game, program: Program, scenarios: Scenarios
+    ) -> tuple[Outcomes, TraitValues]:
+        games = [_play(cast(RtsBase, game), program, scenarios[n : n + 1]) for n in range(len(scenarios))]
+        values = [
+            trait_values(self._tallies(played, side), played.orders, played.outcomes["ticks"][0])
+            for played, side in zip(games, scenarios.games["side"].tolist(), strict=True)
+        ]
+        return np.concatenate([played.outcomes for played in games]), np.array(values)
+
+    def _tallies(self, played: _Played, side: int) -> Tallies:
         orders, seconds, end = (
             played.orders,
             played.visits["soldier_seconds"],
@@ -100,7 +118,7 @@ class RtsStyle(MatchableStyle):
             "games_with_attacks": abroad.any(),
             "first_attack": min(played.visits["first_round"][abroad], default=0) / _ROUNDS_PER_MINUTE,
         }
-        return {**super().tallies(game, recording, side), **{name: float(each) for name, each in own.items()}}
+        return {name: float(each) for name, each in own.items()}
 
     def places(self, game: Game, recording: Recording, side: int) -> list[Places]:
         """The seconds that soldiers spent on each hex."""

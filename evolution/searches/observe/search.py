@@ -66,6 +66,7 @@ class Learner(EbtHc):
     help = "Learns a tree that makes the player's decisions and, in Pac-Man, also plays in their style."
     Settings = LearnerSettings
     needs = Agreement
+    needs_because = "learns from a player's recorded decisions, so it is for mimicking those"
     settings: LearnerSettings
     objective: Agreement
 

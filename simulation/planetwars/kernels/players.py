@@ -17,8 +17,9 @@ def take_side(side: Record, player: int, seed: int) -> None:
     """`seed` has 32 bits, and is this side's own."""
     side.player, side.enemy, side.forfeits = player, OWNERS - player, False
     side.seed = side.dice.value = side.bot_dice.value = seed
+    side.sent.fleets, side.sent.first_attack = 0, NEVER
     for owner in range(OWNERS):
-        side.remembered_planet[owner] = NOWHERE
+        side.remembered_planet[owner], side.sent.ships[owner] = NOWHERE, 0
     for planet in range(MAX_PLANETS):
         side.last_ticked[planet] = side.forecast_turn[planet] = NEVER
 

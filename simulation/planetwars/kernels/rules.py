@@ -1,7 +1,7 @@
 """Departure, growth, arrival and the end of a game."""
 
 from simulation.jit import Record, kernel, outlined_kernel
-from simulation.planetwars.kernels.state import GROUPS, NEUTRAL, NOT_OF, NOWHERE, OWNERS
+from simulation.planetwars.kernels.state import GROUPS, NEUTRAL, NEVER, NOT_OF, NOWHERE, OWNERS
 
 
 @outlined_kernel
@@ -99,6 +99,10 @@ def depart(game: Record, side: Record) -> None:
         game.ships[source] -= ships
         game.landed[side.player] -= ships
         add_fleet(game, side.player, source, target, ships, turns_to(game, source, target))
+        side.sent.ships[game.owner[target]] += ships
+    side.sent.fleets += orders.count
+    if side.sent.first_attack == NEVER and side.sent.ships[side.enemy]:
+        side.sent.first_attack = game.turn
     if side.forfeits:
         _abandon(game, side.player)
 

@@ -78,6 +78,8 @@ ORDERS = np.dtype(
 )
 DICE = np.dtype([("value", np.int64)], align=True)
 NO_BOT = -1
+SENT = np.dtype([("ships", np.int64, OWNERS), ("fleets", np.int64), ("first_attack", np.int64)], align=True)
+"""A side's fleets so far, with their ships by the target's owner."""
 
 SIDE = np.dtype(
     [
@@ -87,6 +89,7 @@ SIDE = np.dtype(
         ("seed", np.int64),
         ("forfeits", np.bool_),
         ("score", np.float64),
+        ("sent", SENT),
         ("dice", DICE),
         ("bot_dice", DICE),
         # The planet whose tree is being ticked.
