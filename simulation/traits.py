@@ -27,9 +27,13 @@ class Trait(Schema):
     """The same in a word, for a bot's name."""
 
     def text(self, value: float) -> str:
-        if self.is_share:
-            return f"{value:.0%}"
-        return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+        return value_text(value, self.is_share)
+
+
+def value_text(value: float, is_share: bool) -> str:
+    if is_share:
+        return f"{value:.0%}"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 class TraitStyle(Style[Game], ABC):

@@ -12,14 +12,14 @@ TRAITS = (
     Trait(
         name="first_attack",
         title="Minutes to the first attack",
-        span=(1, 13),
+        span=(2, 14),
         comparisons=("attacks earlier", "attacks later"),
         labels=("rushing", "patient"),
     ),
     Trait(
         name="economy",
         title="Gold spent on buildings",
-        span=(0.1, 0.9),
+        span=(0.2, 1),
         is_share=True,
         comparisons=("spends more on soldiers", "spends more on buildings"),
         labels=("warlike", "building"),
@@ -27,7 +27,7 @@ TRAITS = (
     Trait(
         name="army_abroad",
         title="Army in the enemy's half",
-        span=(0, 0.4),
+        span=(0, 0.2),
         is_share=True,
         comparisons=("keeps its army nearer home", "keeps its army further forward"),
         labels=("defensive", "offensive"),
@@ -35,7 +35,7 @@ TRAITS = (
     Trait(
         name="actions_a_minute",
         title="Actions a minute",
-        span=(0, 40),
+        span=(0, 32),
         comparisons=("gives fewer orders", "gives more orders"),
         labels=("calm", "busy"),
     ),

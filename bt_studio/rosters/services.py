@@ -1,0 +1,67 @@
+"""Reading a run's map, and keeping its bots. Callers check access; faults are InputErrors."""
+
+from collections.abc import Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+
+from bt_studio.arena.models import Arena
+from bt_studio.arena.services import create_arena
+from bt_studio.recordings.watching import at_most, versions_in
+from bt_studio.runs.models import Report, Run
+from bt_studio.trees.models import TreeVersion
+from bt_studio.trees.services import Source, create_tree, unused_name
+from evolution.arena.playing import batches
+from evolution.arena.spec import ArenaSpec, check_duel, entrant
+from evolution.objectives.bot_map import MapTest
+from evolution.rosters.personalities import Bot, Personalities
+from evolution.rosters.spec import METHOD
+from simulation.errors import InputError
+from simulation.trees import to_text
+
+
+def roster_runs() -> QuerySet[Run]:
+    return Run.objects.light().filter(method=METHOD)
+
+
+def personalities_of(run: Run, generation: int | None = None) -> Personalities:
+    """By default, of its latest generation."""
+    if not run.generations_done:
+        raise InputError("the run has not finished one yet", field="generation")
+    number = at_most(run.generations_done, generation or run.generations_done, "generation")
+    report = Report.objects.filter(run=run).first()
+    return Personalities(run.generations.get(number=number).read(), report and MapTest.checked(report.data))
+
+
+def bots_numbered(personalities: Personalities, numbers: Sequence[int]) -> list[Bot]:
+    bots = personalities.bots
+    return [bots[at_most(len(bots), number, "bots") - 1] for number in dict.fromkeys(numbers)]
+
+
+@transaction.atomic
+def save_bots(run: Run, personalities: Personalities, bots: Sequence[Bot], user: User) -> list[TreeVersion]:
+    """Each becomes a tree of the library, unless it already is one."""
+    Run.objects.select_for_update().get(pk=run.pk)  # Two requests at once then save it once.
+    spec, versions = run.read_spec(), []
+    game = spec.load_game()
+    for bot in bots:
+        tree = game.vocabulary.check(personalities.tree(bot))
+        saved = versions_in(run.project_id).filter(run=run, named_tree__game=run.game, text=to_text(tree))
+        if not (version := saved.first()):
+            name = unused_name(run.project, run.game, f"Run {run.pk}, {bot.name}")
+            source = Source(run.pk, spec.game_settings)
+            version = create_tree(run.project, run.game, name, tree, user, bot.description, source).versions.get()
+        versions.append(version)
+    return versions
+
+
+def send_to_arena(
+    run: Run, personalities: Personalities, bots: Sequence[Bot], user: User, *, play_here: bool = False
+) -> Arena:
+    """A round robin under the run's rules, on the maps of its test."""
+    game = run.read_spec().load_test_game()
+    check_duel(game)
+    spec = ArenaSpec.build(game, [entrant(game, bot.name, personalities.tree(bot)) for bot in bots])
+    played = list(batches(spec)) if play_here else []
+    return create_arena(run.project, spec, user, f"The roster of run {run.pk}", played)
