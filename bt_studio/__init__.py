@@ -1,4 +1,4 @@
-"""BT Studio from Python: `evolve`, `evaluate`, `mimic`, `watch`, `load_tree`, and the kit for writing games.
+"""From Python: `evolve`, `evaluate`, `mimic`, `roster`, `watch`, `load_tree`, and the kit for games.
 
 docs/python.md is the guide. The subpackages are the Django project.
 """
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from bt_studio.scripting.evaluating import evaluate as evaluate
     from bt_studio.scripting.evolving import evolve as evolve
     from bt_studio.scripting.mimicking import mimic as mimic
+    from bt_studio.scripting.rosters import roster as roster
     from bt_studio.scripting.trees import load_tree as load_tree
     from bt_studio.scripting.watching import watch as watch
     from simulation.errors import InputError as InputError
@@ -22,6 +23,7 @@ _HOMES = {
     "evolve": "bt_studio.scripting.evolving",
     "load_tree": "bt_studio.scripting.trees",
     "mimic": "bt_studio.scripting.mimicking",
+    "roster": "bt_studio.scripting.rosters",
     "watch": "bt_studio.scripting.watching",
     "InputError": "simulation.errors",
 }

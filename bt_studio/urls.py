@@ -13,6 +13,7 @@ from bt_studio.mimicry import api as mimicry_api
 from bt_studio.play import api as play_api
 from bt_studio.projects import api as projects_api
 from bt_studio.recordings import api as recordings_api
+from bt_studio.rosters import api as rosters_api
 from bt_studio.status import api as status_api
 from bt_studio.studies import api as studies_api
 from bt_studio.trees import api as trees_api
@@ -31,6 +32,7 @@ for module in (
     logs_api,
     play_api,
     arena_api,
+    rosters_api,
     insights_api,
     history_api,
     studies_api,
@@ -51,6 +53,7 @@ urlpatterns = [
     path("", include("bt_studio.logs.urls")),
     path("", include("bt_studio.play.urls")),
     path("", include("bt_studio.arena.urls")),
+    path("", include("bt_studio.rosters.urls")),
     path("", include("bt_studio.insights.urls")),
     path("", include("bt_studio.history.urls")),
     path("", include("bt_studio.studies.urls")),

@@ -24,6 +24,7 @@ from evolution.arena.playing import batches
 from evolution.arena.spec import ArenaSpec
 from evolution.logs.learning import learn
 from evolution.logs.reading import Choices
+from evolution.rosters.spec import roster_spec
 from evolution.spec import RunSpec
 from evolution.studies.catalogue import experiment
 from evolution.studies.experiment import Order
@@ -70,6 +71,7 @@ def _runs(project, game, document):
     playing = {"game": game.name, "seed": 1, "settings": small | _RULES | {"games": 1}}
     specs = {
         "run": RunSpec.build(method="ebt-hc", **playing),
+        "roster": roster_spec(game="planetwars", settings=small | {"games": 2, "turn_limit": 20}),
         "tuning": RunSpec.build(method="cma", seed_trees=[to_text(tunable)], tree_name="tree", **playing),
         "mimic": mimic_spec(
             game, gameplays, tree=tunable, opponent=game.default_opponent, settings=small, seed=1

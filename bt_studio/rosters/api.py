@@ -1,15 +1,12 @@
-from typing import Any
-
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
-from rest_framework.serializers import Serializer
 
 from bt_studio.arena.serializers import ArenaSerializer
-from bt_studio.core.filtering import refuse_unknown_filters
+from bt_studio.core.filtering import read_filters
 from bt_studio.projects.rest import ProjectViewSet
 from bt_studio.rosters import serializers, services
 from bt_studio.runs.models import Run
@@ -17,7 +14,6 @@ from bt_studio.runs.rest import ListsRuns, start_asked
 from bt_studio.runs.serializers import RunSerializer
 from evolution.objectives.traits import offered_traits
 from evolution.rosters.choosing import Wish, choose
-from evolution.rosters.personalities import Bot, Personalities
 from evolution.rosters.spec import roster_spec
 from simulation.games import game_class
 
@@ -48,7 +44,7 @@ class RostersViewSet(ListsRuns, mixins.RetrieveModelMixin, ProjectViewSet[Run]):
     @action(detail=True)
     def map(self, request: Request, pk: str) -> Response:
         """The bot in each cell, with words for how it differs."""
-        asked = self._query(serializers.WhichMapSerializer)
+        asked = read_filters(request, serializers.WhichMapSerializer)
         personalities = services.personalities_of(self.get_object(), asked["generation"])
         return Response(serializers.PersonalitiesSerializer(personalities).data)
 
@@ -56,12 +52,16 @@ class RostersViewSet(ListsRuns, mixins.RetrieveModelMixin, ProjectViewSet[Run]):
     @action(detail=True)
     def choose(self, request: Request, pk: str) -> Response:
         """A few bots that lie far apart on the map, optionally all of one strength."""
-        asked = self._query(serializers.WishSerializer)
+        asked = read_filters(request, serializers.WishSerializer)
         personalities = services.personalities_of(self.get_object(), asked.pop("generation"))
         roster = choose(personalities, Wish.checked(asked))
-        return Response(serializers.RosterSerializer({**roster._asdict(), "generation": personalities.number}).data)
+        return Response(
+            serializers.RosterSerializer({**roster._asdict(), "generation": personalities.number}).data
+        )
 
-    @extend_schema(request=serializers.KeptBotsSerializer, responses=serializers.SavedBotSerializer(many=True))
+    @extend_schema(
+        request=serializers.KeptBotsSerializer, responses=serializers.SavedBotSerializer(many=True)
+    )
     @action(detail=True, methods=["post"], filter_backends=[], pagination_class=None)
     def save(self, request: Request, pk: str) -> Response:
         """Put bots in the library. One that is already there is not saved again."""
@@ -75,16 +75,9 @@ class RostersViewSet(ListsRuns, mixins.RetrieveModelMixin, ProjectViewSet[Run]):
         arena = services.send_to_arena(*self._kept(), self.user)
         return Response(ArenaSerializer(arena).data, status.HTTP_201_CREATED)
 
-    def _query(self, serializer: type[Serializer[Any]]) -> dict[str, Any]:
-        reader = serializer(data=self.request.query_params)
-        refuse_unknown_filters(self.request, reader.fields)
-        reader.is_valid(raise_exception=True)
-        return dict(reader.validated_data)
-
-    def _kept(self) -> tuple[Run, Personalities, list[Bot]]:
-        run, asked = self.get_object(), self.read(serializers.KeptBotsSerializer)
-        personalities = services.personalities_of(run, asked["generation"])
-        return run, personalities, services.bots_numbered(personalities, asked["bots"])
+    def _kept(self) -> tuple[Run, list[services.Chosen]]:
+        run = self.get_object()
+        return run, services.find_bots(run, self.read(serializers.KeptBotsSerializer)["bots"])
 
 
 router = SimpleRouter()

@@ -19,7 +19,9 @@ class FeatureSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     title = serializers.CharField()
     is_share = serializers.BooleanField()
-    span = serializers.ListField(child=serializers.FloatField(), allow_null=True, help_text="Its usual range.")
+    span = serializers.ListField(
+        child=serializers.FloatField(), allow_null=True, help_text="Its usual range."
+    )
 
 
 class MapAxisSerializer(serializers.Serializer[Any]):
@@ -38,6 +40,7 @@ class RosterBotSerializer(serializers.Serializer[Any]):
     games = serializers.IntegerField(help_text="That its figures come from.")
     stays = serializers.BooleanField(allow_null=True, help_text="In or beside its cell, in unseen games.")
     size = serializers.IntegerField()
+    key = serializers.CharField(help_text="A checksum of its tree.")
 
 
 class RosterSerializer(serializers.Serializer[Any]):
@@ -60,18 +63,19 @@ class WhichMapSerializer(serializers.Serializer[Any]):
 
 
 class WishSerializer(WhichMapSerializer):
-    size = serializers.IntegerField(min_value=1, max_value=MAX_ROSTER, required=False, help_text="Default: 6.")
+    size = serializers.IntegerField(
+        min_value=1, max_value=MAX_ROSTER, required=False, help_text="Default: 6."
+    )
     strength = serializers.CharField(required=False, help_text="A share of wins, a score, or `same`.")
 
 
-class KeptBotsSerializer(serializers.Serializer[Any]):
+class BotPlaceSerializer(serializers.Serializer[Any]):
     generation = serializers.IntegerField(min_value=1)
-    bots = serializers.ListField(
-        child=serializers.IntegerField(min_value=1),
-        min_length=1,
-        max_length=MAX_ROSTER,
-        help_text="Their numbers as individuals of that generation.",
-    )
+    individual = serializers.IntegerField(min_value=1)
+
+
+class KeptBotsSerializer(serializers.Serializer[Any]):
+    bots = serializers.ListField(child=BotPlaceSerializer(), min_length=1, max_length=MAX_ROSTER)
 
 
 class SavedBotSerializer(serializers.Serializer[Any]):

@@ -1,6 +1,7 @@
 """Reading a run's map, and keeping its bots. Callers check access; faults are InputErrors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -18,7 +19,12 @@ from evolution.objectives.bot_map import MapTest
 from evolution.rosters.personalities import Bot, Personalities
 from evolution.rosters.spec import METHOD
 from simulation.errors import InputError
-from simulation.trees import to_text
+from simulation.trees import Tree, to_text
+
+
+class Chosen(NamedTuple):
+    bot: Bot
+    tree: Tree
 
 
 def roster_runs() -> QuerySet[Run]:
@@ -34,34 +40,44 @@ def personalities_of(run: Run, generation: int | None = None) -> Personalities:
     return Personalities(run.generations.get(number=number).read(), report and MapTest.checked(report.data))
 
 
-def bots_numbered(personalities: Personalities, numbers: Sequence[int]) -> list[Bot]:
-    bots = personalities.bots
-    return [bots[at_most(len(bots), number, "bots") - 1] for number in dict.fromkeys(numbers)]
+def find_bots(run: Run, places: Sequence[Mapping[str, int]]) -> list[Chosen]:
+    """By `generation` and `individual`. One that is named twice counts once."""
+    maps = {number: personalities_of(run, number) for number in {each["generation"] for each in places}}
+    found = {}
+    for place in places:
+        personalities = maps[place["generation"]]
+        bot = personalities.bots[at_most(len(personalities.bots), place["individual"], "individual") - 1]
+        found[bot.key] = Chosen(bot, personalities.tree(bot))
+    return list(found.values())
 
 
 @transaction.atomic
-def save_bots(run: Run, personalities: Personalities, bots: Sequence[Bot], user: User) -> list[TreeVersion]:
+def save_bots(run: Run, bots: Sequence[Chosen], user: User) -> list[TreeVersion]:
     """Each becomes a tree of the library, unless it already is one."""
     Run.objects.select_for_update().get(pk=run.pk)  # Two requests at once then save it once.
     spec, versions = run.read_spec(), []
     game = spec.load_game()
-    for bot in bots:
-        tree = game.vocabulary.check(personalities.tree(bot))
+    for bot, unchecked in bots:
+        tree = game.vocabulary.check(unchecked)
         saved = versions_in(run.project_id).filter(run=run, named_tree__game=run.game, text=to_text(tree))
         if not (version := saved.first()):
             name = unused_name(run.project, run.game, f"Run {run.pk}, {bot.name}")
             source = Source(run.pk, spec.game_settings)
-            version = create_tree(run.project, run.game, name, tree, user, bot.description, source).versions.get()
+            version = create_tree(
+                run.project, run.game, name, tree, user, bot.description, source
+            ).versions.get()
         versions.append(version)
     return versions
 
 
-def send_to_arena(
-    run: Run, personalities: Personalities, bots: Sequence[Bot], user: User, *, play_here: bool = False
-) -> Arena:
+def send_to_arena(run: Run, bots: Sequence[Chosen], user: User, *, play_here: bool = False) -> Arena:
     """A round robin under the run's rules, on the maps of its test."""
     game = run.read_spec().load_test_game()
     check_duel(game)
-    spec = ArenaSpec.build(game, [entrant(game, bot.name, personalities.tree(bot)) for bot in bots])
+    names = [bot.name for bot, _ in bots]  # Two may have held one cell, in different generations.
+    players = [
+        entrant(game, bot.name + f" {bot.key}" * (names.count(bot.name) > 1), tree) for bot, tree in bots
+    ]
+    spec = ArenaSpec.build(game, players)
     played = list(batches(spec)) if play_here else []
     return create_arena(run.project, spec, user, f"The roster of run {run.pk}", played)

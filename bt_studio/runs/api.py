@@ -8,13 +8,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bt_studio.maps.services import find_map_set
 from bt_studio.projects.rest import BinsOnDestroy
 from bt_studio.runs import serializers, services
 from bt_studio.runs.generations_api import GenerationsViewSet
 from bt_studio.runs.models import Run
-from bt_studio.runs.rest import ListsRuns
-from bt_studio.runs.seeding import find_trees, latest_of, remember_seeds, seed_arguments
+from bt_studio.runs.rest import ListsRuns, start_asked
 from bt_studio.runs.tags import set_tags
 from evolution.spec import RunSpec
 
@@ -28,14 +26,7 @@ class RunsViewSet(ListsRuns, mixins.RetrieveModelMixin, BinsOnDestroy, Generatio
     @extend_schema(request=serializers.NewRunSerializer, responses={201: serializers.RunSerializer})
     def create(self, request: Request) -> Response:
         """Start a run."""
-        given = self.read(serializers.NewRunSerializer)
-        project, name = given.pop("project"), given.pop("name")
-        map_set = find_map_set(project, given.pop("map_set"), given["game"])
-        seeds = latest_of(find_trees(project, given["game"], given.pop("seed_trees")))
-        with seed_arguments(seeds) as start:
-            spec = RunSpec.build(**given, maps=map_set.maps if map_set else (), **start)
-        run = services.start_run(project, spec, user=self.user, name=name, map_set=map_set)
-        remember_seeds(run, seeds)
+        run = start_asked(self.read(serializers.NewRunSerializer), self.user, RunSpec.build)
         return Response(self.get_serializer(run).data, status.HTTP_201_CREATED)
 
     @extend_schema(request=serializers.RunLabelsSerializer)

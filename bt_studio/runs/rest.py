@@ -1,13 +1,31 @@
-"""Listing runs in the API."""
+"""Listing and starting runs in the API."""
 
+from collections.abc import Callable
 from typing import Any, cast
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from rest_framework import mixins
 
+from bt_studio.maps.services import find_map_set
 from bt_studio.projects.rest import ProjectViewSet
 from bt_studio.runs.filters import RunFilter, ids_of
 from bt_studio.runs.models import Run
+from bt_studio.runs.seeding import find_trees, latest_of, remember_seeds, seed_arguments
+from bt_studio.runs.services import start_run
+from evolution.spec import RunSpec
+
+
+def start_asked(given: dict[str, Any], user: User, build: Callable[..., RunSpec]) -> Run:
+    """From a NewRunSerializer's data."""
+    project, name = given.pop("project"), given.pop("name")
+    map_set = find_map_set(project, given.pop("map_set"), given["game"])
+    seeds = latest_of(find_trees(project, given["game"], given.pop("seed_trees")))
+    with seed_arguments(seeds) as start:
+        spec = build(**given, maps=map_set.maps if map_set else (), **start)
+    run = start_run(project, spec, user=user, name=name, map_set=map_set)
+    remember_seeds(run, seeds)
+    return run
 
 
 class ListsRuns(mixins.ListModelMixin, ProjectViewSet[Run]):

@@ -10,6 +10,7 @@ from pydantic import Field, StringConstraints
 from evolution.draws import Draws
 from evolution.fixtures import Fixtures
 from evolution.objective import JudgedGames, Measure, Objective, Played, Task
+from evolution.objectives.bot_map import MapTest
 from evolution.objectives.traits import FIELD, TraitJudge, named_trait
 from simulation.errors import InputError
 from simulation.evaluation import Evaluator
@@ -52,6 +53,7 @@ class Personality(Objective[Features]):
     Settings = PersonalitySettings
     purpose = "making a roster"
     idle_settings = ("tree_rules",)
+    Report = MapTest
     settings: PersonalitySettings
 
     def __init__(self, fixtures: Fixtures, task: Features, settings: Mapping[str, Json]) -> None:

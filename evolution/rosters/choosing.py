@@ -34,6 +34,10 @@ class Wish(Schema):
             pass
         raise ValueError(f"should be a number or 'same', not {quoted(value)}")
 
+    def settings(self) -> dict[str, float]:
+        """For a new run, so that it aims at the strength."""
+        return {"strength": self.strength} if isinstance(self.strength, float) else {}
+
 
 class Roster(NamedTuple):
     bots: list[Bot]

@@ -5,12 +5,13 @@ from functools import cached_property
 from statistics import median
 from string import ascii_uppercase
 from typing import NamedTuple
+from zlib import crc32
 
 from evolution.generation import Packed
 from evolution.objectives.bot_map import Axis, BotMap, Cell, Figures, MapTest, cell_of
 from simulation.errors import InputError
 from simulation.traits import Trait, value_text
-from simulation.trees import Tree
+from simulation.trees import Tree, to_text
 
 _NOTABLE_ON_AXIS, _NOTABLE = 1 / 8, 1 / 4
 """Shares of a trait's range, by which a bot must differ from the median for that to be said."""
@@ -30,9 +31,8 @@ class Bot(NamedTuple):
     stays: bool | None
     """Whether unseen games put it in or beside its cell."""
     size: int
-
-    def data(self) -> dict[str, object]:
-        return self._asdict() | {"cell": list(self.cell)}
+    key: str
+    """A checksum of its tree, by which it is known in other generations."""
 
 
 class Personalities:
@@ -59,7 +59,21 @@ class Personalities:
             cell, unseen = (cell_of(self.map.axes, each.values) for each in (trained, shown))
             stays = max(abs(cell[0] - unseen[0]), abs(cell[1] - unseen[1])) <= 1 if self.is_tested else None
             features, words = dict(zip(names, shown.values, strict=True)), self._description(shown)
-            bots.append(Bot(number, cell, self._name(cell), words, shown.strength, features, shown.games, stays, size))
+            key = f"{crc32(to_text(self._generation.tree(number - 1)).encode()):08x}"
+            bots.append(
+                Bot(
+                    number,
+                    cell,
+                    self._name(cell),
+                    words,
+                    shown.strength,
+                    features,
+                    shown.games,
+                    stays,
+                    size,
+                    key,
+                )
+            )
         return bots
 
     def strength_text(self, strength: float) -> str:
@@ -73,7 +87,9 @@ class Personalities:
         return f"{filled} In {games:,} unseen games each, {staying} stay in or beside their cell."
 
     def notices(self) -> list[str]:
-        return [notice for pair in zip(self.map.traits, self.map.axes, strict=False) for notice in _flaws(*pair)]
+        return [
+            notice for pair in zip(self.map.traits, self.map.axes, strict=False) for notice in _flaws(*pair)
+        ]
 
     def _name(self, cell: Cell) -> str:
         """Its square, as in chess, and a word for each axis on which it is in an outer third."""
@@ -93,7 +109,9 @@ class Personalities:
         notable = [n for n in (0, 1, *others) if abs(gaps[n]) >= (_NOTABLE_ON_AXIS if n < 2 else _NOTABLE)]
         sentences = [_difference(self.map.traits[n], figures.values[n], self._norms[n][0]) for n in notable]
         strength = self.strength_text(figures.strength)
-        result = f"It wins {strength} of its games." if self.map.is_win_rate else f"It scores {strength} a game."
+        result = (
+            f"It wins {strength} of its games." if self.map.is_win_rate else f"It scores {strength} a game."
+        )
         return " ".join([*(sentences or ["It plays much like the middle of this map."]), result])
 
     @cached_property

@@ -107,6 +107,10 @@ class MapElites(Search[MapElitesSettings]):
             if seed.size > settings.max_nodes:
                 cause = f"it has {seed.size} nodes, over the cap of {settings.max_nodes}; raise max_nodes"
                 raise InputError(cause, source=f"starting tree {number}", field="seed_trees")
+        if settings.games < (fewest := 2 * len(objective.fixtures.opponents)):
+            raise InputError(
+                f"should be at least {fewest}, so that each opponent is played twice", field="games"
+            )
         self._elites: list[_Bot] = []
         self._axes: list[Axis] = []
         self._generations = 0
@@ -118,7 +122,9 @@ class MapElites(Search[MapElitesSettings]):
     @classmethod
     def defaults_for(cls, game: type[Game]) -> Mapping[str, Json]:
         own = game.studio_defaults
-        games = {"games": max(own["games"] // 2, _FEWEST_GAMES)} if "games" in own else {}
+        games = (
+            {"games": max(own["games"] // 2, min(own["games"], _FEWEST_GAMES), 2)} if "games" in own else {}
+        )
         return {**own, **games, "generations": 30}
 
     def ask(self, draws: Draws) -> list[Job]:
@@ -162,7 +168,7 @@ class MapElites(Search[MapElitesSettings]):
             for position, (tree, (age, games, totals)) in rows
         ]
 
-    def report(self, objective: Objective[Any], seed: int, evaluator: Evaluator) -> MapTest:
+    def report(self, objective: Objective[Any], tree: Tree, seed: int, evaluator: Evaluator) -> MapTest:
         assert isinstance(objective, Personality)
         trials = objective.unseen_trials(seed, _TEST_TIMES * self.settings.games)
         played = by_tree(evaluator.run(jobs([each.tree for each in self._elites], trials)), len(trials))

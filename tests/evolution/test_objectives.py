@@ -3,6 +3,7 @@ import json
 import pytest
 
 from evolution.methods import SEARCHES, searches_for
+from evolution.objectives.personality import Features
 from evolution.objectives.registry import OBJECTIVES
 from evolution.objectives.weakness import Countering
 from evolution.observation import learning_spec
@@ -30,10 +31,11 @@ def spec_of():
 
     def spec_of(objective, method):
         tree = game.load_tree("parameters") if SEARCHES[method].tunes else None
-        if objective == "score":
+        if objective in ("score", "personality"):
+            task = Features(features=("in_danger", "ticks")) if objective == "personality" else None
             settings = SMALL | {"games": 2, "tick_limit": 300}
             trees = [to_text(tree)] if tree else []
-            return RunSpec.build(game="pacman", method=method, settings=settings, seed_trees=trees)
+            return RunSpec.build(game="pacman", method=method, settings=settings, seed_trees=trees, task=task)
         if objective in ASKED:
             duel = load_game("rts" if tree else "planetwars")
             short = {"tick_limit": 600} if tree else {"turn_limit": 30}
@@ -66,10 +68,12 @@ def test_any_search_runs_with_any_objective_and_resumes_from_its_stored_state(ob
     assert len({each.fitness for each in first.individuals}) > 1 or SEARCHES[method].tunes
 
 
-def test_only_the_learner_needs_a_particular_objective(spec_of):
-    assert len(PAIRS) == len(OBJECTIVES) * (len(SEARCHES) - 1) + 1
+def test_only_the_learner_and_map_elites_need_a_particular_objective(spec_of):
+    assert len(PAIRS) == len(OBJECTIVES) * (len(SEARCHES) - 2) + 2
     with pytest.raises(InputError, match="observe learns from a player's recorded decisions"):
         spec_of("score", "observe")
+    with pytest.raises(InputError, match="map-elites fills a map of two features"):
+        spec_of("score", "map-elites")
 
 
 def test_a_search_for_structure_can_aim_at_wins():

@@ -29,6 +29,7 @@ EXPERIMENTS = (
     "people",
     "log_accuracy",
     "tempo",
+    "rosters",
     "ablation",
     "scaling",
     "sockets",

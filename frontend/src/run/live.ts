@@ -4,10 +4,10 @@ import { find } from "../shared/dom";
 import { LiveSocket } from "../shared/socket";
 import type { GenerationSummary, News, Run } from "./types";
 
-const listeners: (() => void)[] = [];
+const listeners: ((run: Run) => void)[] = [];
 
 /** For a second script on a page that follows a run. */
-export function onRunChange(listener: () => void): void {
+export function onRunChange(listener: (run: Run) => void): void {
   listeners.push(listener);
 }
 
@@ -21,7 +21,7 @@ export function followRun(run: Run, show: (run: Run, history: GenerationSummary[
       history.push(...news.generations);
       find("#deleted").hidden = news.run.status !== "deleted";
       show(news.run, history);
-      for (const listener of listeners) listener();
+      for (const listener of listeners) listener(news.run);
     },
     onConnection: (connected) => {
       find("#offline").hidden = connected;
