@@ -27,14 +27,16 @@ function mark(): void {
 
 function show(bot: Bot): void {
   const query = `generation=${bot.generation}&individual=${bot.individual}`;
-  const games = bot.stays === null ? `${counted(bot.games, "game")} of training` : counted(bot.games, "unseen game");
+  const games =
+    bot.stays === null ? `${counted(bot.games, "game")} of training` : counted(bot.games, "unseen game");
   const strayed = bot.stays === false ? ", in which it left its place on the map" : "";
   shown = bot;
   find("#no-bot").hidden = true;
   find("#bot-shown").hidden = false;
   find("#bot-name").textContent = bot.name;
   find("#bot-words").textContent = bot.description;
-  find("#bot-note").textContent = `From ${games}${strayed}. ${counted(bot.size, "node")}, generation ${number(bot.generation)}.`;
+  find("#bot-note").textContent =
+    `From ${games}${strayed}. ${counted(bot.size, "node")}, generation ${number(bot.generation)}.`;
   find<HTMLAnchorElement>("#bot-tree").href = `${watchUrl}?${query}`;
   stopGame();
   stopGame = playIn(find("#bot-game"), run.game, `/ws/runs/${run.id}/watch/?${query}`);

@@ -44,13 +44,16 @@ export function playIn(holder: HTMLElement, game: string, socket: string): () =>
     bindKeys(own, opening.events, {}, root);
     bindSeekBar(find(".replay-seek", transport), own);
     transport.disabled = false;
-    own.setSpeed(opening.ticks_per_second <= 10 && own.ticks / own.ticksPerSecond > LONGEST_SECONDS ? FAST : 1);
+    own.setSpeed(
+      opening.ticks_per_second <= 10 && own.ticks / own.ticksPerSecond > LONGEST_SECONDS ? FAST : 1,
+    );
     if (!matchMedia("(prefers-reduced-motion: reduce)").matches) own.play();
   }
 
   const close = openFeed(socket, {
     ...status,
-    onOpening: (opening, frames) => void start(opening, frames).catch((error) => status.onFailure(error.message)),
+    onOpening: (opening, frames) =>
+      void start(opening, frames).catch((error) => status.onFailure(error.message)),
     onFrames: () => draw(),
   });
   return () => {

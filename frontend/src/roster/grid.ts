@@ -34,7 +34,8 @@ export class Grid {
       button.textContent = text;
       button.title = bot?.name ?? "";
       button.ariaLabel = bot ? `${bot.name}: ${text}` : "Empty";
-      if (bot) button.style.setProperty("--strength", `${(bot.strength - weakest) / (strongest - weakest || 1)}`);
+      if (bot)
+        button.style.setProperty("--strength", `${(bot.strength - weakest) / (strongest - weakest || 1)}`);
     });
     if (!this.root.querySelector("[tabindex='0']:enabled")) this.offerFocus(this.bots.keys().next().value);
     for (const [index, axis] of ["across", "up"].entries()) this.label(map, index, axis);
@@ -72,7 +73,10 @@ export class Grid {
     const [feature, axis] = [map.features[index], map.axes[index]];
     if (!feature || !axis) return;
     const gaps = axis.high > axis.low ? Math.min(axis.cells, MOST_TICKS) : 0;
-    const values = Array.from({ length: gaps + 1 }, (_, n) => axis.low + ((axis.high - axis.low) * n) / (gaps || 1));
+    const values = Array.from(
+      { length: gaps + 1 },
+      (_, n) => axis.low + ((axis.high - axis.low) * n) / (gaps || 1),
+    );
     find(`#${name}-title`).textContent = feature.title;
     find(`#${name}-ticks`).replaceChildren(
       ...values.map((value) => html("span", {}, valueText(value, feature.is_share, true))),
@@ -90,11 +94,18 @@ export class Grid {
     event.preventDefault();
     const [x, y] = [from % this.side, Math.floor(from / this.side)];
     const [nearest] = [...this.bots]
-      .map(([place, { cell: [across = 0, up = 0] }]) => ({
-        place,
-        ahead: (across - x) * step[0] + (up - y) * step[1],
-        aside: Math.abs((across - x) * step[1] + (up - y) * step[0]),
-      }))
+      .map(
+        ([
+          place,
+          {
+            cell: [across = 0, up = 0],
+          },
+        ]) => ({
+          place,
+          ahead: (across - x) * step[0] + (up - y) * step[1],
+          aside: Math.abs((across - x) * step[1] + (up - y) * step[0]),
+        }),
+      )
       .filter(({ ahead }) => ahead > 0)
       .sort((one, other) => one.aside - other.aside || one.ahead - other.ahead);
     if (!nearest) return;

@@ -35,7 +35,11 @@ export class Roster {
     });
     onClick("#to-library", async () => {
       const saved = await this.save(this.bots);
-      toast(`The library has ${counted(saved.length, "bot")} of this roster.`, "success", html("a", { href: "/trees/" }, "Open it"));
+      toast(
+        `The library has ${counted(saved.length, "bot")} of this roster.`,
+        "success",
+        html("a", { href: "/trees/" }, "Open it"),
+      );
     });
     onClick("#to-arena", async () => {
       await leaveFor((await send<Api<"Arena">>("POST", `${this.url}arena/`, named(this.bots))).page);
@@ -67,7 +71,11 @@ export class Roster {
     const value = Number(text || Number.NaN);
     if (!this.isWinRate() && Number.isFinite(value)) return text;
     if (this.isWinRate() && value >= 0 && value <= 100) return `${value / 100}`;
-    throw new Error(this.isWinRate() ? "Give the wins as a number from 0 to 100." : "Give the score as a number, such as 5000.");
+    throw new Error(
+      this.isWinRate()
+        ? "Give the wins as a number from 0 to 100."
+        : "Give the score as a number, such as 5000.",
+    );
   }
 
   private set(bots: Bot[], notices: string[] = []): void {
@@ -79,7 +87,10 @@ export class Roster {
   }
 
   private draw(): void {
-    replaceItems(find("#roster-bots"), this.bots.map((bot) => this.item(bot)));
+    replaceItems(
+      find("#roster-bots"),
+      this.bots.map((bot) => this.item(bot)),
+    );
     const actions = document.querySelector<HTMLElement>("#roster-actions");
     if (!actions) return;
     actions.hidden = !this.bots.length;
