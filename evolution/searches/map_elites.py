@@ -25,9 +25,10 @@ from evolution.searches.studio.rules import Mutator
 from evolution.variation.mining.forest import Forest
 from evolution.variation.mining.maximal import maximal_subtrees
 from evolution.variation.mining.settings import MiningSettings
+from evolution.variation.states import States
 from simulation.errors import InputError
 from simulation.evaluation import Evaluator, Job
-from simulation.game import Game, Outcomes
+from simulation.game import Game, Outcomes, Scenarios
 from simulation.schema import Json
 from simulation.trees import Tree
 
@@ -40,6 +41,7 @@ _NODES_A_CHANGE = 40
 """One change to a large tree seldom moves it to another cell."""
 _FEWEST_GAMES = 12
 _TRIES_PER_TREE = 10
+_LOOKS, _LOOKS_EVERY = 3, 3
 _MINED = 8
 _TEST_TIMES = 2
 
@@ -113,6 +115,7 @@ class MapElites(Search[MapElitesSettings]):
             )
         self._elites: list[_Bot] = []
         self._axes: list[Axis] = []
+        self._states = States(self.game.vocabulary.searched_keys)
         self._generations = 0
         self._newcomers: list[_Bot] = []
         self._retested: list[int] = []
@@ -131,6 +134,7 @@ class MapElites(Search[MapElitesSettings]):
         trials = self.objective.trials(draws, self.settings.games)
         first, rest = zip(*map(_halves, trials), strict=True)
         if self._diversity is None:
+            self._look(draws.random("states"), trials[0].scenarios)
             self._newcomers = self._bred(draws)
             return jobs([each.tree for each in self._newcomers], first)
         least_tested = sorted(range(len(self._elites)), key=lambda n: self._elites[n].games)
@@ -156,12 +160,14 @@ class MapElites(Search[MapElitesSettings]):
         return {
             "generations": self._generations,
             "axes": [each.model_dump() for each in self._axes],
+            "states": self._states.rows.tolist(),
             "trees": pack_trees(each.tree for each in self._elites),
             "records": [[each.age, each.games, each.totals.tolist()] for each in self._elites],
         }
 
     def restore(self, state: Json) -> None:
         self._generations, self._axes = state["generations"], list(map(Axis.checked, state["axes"]))
+        self._states = States(self.game.vocabulary.searched_keys, state["states"])
         rows = enumerate(zip(unpack_trees(state["trees"]), state["records"], strict=True))
         self._elites = [
             _Bot(tree, (position,), "elite", age, games, np.array(totals, float))
@@ -221,6 +227,16 @@ class MapElites(Search[MapElitesSettings]):
         details = bot_map.model_dump(mode="json")
         return Generation(draws.generation, individuals, spread, len(mined), *subtrees, details=details)
 
+    def _look(self, random: Random, scenarios: Scenarios) -> None:
+        """Watch a few games, so that new conditions fit the states that the map's bots meet."""
+        if not self._states.keys or self._generations % _LOOKS_EVERY:
+            return
+        wanderer = Mutator(self.game.vocabulary, self._states, random).wanderer()
+        trees = [each.tree for each in self._elites] or [*self.seed_trees, wanderer]
+        for tree in random.choices(trees, k=_LOOKS):
+            game = scenarios[random.randrange(len(scenarios)) :]
+            self._states = self._states.after(self.game, tree, game, random)
+
     def _bred(self, draws: Draws) -> list[_Bot]:
         """New trees, of which none plays like another or like an elite."""
         bots = [] if self._elites else [_Bot(tree, (), "seed") for tree in self._starters()]
@@ -247,7 +263,7 @@ class MapElites(Search[MapElitesSettings]):
         return [1 + sum((x + n % 3 - 1, y + n // 3 - 1) in empty for n in range(9)) for x, y in cells]
 
     def _offspring(self, random: Random, weights: Sequence[int]) -> _Bot:
-        mutator = Mutator(self.game.vocabulary, random)
+        mutator = Mutator(self.game.vocabulary, self._states, random)
         if not self._elites or random.random() < _SHARE_RANDOM:
             return _Bot(mutator.random_tree(), (), "random")
         (parent,) = random.choices(self._elites, weights)

@@ -23,6 +23,7 @@ _THINGS = {
     "/api/mimic/": ["mimic"],
     "/api/projects/": ["project", "empty"],
     "/api/recordings/": ["recording", "example", "live"],
+    "/api/rosters/": ["roster"],
     "/api/runs/": ["run", "paused", "queued", "mimic", "tuning"],
     "/api/studies/": ["study", "unplayed"],
     "/api/tokens/": ["token"],
@@ -68,6 +69,7 @@ def _queries(ids):
         "/api/arena/{id}/games/{number}/heat/": [{"games": 1}],
         "/api/comparison/overview/": [{"runs": ",".join(str(ids[each]) for each in _THINGS["/api/runs/"])}],
         "/api/comparison/scores/": [{"runs": f"{ids['run']},{ids['tuning']}", "games": 30}],
+        "/api/rosters/features/": [{"game": "rts"}],
         "/api/runs/": [{}, {"q": "run", "setting": "population >= 4", "ordering": "setting.games"}],
     }
 
@@ -76,6 +78,7 @@ def _starts(ids):
     pacman = {"game": "pacman", "settings": {"generations": 2}}
     duel = {"game": "planetwars", "opponent": "rage", "map_range": "1-2", "settings": {"generations": 2}}
     timeline = {"timeline": _timeline(ids).decode()}
+    bots = [{"generation": 2, "individual": number} for number in (1, 2)]
     studies = [
         pacman | {"methods": ["gp", "ebt"], "vary": {"population": [10, 20]}},
         {"kind": "hybrid-constraints", "settings": {"trials": 2}},
@@ -89,6 +92,8 @@ def _starts(ids):
         "/api/runs/{id}/again/": [{"settings": {"generations": 3}}, {"generation": 1}],
         "/api/runs/{id}/extend/": [{"generations": 1}, {"minutes": 1}, {"max_games": 100}],
         "/api/arena/": [{"game": "planetwars", "players": ["dual", "rage"], "seeds": 1, "settings": {}}],
+        "/api/rosters/": [duel | {"features": ["expansion", "ticks=0..200"]}],
+        **{f"/api/rosters/{{id}}/{act}/": [{"bots": bots}] for act in ("save", "arena")},
         "/api/studies/": studies,
         "/api/studies/plan/": studies,
         "/api/tune/": [pacman | {"tree": "parameters", "limits": {}}],

@@ -48,7 +48,7 @@ def test_a_roster_goes_to_the_library_once_and_to_the_arena(api, project, url):
 def test_a_map_travels_in_an_archive_and_can_be_run_again(api, url):
     run = Run.objects.get()
     archive = io.BytesIO(api.get(f"/api/archives/runs/{run.pk}/").getvalue())
-    assert api.post("/api/archives/", {"file": archive}).status_code == 201
+    assert api.post("/api/archives/", {"file": archive}, format="multipart").status_code == 201
     copy = Run.objects.exclude(pk=run.pk).get()
     assert api.get(f"/api/rosters/{copy.pk}/map/").json() == api.get(f"{url}map/").json()
     again = api.post(f"/api/runs/{run.pk}/again/", {"generation": 2}, format="json").json()

@@ -81,7 +81,8 @@ def test_a_roster_lies_far_apart_or_is_of_one_strength(personalities):
     same = choose(personalities, Wish(size=3, strength="same"))
     assert np.ptp([bot.strength for bot in same.bots]) <= 0.2
     assert (len(same.bots), same.notices) == (3, [])
-    assert {bot.strength for bot in choose(personalities, Wish(size=2, strength=0)).bots} <= {0, 1 / 16}
+    [weakest] = choose(personalities, Wish(size=1, strength=0)).bots
+    assert weakest.strength == min(bot.strength for bot in personalities.bots if bot.stays)
 
 
 def test_a_strength_that_too_few_have_gives_the_nearest_and_says_so(personalities):
