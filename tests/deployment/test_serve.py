@@ -143,7 +143,7 @@ def test_the_example_runs_without_the_names_that_windows_lacks(studio, tmp_path)
     studio.environment["PYTHONPATH"] = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
     studio.serve()
     worker = studio.worker()
-    wait_until(lambda: studio.api("runs")["results"][0]["status"] == "finished")
+    wait_until(lambda: studio.api("runs")["results"][0]["generations_done"])
     assert worker.nice() > studio.server.nice()
     hosted = studio.start("evaluate", "--game", "gym:CartPole-v1", "--games", "2", "--json", "random")
     assert json.loads(hosted.communicate()[0])["games"] == 2
