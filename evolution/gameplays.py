@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from evolution.similarity.timeline_csv import NamedTimeline
 from simulation.errors import InputError, reading
-from simulation.identity import game_key, is_empty
+from simulation.identity import StateDigests, is_empty
 from simulation.recording import Recording
 
 MAX_SOURCES = 50
@@ -32,41 +32,58 @@ class Usable(NamedTuple):
 
 
 def usable(given: Sequence[Gameplay]) -> Usable:
-    """Without empty games, and with a game that was given twice once."""
+    """Without empty games, and with a game that was given twice once: the longest recording of it."""
     if not 0 < len(given) <= MAX_SOURCES:
         raise InputError(f"should be 1 to {MAX_SOURCES}, not {len(given)}", field="recordings")
-    kept: dict[object, Gameplay] = {}
-    left_out = {}
+    left_out, contents = {}, {}
     for position, each in enumerate(given):
         if isinstance(each.content, Recording) and each.side in (1, 2) and is_empty(each.content, each.side):
             left_out[position] = f"{each.name} is left out: player {each.side} never acts in it."
             continue
         with reading(each.name):
-            key = _key(each.content), each.side
-        if (twin := kept.get(key)) is None:
-            kept[key] = each
-        elif bool(twin.held_out) == bool(each.held_out):
-            left_out[position] = f"{each.name} is the same game as {twin.name}, so it counts once."
+            contents[position] = _comparable(each.content)
+    distinct: list[int] = []
+    for position in sorted(contents, key=lambda n: -_ticks(contents[n])):
+        each, content = given[position], contents[position]
+        twins = (n for n in distinct if given[n].side == each.side and _is_within(content, contents[n]))
+        if (twin := next(twins, None)) is None:
+            distinct.append(position)
         else:
-            unseen, seen = (each, twin) if each.held_out else (twin, each)
-            cause = f"is the same game as {seen.name}, which is learnt from, so it cannot be held out"
-            raise InputError(cause, source=unseen.name)
+            left_out[position] = _counted_once(each, given[twin], _ticks(content) < _ticks(contents[twin]))
+    kept = [given[n] for n in sorted(distinct)]
     if not kept:
         cause = "there is no play to mimic: the player never acts. Give a game in which they do"
         raise InputError(cause, field="recordings")
-    if all(each.held_out for each in kept.values()):
+    if all(each.held_out for each in kept):
         raise InputError("every recording is held out, so there is none to learn from", field="held_out")
     first_unseen = len(kept)
     if len(kept) >= FEWEST_TO_HOLD_OUT and all(each.held_out is None for each in given):
         first_unseen -= ceil(len(kept) * HELD_OUT_SHARE)
-    marked = [
-        each._replace(held_out=bool(each.held_out) or n >= first_unseen)
-        for n, each in enumerate(kept.values())
-    ]
-    return Usable(marked, left_out)
+    marked = [each._replace(held_out=bool(each.held_out) or n >= first_unseen) for n, each in enumerate(kept)]
+    return Usable(marked, dict(sorted(left_out.items())))
 
 
-def _key(content: Recording | NamedTimeline) -> object:
+def _counted_once(copy: Gameplay, kept: Gameplay, is_part: bool) -> str:
+    if bool(copy.held_out) != bool(kept.held_out):
+        unseen, seen = (copy, kept) if copy.held_out else (kept, copy)
+        cause = f"is the same game as {seen.name}, which is learnt from, so it cannot be held out"
+        raise InputError(cause, source=unseen.name)
+    return (
+        f"{copy.name} is {'the start of' if is_part else 'the same game as'} {kept.name}, so it counts once."
+    )
+
+
+def _comparable(content: Recording | NamedTimeline) -> object:
     if isinstance(content, Recording):
-        return game_key(content)
+        return StateDigests(content)
     return frozenset(zip(map(str.casefold, content.features), map(tuple, content.snapshots.T), strict=True))
+
+
+def _ticks(content: object) -> int:
+    return content.ticks if isinstance(content, StateDigests) else 0
+
+
+def _is_within(content: object, other: object) -> bool:
+    if isinstance(content, StateDigests) and isinstance(other, StateDigests):
+        return content.is_start_of(other)
+    return content == other

@@ -11,11 +11,11 @@ from simulation.games import load_game
 from simulation.replay import Replay, record
 
 
-def games_of(name, count):
+def games_of(name, count, ticks=600):
     game = load_game(name)
     tree, played = game.built_in_trees()[game.baseline], []
     for seed in range(count):
-        scenarios = replace(game.scenarios([seed]), stop_tick=600)
+        scenarios = replace(game.scenarios([seed]), stop_tick=ticks)
         scenarios.games["map"] = seed % game.map_choices()
         played.append(Gameplay(f"game {seed}", record(game, tree, scenarios)))
     return played
@@ -37,6 +37,19 @@ def test_a_game_given_twice_counts_once_and_is_refused_as_held_out(game):
     assert task.left_out == {1: "copy is the same game as game 0, so it counts once."}
     with pytest.raises(InputError, match="copy: is the same game as game 0, which is learnt from"):
         mimicking_spec([first, second, renamed(first, held_out=True)])
+
+
+@pytest.mark.parametrize(
+    ("game", "ticks"), [("pacman", 300), ("pacman", 70), ("rts", 430), ("planetwars", 9)]
+)
+def test_a_game_that_was_also_saved_part_way_counts_once_and_whole(game, ticks):
+    (whole,), (start, other) = games_of(game, 1), games_of(game, 2, ticks)
+    found = usable([start._replace(name="start"), other, whole])
+    assert [each.name for each in found.gameplays] == ["game 1", "game 0"]
+    assert found.left_out == {0: "start is the start of game 0, so it counts once."}
+    for pair in ([whole, start._replace(held_out=True)], [start, whole._replace(held_out=True)]):
+        with pytest.raises(InputError, match="cannot be held out"):
+            usable(pair)
 
 
 def test_a_timeline_is_the_same_with_its_columns_in_another_order():
