@@ -50,6 +50,8 @@ class HeldOut(Schema):
     constraints: list[Asked] = []
     built_in: list[tuple[str, Summary]] = []
     """In a duel, the best tree's games against each built-in player."""
+    idle: Summary | None = None
+    """The games of a tree that does nothing. Only if the best is no better."""
 
     def worst_case(self) -> tuple[str, Summary] | None:
         return min(

@@ -47,7 +47,7 @@ def evolve(options: chosen.Options) -> Report:
     coverage = held_out.coverage
     assert coverage
     data |= {f"test_{name}": value for name, value in coverage}
-    data |= held_out.model_dump(include={"formula", "constraints", "built_in"})
+    data |= held_out.model_dump(include={"formula", "constraints", "idle", "built_in"})
     tuned = TuningReport.checked(run.tuning) if run.tuning else None
     lines = [
         *(tuned_lines(tuned) if tuned else [to_text(best)]),

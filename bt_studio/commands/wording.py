@@ -84,6 +84,8 @@ def held_out_lines(held_out: HeldOut, size: int, opponent: str = "") -> list[str
         f"  {each.text}: held in {percent(each.best)}% of the games (the baseline: {percent(each.baseline)}%)"
         for each in held_out.constraints
     ]
+    if held_out.idle:
+        lines.append(f"It is no better than doing nothing: {summary_text(held_out.idle)}")
     if worst := held_out.worst_case():
         if held_out.built_in != held_out.by_opponent:
             lines.append("Against each built-in player:")

@@ -45,6 +45,7 @@ class HeldOutSerializer(serializers.Serializer[Any]):
     )
     formula = AskedSerializer(allow_null=True, help_text="The mean of what the run was to maximise.")
     constraints = AskedSerializer(many=True, default=list, help_text="The share of games in which each held.")
+    idle = ScoresSerializer(allow_null=True, help_text="Of doing nothing, if the best tree is no better.")
     games_text = serializers.SerializerMethodField()
 
     def get_games_text(self, stored: Json) -> str:

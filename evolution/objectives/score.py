@@ -16,14 +16,17 @@ from evolution.objective import JudgedGames, Measure, Objective, Played, Scope, 
 from evolution.objectives.formula import Constraint, Formula, FormulaJudge, node_limit
 from evolution.results import Asked, Gain, Gains, HeldOut
 from simulation.errors import InputError, known_name
-from simulation.evaluation import Details, Evaluator
+from simulation.evaluation import Details, Evaluator, Summary
 from simulation.game import Game, Outcomes, Scenarios
 from simulation.schema import Json, Schema
-from simulation.trees import Program, Tree
+from simulation.trees import Node, Program, Tree
 
 MAX_CONSTRAINTS = 20
 _PENALTY_TIMES = 20
 _GAMES_FOR_SCALE = 16
+_IDLE = Tree(Node("succeed"))
+_CLEAR_LEAD = 3
+"""In standard errors."""
 
 
 class Scoring(Task):
@@ -150,6 +153,12 @@ class Score(Objective[Scoring]):
     ) -> list[Scored]:
         return score_trees(self.fixtures, trees, series, evaluator, self._judge)
 
+    def test(self, tree: Tree, seed: int, evaluator: Evaluator) -> HeldOut | None:
+        held_out = super().test(tree, seed, evaluator)
+        return held_out and held_out.model_copy(
+            update={"idle": self._idle_unless_beaten(tree, seed, evaluator)}
+        )
+
     def held_out(self, best: Scored, baseline: Scored) -> HeldOut:
         ours, theirs = self.shares_held(best), self.shares_held(baseline)
         constraints = [Asked(text=text, best=ours[text], baseline=theirs[text]) for text in ours]
@@ -179,6 +188,16 @@ class Score(Objective[Scoring]):
         tuned, untuned = (self._fitness(each.outcomes.repeat(shared_weights(*scored))) for each in scored)
         goal = goal_of(dict(self.settings))
         return Gains(goal=goal, training=None, held_out=Gain(tuned=tuned, untuned=untuned), sources=[])
+
+    def _idle_unless_beaten(self, tree: Tree, seed: int, evaluator: Evaluator) -> Summary | None:
+        """Doing nothing can make for long games, and a few usually settle it."""
+        unseen = self.fixtures.unseen(seed)
+        for games, errors in ((_GAMES_FOR_SCALE, _CLEAR_LEAD), (None, 1)):
+            best, idle = self.scored([tree, _IDLE], [each[:games] for each in unseen], evaluator)
+            leads = self.each_game(best.parts)[1] - self.each_game(idle.parts)[1]
+            if leads.mean() > errors * leads.std() / len(leads) ** 0.5:
+                return None
+        return idle.summary()
 
     def _leaves(self) -> tuple[str, ...]:
         vocabulary = self.game.vocabulary

@@ -48,3 +48,10 @@ def test_the_new_run_form_offers_a_goal_in_duels(page, project):
     page.get_by_role("button", name="Start run").click()
     expect(page.locator("#status")).to_be_visible()
     assert project.runs.get().settings["goal"] == "wins"
+
+
+def test_the_page_says_when_doing_nothing_is_as_good(page, project):
+    spec = RunSpec.build(game="planetwars", method="ebt", settings=SMALL | {"turn_limit": 1})
+    page.goto(run_in_terminal(start_run(project, spec, in_terminal=True), lambda _: None).get_absolute_url())
+    expect(page.locator("#versus")).to_have_text("No better than doing nothing")
+    expect(page.locator("#held-out-note")).to_contain_text("Doing nothing: ")

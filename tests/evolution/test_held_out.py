@@ -104,3 +104,11 @@ def test_a_study_is_tested_on_new_maps_unless_it_was_stored_without():
     design = Grid().design(Order(game="planetwars"))
     stored = Design.checked(design.model_dump(exclude={"test_maps"}))
     assert [Grid().trial(each, each.cells[0], 1)[0].test_maps for each in (design, stored)] == [FURTHER, ()]
+
+
+def test_a_tree_that_gains_nothing_over_idling_is_said_to():
+    objective = RunSpec.build(game="planetwars", settings={"turn_limit": 40}).load_objective()
+    game, evaluator = objective.game, Evaluator(objective.game, 1)
+    idler = objective.test(game.read_tree("fail"), 0, evaluator)
+    assert idler.idle == idler.best
+    assert objective.test(game.load_tree("hand"), 0, evaluator).idle is None

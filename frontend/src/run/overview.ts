@@ -77,6 +77,7 @@ function heldOutNote(run: Run, heldOut: HeldOut, page: RunPageData): string {
   return [
     run.scored_generation !== run.generations_done && `Of generation ${number(run.scored_generation ?? 0)}.`,
     measured,
+    heldOut.idle && `Doing nothing: ${result(heldOut.idle)}.`,
     ...heldOut.by_opponent.map(([name, scores]) => `Against ${name}: ${result(scores)}.`),
     ...run.earlier_scores.map((each) => `At generation ${number(each.generation)}: ${result(each)}.`),
   ]
@@ -92,9 +93,13 @@ function showHeldOut(run: Run, page: RunPageData): void {
     return;
   }
   const { gain, text } = comparison(run.held_out);
-  versus.hidden = gain === 0;
-  versus.className = `badge ${gain > 0 ? "success" : "warning"}`;
-  write("#versus", `${text} ${gain > 0 ? "above" : "below"} baseline`);
+  const { idle } = run.held_out;
+  versus.hidden = gain === 0 && !idle;
+  versus.className = `badge ${gain > 0 && !idle ? "success" : "warning"}`;
+  write(
+    "#versus",
+    idle ? "No better than doing nothing" : `${text} ${gain > 0 ? "above" : "below"} baseline`,
+  );
   write(
     "#held-out-title",
     run.held_out.coverage?.unseen === false ? "Score, not held out" : "Held-out score",
