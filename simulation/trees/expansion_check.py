@@ -6,7 +6,7 @@ from typing import NamedTuple
 from simulation.errors import InputError
 from simulation.trees.arguments import at
 from simulation.trees.expressions import parse_expression, terms
-from simulation.trees.language import KINDS_BY_NAME
+from simulation.trees.language import KINDS_BY_NAME, PARAMETER
 from simulation.trees.meaning_check import possible_values
 from simulation.trees.model import MAX_DEPTH, Node, Tree
 from simulation.trees.scope import Scope
@@ -22,11 +22,17 @@ class _Extent(NamedTuple):
     depth: int
 
 
-def check_expansion(tree: Tree, scope: Scope) -> None:
-    measurer = _Measurer(scope)
+Extents = dict[int, _Extent]
+"""By the identity of a definition."""
+
+
+def check_expansion(tree: Tree, scope: Scope, known: Extents) -> None:
+    """Adds to `known`."""
+    measurer = _Measurer(scope, known)
     size = measurer.extent(tree.root).size
     for node in tree.definitions:
-        measurer.definition(node)
+        if node.name != PARAMETER.name:
+            measurer.definition(node)
     for goal, limit in pool_limits(tree, scope).items():
         size += limit * sum(measurer.definition(node).size for _, node in scope.behaviours[goal])
     _check_limits(_Extent(size, 0))
@@ -45,9 +51,8 @@ def pool_limits(tree: Tree, scope: Scope) -> dict[str, int]:
 
 
 class _Measurer:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-        self._known: dict[int, _Extent] = {}
+    def __init__(self, scope: Scope, known: Extents) -> None:
+        self._scope, self._known = scope, known
         self._open: list[Node] = []
         self._mask_terms = sum(1 + _terms_in(mask) for mask in scope.masks)
 

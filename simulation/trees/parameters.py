@@ -113,7 +113,9 @@ def with_checked_defaults(tree: Tree, values: Values) -> Tree:
 
     def updated(node: Node) -> Node:
         args = dict(node.args)
-        return replace(node, args=tuple({**args, "default": values[str(args["name"])]}.items()))
+        old, new = args["default"], values[str(args["name"])]
+        is_same = type(old) is type(new) and old == new  # Caches know a node that is kept by its identity.
+        return node if is_same else replace(node, args=tuple({**args, "default": new}.items()))
 
     return replace(
         tree,

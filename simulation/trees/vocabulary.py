@@ -7,17 +7,19 @@ from functools import partial
 
 from simulation.errors import InputError, unknown
 from simulation.schema import Json
-from simulation.trees.expansion_check import check_expansion
+from simulation.trees.expansion_check import Extents, check_expansion
 from simulation.trees.foreign import foreign_cause
 from simulation.trees.kinds import Key, NodeKind
-from simulation.trees.language import LANGUAGE
+from simulation.trees.language import LANGUAGE, PARAMETER
 from simulation.trees.meaning_check import check_meaning
 from simulation.trees.model import Node, Tree
+from simulation.trees.remembering import once_a_line
 from simulation.trees.scope import Scope
 from simulation.trees.shape_check import checked_shape
 
 _SYNONYMS = {"fallback": "selector", "priority": "selector", "inverter": "not", "succeeder": "force"}
 """Other engines' names, which are too unlike ours to be caught as misspellings."""
+_OUTLINES_KEPT = 16
 _USES = {"subtree": "call(subtree={})", "behaviour": "subgoal(name={})"}
 
 
@@ -43,6 +45,10 @@ class Vocabulary:
         self.actions = tuple(leaf for leaf in searched if leaf.category == "action")
         self.kinds = (*LANGUAGE, *self.leaves)
         self._by_folded_name = {kind.name.casefold(): kind for kind in self.kinds}
+        self._sound: dict[object, tuple[tuple[Node, ...], Extents]] = {}
+        """Definitions that passed lately, whatever their parameters' defaults. Offspring share them."""
+        self._spelt: dict[int, Node] = {}
+        """The same, by identity."""
         if len(self._by_folded_name) != len(self.kinds):
             raise ValueError("a leaf has the name of another node")
 
@@ -70,19 +76,36 @@ class Vocabulary:
 
         Raises InputError unless the game can run it, whatever the values of its parameters.
         """
-        kind_of = partial(self.kind, definitions=tree.definitions)
-        root, *definitions = (checked_shape(node, kind_of) for node in (tree.root, *tree.definitions))
-        tree = replace(tree, root=root, definitions=tuple(definitions))
+        shaped = partial(checked_shape, kind_of=partial(self.kind, definitions=tree.definitions))
+        root = shaped(tree.root)
+        spelt = self._spelt
+        definitions = tuple(top if id(top) in spelt else shaped(top) for top in tree.definitions)
+        tree = replace(tree, root=root, definitions=definitions)
         scope = Scope(tree, self.keys)
-        with_arguments = [node for node in tree.walk() if node.args]
+        outline = tuple(
+            _domain(top, PARAMETER) if top.name == PARAMETER.name else id(top) for top in definitions
+        )
+        known = self._sound.get(outline)
+        extents = dict(known[1]) if known else {}
+        tops = (root, *(scope.masks if known else definitions))  # A mask may name a tag of the root's.
+        with_arguments = [node for top in tops for node in top.walk() if node.args]
         for node in with_arguments:
             check_meaning(node, self.kind(node), scope)
-        if with_arguments:
-            check_expansion(tree, scope)
+        if with_arguments or definitions:
+            check_expansion(tree, scope, extents)
+        if len(self._sound) >= _OUTLINES_KEPT:
+            self._sound, self._spelt = {}, {}
+        self._spelt.update((id(top), top) for top in definitions if not known)
+        self._sound[outline] = definitions, extents
         return tree
 
     def describe(self) -> Json:
         return [kind.describe() for kind in self.kinds]
+
+
+@once_a_line
+def _domain(parameter: Node, _: NodeKind) -> str:
+    return repr([each for each in parameter.args if each[0] != "default"])
 
 
 def _use_of(name: str, definitions: Iterable[Node]) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -133,14 +134,14 @@ class Studio(Search[StudioSettings]):
         race = Race(
             self.objective, field, [n for n in (0 if self._survivors else None, mean) if n is not None]
         )
-        heats = []
+        heats, programs = [], [self._program(each.tree) for each in field]
         for heat in range(self._heats):
             if heat and race.is_settled:
                 break
             if heat:
                 race.narrow()
             part = self._heat_trials(trials, heat)
-            outcomes = yield jobs([self._program(field[n].tree) for n in race.racing], part)
+            outcomes = yield jobs([programs[n] for n in race.racing], part)
             heats.append(by_tree(outcomes, len(part)))
             race.add(heats[-1])
         return self._concluded(draws, race, heats[0], mean)
@@ -148,15 +149,15 @@ class Studio(Search[StudioSettings]):
     def _look(self, draws: Draws, trial: JudgedGames) -> None:
         """Watch a few trees play, to keep the sample of states like those that the best now meet."""
         random, age = draws.random("states"), self._progress.age
-        if not self._keys or (
-            not self._progress.is_stuck and age >= _EARLY_GENERATIONS and age % _LATER_LOOKS_EVERY
-        ):
+        is_early = age < _EARLY_GENERATIONS and not self._starters
+        is_due = is_early or self._progress.is_stuck or not age % _LATER_LOOKS_EVERY
+        if not (self._keys and is_due):
             return
         if self._parents and len(self._states.rows):
             trees = [self._parents[0].tree, random.choice(self._parents).tree]
         else:
-            wanderer = self._mutator(random).wanderer()
-            trees = [random.choice([*self.seed_trees, wanderer]) for _ in range(_FIRST_LOOKS)]
+            trees = [*self._starters[:2], *[self._mutator(random).wanderer()] * _FIRST_LOOKS]
+            trees = trees[: 3 if self._starters else _FIRST_LOOKS]
         for tree in trees:
             game = trial.scenarios[random.randrange(len(trial.scenarios)) :]
             self._states = self._states.after(self.game, tree, game, random)
@@ -224,7 +225,7 @@ class Studio(Search[StudioSettings]):
 
     def _entrants(self, draws: Draws, tuned: Sequence[Contender]) -> list[Contender]:
         """The survivors, and then new trees of which none plays like another."""
-        field = self._survivors[:] or [Contender(tree, (), "seed") for tree in self._starters()]
+        field = self._survivors[:] or [Contender(tree, (), "seed") for tree in self._starters]
         keys = {self._key(each.tree) for each in field}
         most_constants = max([MAX_CONSTANTS, *(constants(each.tree) for each in field)])
         for index in range(_TRIES_PER_TREE * self.settings.population):
@@ -238,6 +239,7 @@ class Studio(Search[StudioSettings]):
                 field.append(new)
         return field
 
+    @cached_property
     def _starters(self) -> list[Tree]:
         built_in = self.game.built_in_trees().values() if self.settings.start_from == "built_in" else ()
         fitting = [

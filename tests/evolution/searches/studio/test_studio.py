@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -143,3 +144,17 @@ def test_a_tree_is_compiled_once_for_all_its_heats():
     runner.game.compiled = lambda tree: asked.append(tree) or compiled(tree)
     runner.step()
     assert len(asked) == len(set(asked)) >= SMALL["population"]
+
+
+def test_definitions_that_passed_once_are_still_held_to_the_rest_of_the_tree():
+    game = load_game("pacman")
+    tree = game.read_tree(
+        "tag(name=t)\n call(subtree=s)\nmask(tag=t)\nparameter(name=p, min=0, max=9, default=1)\n"
+        "subtree(name=s)\n delay(ticks=$p)\n  moveToEatAnyPill"
+    )
+    mask, parameter, subtree = tree.definitions
+    wider = replace(parameter, args=tuple((dict(parameter.args) | {"min": -1}).items()))
+    with pytest.raises(InputError, match="unknown tag"):
+        game.vocabulary.check(replace(tree, root=tree.root.children[0]))
+    with pytest.raises(InputError, match="can be -1"):
+        game.vocabulary.check(replace(tree, definitions=(mask, wider, subtree)))
