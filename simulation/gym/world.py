@@ -50,7 +50,7 @@ class Environment(Solo):
     size = SIZE
     narrow_seeds = True
     held_out_games = 100
-    studio_defaults = {"population": 48, "generations": 24, "games": 64, "max_nodes": 25}
+    studio_defaults = {"population": 48, "generations": 10, "games": 64, "max_nodes": 25}
 
     now: list[float] = []
     steps = 0

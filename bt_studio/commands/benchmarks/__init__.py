@@ -30,6 +30,7 @@ EXPERIMENTS = (
     "log_accuracy",
     "tempo",
     "rosters",
+    "searching",
     "ablation",
     "scaling",
     "sockets",
