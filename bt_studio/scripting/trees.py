@@ -79,6 +79,8 @@ def origin_for(
     tree: object, game: GameLike | None, settings: Mapping[str, Json], maps: Maps = None, unseen: bool = False
 ) -> Origin:
     """Without a `game`, the tree's own, with the settings and maps that it had."""
+    if callable(tree):
+        raise InputError("give the tree first, and then the game", field="tree")
     own = tree.origin if isinstance(tree, GameTree) and game is None else None
     if (game := own.given if own else game) is None:
         raise InputError("name the game that this tree is to play", field="game")

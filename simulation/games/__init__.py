@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 
-from simulation.errors import GameError, InputError, known_name, reading
+from simulation.errors import GameError, InputError, known_name, quoted, reading
 from simulation.files import MapFile, read_maps
 from simulation.game import Game
 from simulation.games.given import GIVEN
@@ -44,6 +44,9 @@ def broken_games() -> dict[str, str]:
 
 def game_class(name: str) -> type[Game]:
     """Raises GameError for a game that is unknown, forbidden or broken."""
+    if not isinstance(name, str):
+        cause = f"should be a name, not {quoted(name)}; bt_studio.evolve and evaluate take a class"
+        raise GameError(cause, field="game")
     if name in GIVEN:
         return GIVEN[name].game
     found = _loaded(_exact(name.strip()))

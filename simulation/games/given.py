@@ -18,7 +18,7 @@ from simulation.kit.leaves import Leaf
 from simulation.kit.world import World
 
 Declared = Callable[..., Any]
-"""A subclass of Solo, Duel or Game, or a function that makes a Gymnasium environment."""
+"""A subclass of Solo, Duel, Squad or Game, or a function that makes a Gymnasium environment."""
 
 
 class Given(NamedTuple):
@@ -34,7 +34,7 @@ def give_game(declared: object) -> str:
     if not callable(declared):
         meant = "; give its class, without ()" if isinstance(declared, World | Game) else ""
         meant = "; give a function that makes it" if hasattr(declared, "observation_space") else meant
-        cause = "should be a name, a subclass of Solo or Duel, or a function that makes a gym.Env"
+        cause = "should be a name, a subclass of Solo, Duel or Squad, or a function that makes a gym.Env"
         raise GameError(f"{cause}, not {quoted(declared)}{meant}", field="game")
     name = _name(declared)
     try:

@@ -13,6 +13,8 @@ from simulation.game import Game
 
 _LONGEST_CAUSE = 600
 _NUMBA_PADDING = re.compile(r"Failed in nopython mode pipeline \(step: [^)]*\)|\x1b\[\d*m")
+_PICKLED_FILE = "<dynamic-code>"
+"""What cloudpickle calls the script or the cell that a game came from."""
 _CARRIERS = ("simulation", "bt_studio", "importlib", "numba")
 """The packages through which a game's code is called."""
 
@@ -35,12 +37,17 @@ def described(error: BaseException) -> str:
         return words
     cause = f"{type(error).__name__}: {words}".removesuffix(": ")
     carriers = [sys.modules[name].__path__[0] + os.sep for name in _CARRIERS if name in sys.modules]
-    passed = ("<", *carriers)
     frames = [
-        each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith(passed)
+        each
+        for each in traceback.extract_tb(error.__traceback__)
+        if each.filename == _PICKLED_FILE or not each.filename.startswith(("<", *carriers))
     ]
     if not frames:
         return cause
     last = [each for each in frames if each.filename == frames[0].filename][-1]
     within = "" if last.name == "<module>" else f"in {last.name}, "
-    return f"{cause} ({within}{Path(last.filename).name} line {last.lineno})"
+    return f"{cause} ({within}{line_in(last.filename, last.lineno)})"
+
+
+def line_in(file: str, line: int | None) -> str:
+    return f"line {line}" if file == _PICKLED_FILE else f"{Path(file).name} line {line}"

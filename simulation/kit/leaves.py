@@ -4,10 +4,10 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from pathlib import Path
 from types import MethodType
 from typing import Any, Literal
 
+from simulation.hosting.blame import line_in
 from simulation.trees.arguments import checked_scalar
 from simulation.trees.kernel import MAX_ARGS
 from simulation.trees.kinds import LARGEST_NUMBER, Argument, Key
@@ -99,7 +99,7 @@ def place_of(function: Method, line: int | None = None) -> str:
     code = getattr(function, "__code__", None)
     if code is None or (function.__module__ or "").startswith("simulation."):
         return ""
-    return f" ({Path(code.co_filename).name} line {line or code.co_firstlineno})"
+    return f" ({line_in(code.co_filename, line or code.co_firstlineno)})"
 
 
 def key_of(name: str, domain: Domain, help: str) -> Key:

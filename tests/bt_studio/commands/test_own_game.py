@@ -38,6 +38,6 @@ def test_the_tutorial_builds_evolves_and_mimics(studio, tmp_path, monkeypatch, f
     assert said["mimic"]["similarity"] > max(said["mimic"]["baselines"].values()) + 0.15
     assert list(Run.objects.values_list("game", "status")) == [("orchard", "finished")] * 2
 
-    Path("saving.py").write_text(re.findall(r"^```python\n(.*?)^```", PAGE, re.M | re.S)[-1])
+    Path("saving.py").write_text(re.findall(r"^```python\n(.*?)^```", PAGE, re.M | re.S)[1])
     runpy.run_path("saving.py")["save"]("orchard", 7, ["left", "stay", "right"], "mine.json")
     assert studio("verify mine.json")["ticks"] == 3

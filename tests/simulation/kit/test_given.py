@@ -56,7 +56,16 @@ def test_a_host_numbers_the_leaves_and_features_as_they_were_written():
     assert dict(zip(game.features, timeline[-1], strict=True)) == {"score": 3, "two": 2, "one": 1}
 
 
+def test_a_fault_names_its_method_and_line():
+    declared = counting([])
+    line = declared.step.__code__.co_firstlineno + 1
+    with pytest.raises(GameError, match=rf"IndexError: .* \(in step, .*line {line}\)"):
+        score_in(give_game(declared))
+
+
 def test_what_is_no_game_is_refused():
+    with pytest.raises(GameError, match="should be a name, not"):
+        load_game(counting([1]))
     with pytest.raises(GameError, match=r"give its class, without \(\)"):
         give_game(counting([1])())
     with pytest.raises(GameError, match="cannot be copied to the processes"):
