@@ -18,6 +18,7 @@ from bt_studio.commands.base import Report
 from bt_studio.commands.terminal import progress
 from simulation.errors import known_name
 from simulation.games import game_names, load_game
+from simulation.games.plugins import GAME_FILES
 from simulation.hosting.pool import available_cores
 from simulation.programs import named
 from simulation.schema import Json
@@ -56,6 +57,7 @@ def _measured(order: Json, on_postgres: bool) -> Iterator[Json]:
     with TemporaryDirectory(prefix="bt-studio-bench-") as home, ExitStack() as servers:
         environment = isolated(os.environ) | {
             "BT_STUDIO_HOME": home,
+            GAME_FILES: os.environ.get(GAME_FILES, ""),
             "BT_STUDIO_LOG": "warning",
             "DJANGO_SETTINGS_MODULE": "bt_studio.settings",
         }

@@ -134,7 +134,7 @@ class PlainEngine(Engine):
 
     def _decider(self, state: State, tree: _Tree, seed: int, player: int) -> Tick:
         ticks = self._side(state, tree, seed, player, self.rules.moves.resting).ticks
-        return (lambda now: [tick(now) for tick in ticks]) if self.rules.is_squad else ticks[0]
+        return self._writer.together(ticks) if self.rules.is_squad else ticks[0]
 
     def _listed(self, side: _Side, player: int, moves: Moves, start: int) -> Tick:
         agents, move_set, is_squad = self.rules.agents, self.rules.moves, self.rules.is_squad

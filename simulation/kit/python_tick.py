@@ -11,7 +11,7 @@ from simulation.kit.leaves import Domain, place_of
 from simulation.kit.moves import Parts
 from simulation.kit.python_rows import NAMES, Constant, Row, Step, statements
 from simulation.kit.world_rules import WorldRules
-from simulation.trees.kernel import FAILURE, LOG_LENGTH, ROW, RUNNING, SUCCESS, TICKS
+from simulation.trees.kernel import FAILURE, LOG_LENGTH, NOW, ROW, RUNNING, SUCCESS, TICKS
 
 Tick = Callable[[int], Any]
 """From the time to the move."""
@@ -57,6 +57,13 @@ class TickWriter:
             values.append(value)
         return self._compiled(f"def made(s, me):\n me *= {rules.agents}\n return ({', '.join(values)},)")  # type: ignore[no-any-return]
 
+    def together(self, ticks: list[Tick]) -> Tick:
+        """The list of a squad's moves. A comprehension would cost a call more on every tick."""
+        names = [f"tick_{n}" for n in range(len(ticks))]
+        source = f"def made({', '.join(names)}): return lambda now: [{'(now), '.join(names)}(now)]"
+        tick: Tick = self._compiled(source)(*ticks)
+        return tick
+
     def blame(self, error: Exception) -> None:
         """Raises, if a condition's answer was neither true nor false, as an array is."""
         trace = error.__traceback__
@@ -77,6 +84,9 @@ class TickWriter:
     def _binder(self, rows: bytes, *, with_status: bool = False) -> Binder:
         code = np.frombuffer(rows, ROW)
         body, constants = statements(code, self._leaf)
+        for slot in (f"m[{NOW}]", f"m[{LOG_LENGTH}]"):  # Every tick sets them, and few trees read them.
+            if sum(slot in line for line in body) == 1:
+                body = [line for line in body if not line.lstrip().startswith(f"{slot} = ")]
         lasts = any("running[" in line for line in body)
         lines = [
             "def made(c, s, me, m, before, idle):",

@@ -37,6 +37,7 @@ EXPERIMENTS = (
     "history",
     "plugins",
     "programs",
+    "kit",
 )
 """Areas that take minutes, and run only when named."""
 

@@ -3,7 +3,7 @@
 With `--game`, it measures that game of the kit. Otherwise it takes the two classic environments, once.
 """
 
-import resource
+import os
 import time
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -70,5 +70,4 @@ def _speeds(game: Game, tree: Tree) -> Iterator[Figure]:
 def _processor_seconds() -> float:
     """A host's time counts only once it has ended."""
     end_hosts()
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+    return sum(os.times()[:4])
