@@ -269,7 +269,7 @@ class Heist(bt.Squad):
             yield bt.Circle(x, y, 0.8 + 0.5 * (self.time % 3), "#c9a7ff30")
         colour = "#c9a7ff" if me == LOOKOUT else "#5cc8ff"
         yield bt.Circle(x, y, 0.27 if self.hidden(me) else 0.36, colour if self.free[me] else "#6b7387")
-        yield bt.Text(x, y, str(me + 1) if self.free[me] else "×", 0.45, "#101826")
+        yield bt.Text(x, y, str(me) if self.free[me] else "×", 0.45, "#101826")
         for bag in range(self.bags[me]):
             yield bt.Circle(x - 0.3 + 0.25 * bag, y + 0.38, 0.14, "#f2c14e")
         if self.cracked[me]:

@@ -1,5 +1,6 @@
 import re
 from enum import IntEnum
+from pathlib import Path
 
 import pytest
 
@@ -18,7 +19,7 @@ from simulation.kit import Solo, condition, feature
 from simulation.kit.compiled import CompiledEngine
 from simulation.kit.game import game_of
 from simulation.kit.world_rules import WorldRules
-from simulation.recording import Action
+from simulation.recording import Action, Recording
 from simulation.replay import Replay, record
 
 pytestmark = pytest.mark.usefixtures("sample_games")
@@ -51,6 +52,13 @@ def finished(spec):
 def played(game, tree=None, seed=3, opponent=None):
     tree = game.read_tree(tree) if tree else game.built_in_trees()[game.baseline]
     return record(game, tree, game.scenarios([seed], opponent))
+
+
+@pytest.mark.parametrize("name", ["walk.follower", "plain_tug.random"])
+def test_a_recording_of_version_0_1_0_replays_and_is_made_again(name):
+    old = Recording.checked_json((Path(__file__).parent / "released" / f"{name}.1.json").read_text())
+    again = played(Replay(old).game, old.players[0].tree, seed=old.seed)
+    assert (again.players[0].actions, again.checkpoints) == (old.players[0].actions, old.checkpoints)
 
 
 def test_the_tick_is_the_same_compiled_or_not():
