@@ -222,7 +222,9 @@ class PlayConsumer(AsyncWebsocketConsumer):
         try:
             async with self._saving:
                 async with self._turn:
-                    progress = self._unsaved and await _asking(session, saving.Progress.of, session.director)
+                    progress = None
+                    if self._unsaved:
+                        progress = await _asking(session, saving.Progress.of, session.director)
                     self._unsaved = False
                 if progress:
                     await _in_thread(saving.save_progress, self._user, self._pk, self._holder, progress)

@@ -122,9 +122,9 @@ def _argument(name: str, domain: Domain, default: Any) -> Argument:
         words = tuple(each.name.lower() for each in domain)
         return Argument(name, "choice", "", domain(default).name.lower() if given else words[0], words=words)
     is_pair = isinstance(domain, tuple) and len(domain) == 2
-    if not (is_pair and -LARGEST_NUMBER < domain[0] < domain[1] < LARGEST_NUMBER):  # type: ignore[index]
+    if not (is_pair and -LARGEST_NUMBER < domain[0] < domain[1] < LARGEST_NUMBER):
         raise TypeError(f"{name} should be declared as (least, greatest), as bool or as an IntEnum")
-    low, high = domain  # type: ignore[misc]
+    low, high = domain
     whole = isinstance(low, int) and isinstance(high, int)
     argument = Argument(name, "int" if whole else "real", "", default if given else low, low=low, high=high)
     checked_scalar(argument, default if given else low)

@@ -106,13 +106,13 @@ class Members(MoveSet):
     def __init__(self, kind: type[IntEnum]) -> None:
         self.kind, self.members = kind, tuple(kind)
         self.resting = self.members[0]
-        self._positions = {move: position for position, move in enumerate(kind)}
+        self._positions: dict[object, int] = {move: position for position, move in enumerate(kind)}
         self._names = [move.name.lower() for move in kind]
 
     def checked(self, value: object) -> IntEnum:
         # True and False would pass for the moves 1 and 0.
         if isinstance(value, Real) and not isinstance(value, bool) and value in self._positions:
-            return self.kind(value)  # type: ignore[call-overload,no-any-return,unused-ignore]
+            return self.members[self._positions[value]]
         raise ValueError(f"one member of {self.kind.__name__}")
 
     def row(self, move: IntEnum | None) -> Row:
@@ -201,7 +201,7 @@ class Parts(MoveSet):
             return [(0, *values) for values in product(*levels)]
         rest = [each[0] for each in levels]
         alone = [(0, *rest[:n], value, *rest[n + 1 :]) for n, each in enumerate(levels) for value in each[1:]]
-        return [(0, *rest), *alone][:MAX_MOVES]
+        return [(0, *rest), *alone[: MAX_MOVES - 1]]
 
     def nearest_samples(self, rows: Moves) -> NDArray[np.int64]:
         spans, samples = np.ptp(self.bounds, axis=1), np.array(self.samples)[:, 1:]

@@ -33,9 +33,9 @@ class WorldRules:
     Seats number the first player's agents and then the second's. Outside a squad a player is one agent.
     """
 
-    def __init__(self, world: type[World]) -> None:
+    def __init__(self, world: Any) -> None:
         check_outline(world)
-        self.world: Any = world
+        self.world = world
         self.players = 2 if issubclass(world, Duel) else 1
         self.is_squad = issubclass(world, Squad)
         agents = self.world.agents if self.is_squad else 1
@@ -188,21 +188,18 @@ def _declaring(what: str, leaf: Leaf | None = None) -> Iterator[None]:
 
 
 def _levels(world: type[World]) -> tuple[tuple[MapFile, ...], tuple[MapFile, ...]]:
-    return _read_levels(world, "levels"), _read_levels(world, "test_levels") if hasattr(
-        world, "test_levels"
-    ) else ()
+    training = _read_levels(world, "levels")
+    return training, _read_levels(world, "test_levels") if hasattr(world, "test_levels") else ()
 
 
 def _read_levels(world: type[World], attribute: str) -> tuple[MapFile, ...]:
     declared = getattr(world, attribute, None)
     if isinstance(declared, str | Path):
         return read_maps(declared)
-    is_mapping = isinstance(declared, Mapping) and declared
-    if not (is_mapping and all(isinstance(each, str) for pair in declared.items() for each in pair)):  # type: ignore[union-attr]
+    pairs = list(declared.items()) if isinstance(declared, Mapping) else []
+    if not (pairs and all(isinstance(each, str) for pair in pairs for each in pair)):
         raise InputError(f"its {attribute} should be a dictionary of names and texts, or a folder's path")
-    texts = {
-        name: inspect.cleandoc(text) if text.startswith("\n") else text for name, text in declared.items()
-    }  # type: ignore[union-attr]
+    texts = {name: inspect.cleandoc(text) if text.startswith("\n") else text for name, text in pairs}
     return tuple(MapFile.checked({"name": name, "text": text}, attribute) for name, text in texts.items())
 
 

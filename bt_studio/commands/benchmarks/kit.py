@@ -31,7 +31,8 @@ def measure(bench: Workbench) -> Iterator[Figure]:
     game = bench.game
     if not isinstance(game, KitGame) or game.rules.world.fields is not None or game.is_duel:
         return
-    generations, seconds = bench.sizes(2, 8)[-1], []
+    generations = bench.sizes(2, 16)[-1]
+    seconds: list[float] = []
     for threads in (2, 1, 2):  # The first starts the hosts.
         settings = {"generations": generations if seconds else 1}
         runner = Runner(RunSpec.build(game=game.name, seed=_SEED, settings=settings), threads=threads)
