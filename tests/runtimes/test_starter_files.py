@@ -16,6 +16,7 @@ from simulation.games import built_in_games, load_game
 from simulation.trees import Key, Node, Tree, Vocabulary, parse_text
 from simulation.trees.interop import export
 from simulation.trees.interop.runtimes.languages import LANGUAGES
+from tests.btcpp.shipped import shipped_trees
 from tests.runtimes.cases import VOCABULARY
 from tests.runtimes.engines import build, run
 
@@ -57,13 +58,12 @@ func _init():
 
 
 def everything(vocabulary):
-    """A ghost is a tree of its game's leaves, so this stands for every kind."""
     tests = [Node("test", (), (("that", f"{key.name} == {key.name}"),)) for key in vocabulary.keys]
     return Tree(Node("parallel", (*(Node(leaf.name) for leaf in vocabulary.leaves), *tests)))
 
 
 @pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
-def test_the_stubs_build_and_tick_every_built_in_tree_leaf_and_key(language, tmp_path):
+def test_the_stubs_build_and_tick_every_built_in_tree_ghost_leaf_and_key(language, tmp_path):
     games = [load_game(name) for name in built_in_games()]
     awkward = Vocabulary(
         [replace(leaf, help=AWKWARD) for leaf in VOCABULARY.leaves],
@@ -77,9 +77,7 @@ def test_the_stubs_build_and_tick_every_built_in_tree_leaf_and_key(language, tmp
     for name, text in language.starter_files(everything(joined), joined).items():
         (tmp_path / name).write_text(text, encoding="utf-8")
     trees = [(tmp_path / "tree.txt").read_text("utf-8")]
-    trees += [
-        export(tree, "runtime", game.vocabulary) for game in games for tree in game.built_in_trees().values()
-    ]
+    trees += [export(tree, "runtime", vocabulary) for _, tree, vocabulary in shipped_trees()]
     (tmp_path / "all.txt").write_text("\n".join(each.replace("\n", " ") for each in trees), encoding="utf-8")
     main = tmp_path / f"main.{language.runtime.split('.')[1].replace('hpp', 'cpp')}"
     main.write_text(MAINS[language.name])
