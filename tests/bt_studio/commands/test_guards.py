@@ -104,7 +104,8 @@ def test_an_error_names_the_program_and_no_exception(transactional_db):
 
 
 def test_evolve_says_which_rule_fired_and_evaluate_repeats_its_test_on_the_range(studio):
-    line = f"{EVOLVE} --set stop_generations=2 --map-range 1-5 --test-map-range 6-9 --out best.bt"
+    line = f"{EVOLVE} --opponent expgenebot --set stop_generations=2 --map-range 1-5 --test-map-range 6-9"
+    line += " --out best.bt"
     assert "Stopped after generation 2, by the rule on number of generations" in call_command(*line.split())
     again = studio("evaluate best.bt --game planetwars --set turn_limit=20 --map-range 6-9")
     assert again["mean"] == pytest.approx(Run.objects.get().held_out["best"]["mean"])
