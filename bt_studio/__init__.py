@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from bt_studio.scripting.evaluating import evaluate as evaluate
     from bt_studio.scripting.evolving import evolve as evolve
+    from bt_studio.scripting.evolving import weakness as weakness
     from bt_studio.scripting.mimicking import mimic as mimic
     from bt_studio.scripting.rosters import roster as roster
     from bt_studio.scripting.trees import load_tree as load_tree
@@ -21,6 +22,7 @@ _KIT = "simulation.kit"
 _HOMES = {
     "evaluate": "bt_studio.scripting.evaluating",
     "evolve": "bt_studio.scripting.evolving",
+    "weakness": "bt_studio.scripting.evolving",
     "load_tree": "bt_studio.scripting.trees",
     "mimic": "bt_studio.scripting.mimicking",
     "roster": "bt_studio.scripting.rosters",

@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
 
 from bt_studio.arena import api as arena_api
+from bt_studio.arena import opponents_api
 from bt_studio.core.garbage import settle
 from bt_studio.exports import api as exports_api
 from bt_studio.history import api as history_api
@@ -33,6 +34,7 @@ for module in (
     play_api,
     arena_api,
     rosters_api,
+    opponents_api,
     insights_api,
     history_api,
     studies_api,

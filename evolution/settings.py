@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from evolution.methods import DEFAULT_METHOD, METHODS, SEARCHES
 from evolution.objective import Objective
 from evolution.objectives.registry import OBJECTIVES
+from evolution.search import Search
 from evolution.stopping.referee import check_rules
 from evolution.stopping.settings import StopSettings
 from simulation.errors import InputError, known_name
@@ -30,9 +31,7 @@ class Settings(NamedTuple):
             raise InputError(f"{method} {search.needs_because}", field="method")
         names = {name.strip().casefold() for name in given}
         _refuse_misplaced(names, game, method, objective)
-        defaults = dict(search.defaults_for(game))
-        if defaults.get("games", search.Settings.model_fields["games"].default) < objective.least_games:
-            defaults["games"] = objective.least_games
+        defaults = {**search.defaults_for(game), "games": usual_games(search, game, objective)}
         groups: tuple[type[Schema], ...] = (game.Settings, search.Settings, objective.Settings, StopSettings)
         for_game, for_method, for_objective, rules = (
             {name: value for name, value in defaults.items() if name in group.model_fields} | own
@@ -54,6 +53,11 @@ class Settings(NamedTuple):
     def flat(self) -> dict[str, Json]:
         """Without the stop rules that are not set."""
         return self.method | self.objective | self.game | self.stop.model_dump(exclude_defaults=True)
+
+
+def usual_games(search: type[Search[Any]], game: type[Game], objective: type[Objective[Any]]) -> int:
+    own = search.defaults_for(game).get("games", search.Settings.model_fields["games"].default)
+    return max(int(own), objective.least_games)
 
 
 def _refuse_misplaced(

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from pydantic import SerializeAsAny, field_validator, model_validator
 
+from evolution.arena.spec import check_duel
 from evolution.fixtures import Fixtures
 from evolution.map_split import split_maps
 from evolution.methods import DEFAULT_METHOD, SEARCHES, TUNERS
@@ -16,6 +17,7 @@ from evolution.objectives.registry import OBJECTIVES
 from evolution.objectives.score import Scoring
 from evolution.objectives.self_play import suits_self_play
 from evolution.objectives.stages import InStages
+from evolution.objectives.weakness import Countering
 from evolution.rivals import SELF, Rival, against, check_mix, named_rival, rival, split_names, with_founders
 from evolution.scoped import within_scope
 from evolution.search import Search, SearchSettings, Start
@@ -32,6 +34,7 @@ from simulation.recording import Seed
 from simulation.schema import Json, Schema
 from simulation.trees import Tree, to_text
 
+WEAKNESS_GAMES = 10_000
 _LONGEST_NAME = 100
 
 
@@ -107,6 +110,8 @@ class RunSpec(Schema):
         training_maps, test_maps = split_maps(kind, maps, map_range, test_map_range, test_maps)
         loaded = load_game(game, chosen.game, training_maps)
         named = _rivals(loaded, opponent, opponent_tree)
+        if SELF in named and OBJECTIVES[task.objective].meets_every_rival:
+            raise InputError(f"self does not apply to {OBJECTIVES[task.objective].purpose}", field="opponent")
         spec = cls.checked(
             {
                 "game": loaded.name,
@@ -225,6 +230,24 @@ def usual_rival(game: Game, method: str | None, settings: Mapping[str, Json], pr
     """For a user who names none. Tuning, and a preset that repeats a paper, keep to a fixed opponent."""
     is_fixed = (method or "").casefold() in TUNERS or (preset and preset.method)
     return SELF if not is_fixed and suits_self_play(game, settings) else rival(game, None)
+
+
+def weakness_spec(
+    game: Game, tree: Tree, name: str, seed: int | str = 0, settings: Mapping[str, Json] | None = None
+) -> RunSpec:
+    """A run that evolves a counter-bot, under the rules and on the maps of `game`, by default on a budget."""
+    given = dict(settings or {})
+    budget = {} if given.keys() & {"max_games", "minutes", "generations"} else {"max_games": WEAKNESS_GAMES}
+    check_duel(game)
+    return RunSpec.build(
+        game=game.name,
+        opponent=name,
+        opponent_tree=tree,
+        seed=seed,
+        settings=game.settings.model_dump(mode="json", exclude_unset=True) | budget | given,
+        maps=game.maps,
+        task=Countering(of=name[:_LONGEST_NAME]),
+    )
 
 
 def _rivals(game: Game, opponent: str | Sequence[Rival] | None, tree: Tree | None) -> list[Rival]:

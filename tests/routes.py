@@ -207,6 +207,12 @@ ENDPOINTS = [
         for rest in ("", "games/", "games/1/download/", "games/1/heat/?games=1")
     ),
     post("/api/arena/{arena}/games/1/save/"),
+    get("/api/leagues/{run}/"),
+    get("/api/ladders/{run}/"),
+    post("/api/ladders/{run}/save/"),
+    post("/api/ladders/{run}/arena/"),
+    get("/api/weaknesses/{run}/"),
+    post("/api/weaknesses/", run="{run}"),
     post("/api/insights/simplify/", SIGNED_IN),
     post("/api/insights/branches/", MEMBERS, run="{run}", game="pacman"),
     post("/api/insights/front/", MEMBERS, run="{run}", game="pacman"),

@@ -11,7 +11,7 @@ from bt_studio.arena.models import Arena
 from bt_studio.cluster.queue import enqueue_on_commit
 from bt_studio.projects.limits import require_room_for_arena
 from bt_studio.projects.models import Project
-from bt_studio.recordings.watching import find_version, tree_of
+from bt_studio.trees.versions import find_version, tree_of
 from evolution.arena.spec import ArenaSpec, Results, entrant
 from evolution.arena.standings import standings
 from evolution.rivals import Rival

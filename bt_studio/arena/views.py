@@ -13,8 +13,8 @@ from bt_studio.maps.models import MapSet
 from bt_studio.projects.access import can_write, can_write_here, default_project, get_visible, listed
 from bt_studio.projects.models import Project
 from bt_studio.projects.pointing import points_to_bin
-from bt_studio.recordings.watching import versions_in
 from bt_studio.trees.models import TreeVersion
+from bt_studio.trees.versions import versions_in
 from evolution.arena.spec import MAX_GAMES, MAX_PLAYERS, USUAL_STARTS
 from simulation.errors import InputError
 from simulation.game import Game

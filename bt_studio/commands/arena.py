@@ -47,13 +47,13 @@ def arena(options: chosen.Options) -> Report:
         ending = f"{spec.games:,} games in {seconds:.2f} s. An arena with a program is not kept."
         facts = {"games": spec.games, "ranking": table.model_dump(mode="json")["ranking"], "seconds": seconds}
         return Report(
-            facts | programs.facts(), "\n".join([*_tables(table.ranking), *programs.lines(), ending])
+            facts | programs.facts(), "\n".join([*ranking_tables(table.ranking), *programs.lines(), ending])
         )
     stored = create_arena(project, spec, local_user(), options["name"], played)
     seconds = time.perf_counter() - started
     page = f"/arena/{stored.pk}/"  # Reversing the URL would import every page, which takes a second.
     lines = [
-        *_tables([Standing.checked(row) for row in stored.ranking]),
+        *ranking_tables([Standing.checked(row) for row in stored.ranking]),
         f"{spec.games:,} games in {seconds:.2f} s. Watch any of them in the studio, at {page}",
     ]
     data = {"arena": stored.pk, "page": page, "games": spec.games, "ranking": stored.ranking}
@@ -71,7 +71,7 @@ def _players(project: Project, game: Game, given: Sequence[str], programs: Progr
             yield find_player(project, game, each)
 
 
-def _tables(ranking: Sequence[Standing]) -> Iterator[str]:
+def ranking_tables(ranking: Sequence[Standing]) -> Iterator[str]:
     totals = [["", "Wins (95% interval)", "Won", "Drawn", "Lost", "Distinct"]]
     matrix = [["Wins against", *(row.name for row in ranking)]]
     for row in ranking:

@@ -17,6 +17,11 @@ from bt_studio.runs.services import LONGEST_NAME, unused_name
 from evolution.methods import SEARCHES, searches_for
 from evolution.objective import Task
 from evolution.objectives.likeness import Timelines, default_tree_name
+from evolution.objectives.registry import OBJECTIVES
+from evolution.objectives.score import Scoring
+from evolution.objectives.self_play import SelfPlaying
+from evolution.objectives.weakness import Countering
+from evolution.rivals import SELF, split_names
 from evolution.search import SearchSettings
 from evolution.settings import Settings
 from evolution.spec import RunSpec
@@ -126,7 +131,13 @@ def _changed_spec(
     off = type(spec.stop)().model_dump()
     chosen = {name: off.get(name) if value is None else value for name, value in merged.items()}
     chosen = {name: value for name, value in chosen.items() if value is not None or name in off}
-    settled, tunes = Settings.settled(game, method, spec.objective, chosen), SEARCHES[method].tunes
+    keeps_opponent = not opponent or opponent == opponent_of(spec)
+    task = spec.task if keeps_opponent else _task_against(spec.task, opponent)
+    objective = OBJECTIVES[task.objective]
+    if objective is not spec.objective:  # The old one's own settings go with it.
+        left = spec.objective_settings.keys() - objective.Settings.model_fields.keys()
+        chosen = {name: value for name, value in chosen.items() if name not in left}
+    settled, tunes = Settings.settled(game, method, objective, chosen), SEARCHES[method].tunes
     for name in fixed_rules(run):
         if name in spec.game_settings and settled.game[name] != spec.game_settings[name]:
             raise InputError("is a rule of the game, which the recordings decide", field=name)
@@ -136,7 +147,6 @@ def _changed_spec(
             _fittest(run, generation, 1 if tunes else settled.method["population"]),
             spec.tree_name,
         )
-    keeps_opponent = not opponent or opponent == opponent_of(spec)
     changed = RunSpec.build(
         game=spec.game,
         method=method,
@@ -148,12 +158,15 @@ def _changed_spec(
         seed_trees=trees,
         tree_name=tree_name,
         limits=spec.limits if tunes else None,
-        task=spec.task if keeps_opponent else _without_recorded_opponents(spec.task),
+        task=task,
     )
     return changed.model_copy(update={"opponent": opponent_of(spec)}) if keeps_opponent else changed
 
 
-def _without_recorded_opponents(task: Task) -> Task:
+def _task_against(task: Task, opponent: str | None) -> Task:
+    """For a run that changes its opponent."""
+    if isinstance(task, Scoring | SelfPlaying | Countering):
+        return SelfPlaying() if SELF.name in split_names((opponent or "").casefold()) else Scoring()
     if not isinstance(task, Timelines):
         return task
     sources = tuple(each.model_copy(update={"opponent_actions": None}) for each in task.sources)

@@ -10,10 +10,10 @@ from bt_studio.mimicry.ghosts import start_named_run
 from bt_studio.mimicry.sources import find_gameplay, keep_sources
 from bt_studio.mimicry.tunable import find_tree
 from bt_studio.projects.models import Project
-from bt_studio.recordings.watching import find_version, tree_of
 from bt_studio.runs.models import Run
 from bt_studio.runs.seeding import remember_seeds
 from bt_studio.runs.services import start_run
+from bt_studio.trees.versions import find_version, tree_of
 from evolution.methods import DEFAULT_TUNER
 from evolution.mimicking import mimicked_game, mimicking_spec
 from evolution.spec import RunSpec

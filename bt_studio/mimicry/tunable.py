@@ -1,7 +1,7 @@
 """The trees that have parameters to tune."""
 
 from bt_studio.projects.models import Project
-from bt_studio.recordings.watching import find_version, latest_versions, tree_of
+from bt_studio.trees.versions import find_version, latest_versions, tree_of
 from evolution.objectives.likeness import default_tree_name
 from simulation.errors import known_name
 from simulation.game import Game

@@ -21,11 +21,12 @@ from bt_studio.recordings.models import Recording
 from bt_studio.recordings.played_on import offers
 from bt_studio.recordings.showing import Asked, Number
 from bt_studio.recordings.watch_form import opponent_options
-from bt_studio.recordings.watching import project_for, versions_in
+from bt_studio.recordings.watching import project_for
 from bt_studio.runs.listing import list_context
 from bt_studio.runs.models import Run
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.views import detail_context, run_facts
+from bt_studio.trees.versions import versions_in
 from evolution.objectives.decisions.task import Learning
 from evolution.objectives.likeness import Timelines
 from evolution.objectives.score import goal_of

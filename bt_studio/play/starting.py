@@ -15,7 +15,8 @@ from bt_studio.projects.models import Project
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.showing import Asked, Number, Query, Start, starting_maps
 from bt_studio.recordings.storage import store_recording
-from bt_studio.recordings.watching import choose, choose_opponent, versions_in
+from bt_studio.recordings.watching import choose, choose_opponent
+from bt_studio.trees.versions import versions_in
 from simulation.game import Game
 from simulation.live.history import History
 from simulation.live.script import Script, branch_script, new_script

@@ -12,7 +12,8 @@ from bt_studio.projects.access import can_write, current_project, get_visible
 from bt_studio.projects.models import Project
 from bt_studio.recordings.showing import Asked, Number
 from bt_studio.recordings.watch_form import opponent_options
-from bt_studio.recordings.watching import project_for, versions_in
+from bt_studio.recordings.watching import project_for
+from bt_studio.trees.versions import versions_in
 from simulation.errors import InputError
 from simulation.game import Game
 from simulation.games import game_class, game_names, load_game

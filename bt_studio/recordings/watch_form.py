@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from bt_studio.maps.models import MapSet
-from bt_studio.recordings.watching import TreeShowing, latest_versions
+from bt_studio.recordings.watching import TreeShowing
+from bt_studio.trees.versions import latest_versions
 from simulation.game import Game
 
 Options = list[tuple[object, str]]

@@ -1,10 +1,8 @@
 """Choosing a game to play: of a run's individual, a library tree's version or a built-in tree."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
-from django.db.models import F, Max, QuerySet
 from django.http import Http404
 
 from bt_studio.maps.models import MapSet
@@ -15,11 +13,11 @@ from bt_studio.recordings.showing import Asked, Number, Query, Showing, Start, s
 from bt_studio.runs.models import Run
 from bt_studio.trees.models import TreeVersion
 from bt_studio.trees.services import usual_opponent
+from bt_studio.trees.versions import find_version, tree_of, version_of
 from evolution.generation import Individual
-from simulation.errors import InputError, known_name, reading
+from simulation.errors import InputError, known_name
 from simulation.game import Game, Opponent
 from simulation.games import game_names, load_game
-from simulation.trees import Tree
 
 
 class _Origin(Asked):
@@ -131,7 +129,7 @@ def project_for(user: Visitor, given: Query) -> Project:
 def choose_tree(project: Project, given: Query) -> TreeShowing:
     """A version from the project's library, or else a built-in tree: by default the game's baseline."""
     choice = _TreeChoice.from_query(given)
-    version = _version(project, choice.tree_version, "tree_version") if choice.tree_version else None
+    version = version_of(project, choice.tree_version, "tree_version") if choice.tree_version else None
     game_name = version.named_tree.game if version else choice.game or game_names()[0]
     if not game_name:
         raise InputError(f"{version} belongs to no game of the studio's, so it cannot be played")
@@ -162,41 +160,11 @@ def choose_tree(project: Project, given: Query) -> TreeShowing:
     )
 
 
-def versions_in(project: Project | int) -> QuerySet[TreeVersion]:
-    versions = TreeVersion.objects.filter(named_tree__project=project, named_tree__binned_at=None)
-    return versions.select_related("named_tree")
-
-
-def latest_versions(project: Project | int, game: str) -> QuerySet[TreeVersion]:
-    """Of each of the library's trees for a game, by name."""
-    versions = versions_in(project).filter(named_tree__game=game).defer("text")
-    latest = versions.alias(last=Max("named_tree__versions__number")).filter(number=F("last"))
-    return latest.order_by("named_tree__name")
-
-
-def find_version(project: Project, name: str | None, field: str) -> TreeVersion | None:
-    """The library tree that a name of the form `version:ID` stands for."""
-    found = re.fullmatch(r"version:([0-9]{1,15})", name or "")
-    return _version(project, int(found[1]), field) if found else None
-
-
 def choose_opponent(project: Project, game: Game, name: str | None) -> tuple[str, Opponent]:
     """A bot or a built-in tree by its name, or a library tree as `version:ID`."""
     if version := find_version(project, name, "opponent"):
         return f"version:{version.pk}", game.check_opponent(tree_of(version, game))
     return game.opponent_name(name), game.check_opponent(name)
-
-
-def _version(project: Project, pk: int, field: str) -> TreeVersion:
-    version = versions_in(project).filter(pk=pk).first()
-    if version is None:
-        raise InputError(f"this project has no tree version {pk}", field=field)
-    return version
-
-
-def tree_of(version: TreeVersion, game: Game) -> Tree:
-    with reading(str(version)):
-        return game.read_tree(version.text)
 
 
 def at_most(last: int, number: int, field: str) -> int:

@@ -9,10 +9,11 @@ from django.db.models import QuerySet
 
 from bt_studio.arena.models import Arena
 from bt_studio.arena.services import create_arena
-from bt_studio.recordings.watching import at_most, versions_in
+from bt_studio.recordings.watching import at_most
 from bt_studio.runs.models import Report, Run
 from bt_studio.trees.models import TreeVersion
 from bt_studio.trees.services import Source, create_tree, unused_name
+from bt_studio.trees.versions import versions_in
 from evolution.arena.playing import batches
 from evolution.arena.spec import ArenaSpec, check_duel, entrant
 from evolution.objectives.bot_map import MapTest

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import cast
+from typing import Any, cast
 
 from django.db import transaction
 from drf_spectacular.utils import extend_schema
@@ -14,7 +14,8 @@ from bt_studio.runs.generations_api import GenerationsViewSet
 from bt_studio.runs.models import Run
 from bt_studio.runs.rest import ListsRuns, start_asked
 from bt_studio.runs.tags import set_tags
-from evolution.spec import RunSpec
+from evolution.spec import RunSpec, usual_rival
+from simulation.games import load_game
 
 
 class RunsViewSet(ListsRuns, mixins.RetrieveModelMixin, BinsOnDestroy, GenerationsViewSet):
@@ -26,7 +27,7 @@ class RunsViewSet(ListsRuns, mixins.RetrieveModelMixin, BinsOnDestroy, Generatio
     @extend_schema(request=serializers.NewRunSerializer, responses={201: serializers.RunSerializer})
     def create(self, request: Request) -> Response:
         """Start a run."""
-        run = start_asked(self.read(serializers.NewRunSerializer), self.user, RunSpec.build)
+        run = start_asked(self.read(serializers.NewRunSerializer), self.user, _spec)
         return Response(self.get_serializer(run).data, status.HTTP_201_CREATED)
 
     @extend_schema(request=serializers.RunLabelsSerializer)
@@ -79,3 +80,10 @@ class RunsViewSet(ListsRuns, mixins.RetrieveModelMixin, BinsOnDestroy, Generatio
         run = self.get_object()
         change(run)
         return Response(self.get_serializer(run).data)
+
+
+def _spec(**given: Any) -> RunSpec:
+    if not given["opponent"]:
+        game = load_game(given["game"], maps=given["maps"])
+        given["opponent"] = [usual_rival(game, given["method"], given["settings"], None)]
+    return RunSpec.build(**given)

@@ -12,17 +12,22 @@ from bt_studio.core.number_fields import RealField, WholeField
 from bt_studio.core.plain_words import explained, with_labels
 from bt_studio.maps.models import MapSet
 from bt_studio.projects.models import Project
+from bt_studio.runs.opponents import SELF_HELP, find_rivals, opponent_labels
 from bt_studio.runs.seeding import latest_of, seed_arguments
 from evolution.methods import DEFAULT_METHOD, METHODS
 from evolution.objective import Objective
 from evolution.objectives.score import Score
+from evolution.objectives.self_play import SelfPlay
+from evolution.objectives.target import TARGET_SETTINGS, Target
+from evolution.rivals import SELF
 from evolution.search import SearchSettings
+from evolution.settings import usual_games
 from evolution.spec import RunSpec
 from evolution.stopping.settings import StopSettings
 from simulation.chance import MAX_SEED
 from simulation.errors import InputError
 from simulation.game import Game
-from simulation.games import broken_games, game_class, game_names, repeat_warning
+from simulation.games import broken_games, game_class, game_names, load_game, repeat_warning
 from simulation.schema import Json
 from simulation.trees.parameters import parameters_of
 
@@ -92,15 +97,29 @@ class NewRunForm(forms.Form):
         self._budgets = _BUDGETS if method.runs_on_a_budget else {}
         # A game that is played by a designed strategy is far better tuned than evolved from nothing.
         self.game_to_tune = game if parameters_of(baseline) and self._method != DEFAULT_METHOD else None
-        opponent = self._offer("opponent", {name: name for name in game.opponents}, game.default_opponent)
+        self._project, opponents = project, opponent_labels(project, game)
+        usual = SELF.name if game.is_duel and not self.chosen_preset.method else game.default_opponent
+        own = {SELF.name: "self (self-play)"} if game.is_duel else {}
+        opponent = self._offer("opponent", own | opponents, usual)
+        self._plays_itself = opponent == SELF.name
+        # The usual one is no entry, so that another game or preset brings its own.
+        self.fields["opponent"].widget.attrs |= {"data-fixed": game.default_opponent, "data-offered": usual}
         self.fields["method"].help_text = method.help
-        self.fields["opponent"].help_text = game.opponents[opponent]
+        self.fields["opponent"].help_text = (
+            SELF_HELP if self._plays_itself else game.opponents.get(opponent, "")
+        )
         self.fields["more_opponents"] = forms.MultipleChoiceField(
-            choices=[(name, name) for name in game.opponents if name != opponent],
+            choices=[
+                (name, label)
+                for name, label in opponents.items()
+                if name != opponent and not (self._plays_itself and name in game.opponents)
+            ],
             required=False,
             label="Also train against",
             widget=forms.CheckboxSelectMultiple({"class": "seed-trees"}),
-            help_text="The opponents share each tree’s games evenly.",
+            help_text="Library trees that join the league at its start."
+            if self._plays_itself
+            else "The opponents share each tree’s games evenly.",
         )
         self.fields["map_set"] = forms.ModelChoiceField(
             MapSet.objects.filter(project=project, game=game.name),
@@ -119,12 +138,22 @@ class NewRunForm(forms.Form):
         )
         self._method_settings = method.Settings.model_json_schema()["properties"]
         self._game_settings = game.Settings.model_json_schema()["properties"]
-        self._objective_settings = objective_fields(Score, game)
+        self._objective_settings = objective_fields(SelfPlay if self._plays_itself else Score, game)
+        if game.agent_noun:
+            self._objective_settings.pop("strategies", None)
+        targets = objective_fields(Target, game)
+        self._target_settings = {name: targets[name] for name in TARGET_SETTINGS if name in targets}
         stop_settings = StopSettings.model_json_schema()["properties"]
         self._settings = (
-            self._method_settings | self._objective_settings | self._game_settings | stop_settings
+            self._method_settings
+            | self._objective_settings
+            | self._target_settings
+            | self._game_settings
+            | stop_settings
         )
         defaults = {**method.defaults_for(game), **self.chosen_preset.settings}
+        if self._plays_itself and "games" not in self.chosen_preset.settings:
+            defaults["games"] = usual_games(method, game, SelfPlay)
         if method.runs_on_a_budget and "minutes" in self.chosen_preset.settings:
             defaults["generations"] = "As many as fit the time"
         for name, schema in self._settings.items():
@@ -146,6 +175,11 @@ class NewRunForm(forms.Form):
         search = [name for name in self._method_settings if name not in size]
         return [
             wishes_group(self, self._objective_settings),
+            Group(
+                "Difficulty",
+                "A bot that wins just so often against a fixed opponent, or a ladder of them",
+                [self[name] for name in self._target_settings],
+            ),
             Group("Starting trees", "Begin from trees in the library", [self["seed_trees"]]),
             Group(
                 "Opponents and maps",
@@ -177,13 +211,16 @@ class NewRunForm(forms.Form):
     def _build_spec(self, start: Json) -> RunSpec:
         given = self.cleaned_data
         entered = {name: given[name] for name in self._settings if given[name] is not None}
+        maps = given["map_set"].maps if given["map_set"] else ()
+        game = load_game(given["game"], maps=maps)
+        names = ",".join([given["opponent"], *given["more_opponents"]])
         return RunSpec.build(
-            game=given["game"],
+            game=game.name,
             method=self._method,
-            opponent=",".join([given["opponent"], *given["more_opponents"]]) or None,
+            opponent=find_rivals(self._project, game, names) or None,
             seed=secrets.randbelow(RANDOM_SEEDS) if given["seed"] is None else given["seed"],
             settings=self._with_preset(entered),
-            maps=given["map_set"].maps if given["map_set"] else (),
+            maps=maps,
             map_range=given["map_range"],
             test_map_range=given["test_map_range"],
             **start,
@@ -226,7 +263,7 @@ def idle_fields(game: Game | type[Game]) -> list[str]:
 
 def objective_fields(objective: type[Objective[Any]], game: type[Game]) -> dict[str, Json]:
     """The schemas of its settings. Only a duel has a choice of goal, and a game's own setting comes first."""
-    idle = {*game.Settings.model_fields, *(() if game.has_winner else ("goal",))}
+    idle = {*game.Settings.model_fields, *(() if game.has_winner else ("goal", "target_win_rate"))}
     schemas = objective.Settings.model_json_schema()["properties"]
     return {name: schema for name, schema in schemas.items() if name not in idle}
 

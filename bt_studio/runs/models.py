@@ -157,6 +157,10 @@ class Run(Binnable, Claimable):
 
         return RunSpec.checked(self.state.spec)
 
+    @property
+    def objective_name(self) -> str:
+        return self.read_spec().task.objective
+
     def before_binning(self) -> None:
         if self.is_trial:
             raise InputError("a trial goes to the bin with its study", field="status")

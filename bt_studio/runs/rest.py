@@ -11,9 +11,11 @@ from bt_studio.maps.services import find_map_set
 from bt_studio.projects.rest import ProjectViewSet
 from bt_studio.runs.filters import RunFilter, ids_of
 from bt_studio.runs.models import Run
+from bt_studio.runs.opponents import find_rivals
 from bt_studio.runs.seeding import find_trees, latest_of, remember_seeds, seed_arguments
 from bt_studio.runs.services import start_run
 from evolution.spec import RunSpec
+from simulation.games import load_game
 
 
 def start_asked(given: dict[str, Any], user: User, build: Callable[..., RunSpec]) -> Run:
@@ -21,8 +23,10 @@ def start_asked(given: dict[str, Any], user: User, build: Callable[..., RunSpec]
     project, name = given.pop("project"), given.pop("name")
     map_set = find_map_set(project, given.pop("map_set"), given["game"])
     seeds = latest_of(find_trees(project, given["game"], given.pop("seed_trees")))
+    maps = map_set.maps if map_set else ()
+    given["opponent"] = find_rivals(project, load_game(given["game"], maps=maps), given["opponent"]) or None
     with seed_arguments(seeds) as start:
-        spec = build(**given, maps=map_set.maps if map_set else (), **start)
+        spec = build(**given, maps=maps, **start)
     run = start_run(project, spec, user=user, name=name, map_set=map_set)
     remember_seeds(run, seeds)
     return run

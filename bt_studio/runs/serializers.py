@@ -46,6 +46,7 @@ class HeldOutSerializer(serializers.Serializer[Any]):
     formula = AskedSerializer(allow_null=True, help_text="The mean of what the run was to maximise.")
     constraints = AskedSerializer(many=True, default=list, help_text="The share of games in which each held.")
     idle = ScoresSerializer(allow_null=True, help_text="Of doing nothing, if the best tree is no better.")
+    built_in = serializers.ListField(default=list, help_text="In a duel, the same for each built-in player.")
     games_text = serializers.SerializerMethodField()
 
     def get_games_text(self, stored: Json) -> str:
@@ -112,7 +113,12 @@ class NewRunSerializer(serializers.Serializer[Run]):
     name = serializers.CharField(max_length=100, allow_blank=True, default="")
     game = serializers.CharField()
     method = serializers.CharField(allow_null=True, default=None)
-    opponent = serializers.CharField(allow_null=True, default=None, help_text="For a mix: a,b.")
+    opponent = serializers.CharField(
+        allow_null=True,
+        default=None,
+        help_text="A bot, `self`, or a library tree as `version:ID`; for a mix: a,b. "
+        "In a duel the default is `self`.",
+    )
     seed = serializers.IntegerField(min_value=0, max_value=MAX_SEED, default=0)
     settings = serializers.DictField(default=dict, help_text="The game's, the method's and stop rules.")
     map_set = serializers.IntegerField(allow_null=True, default=None, help_text="Default: the built-in maps.")

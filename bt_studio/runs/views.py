@@ -14,12 +14,14 @@ from bt_studio.projects.pointing import points_to_bin
 from bt_studio.runs.forms import NewRunForm, add_input_error
 from bt_studio.runs.listing import filter_menus, list_context
 from bt_studio.runs.models import Run
+from bt_studio.runs.opponents import SELF_HELP
 from bt_studio.runs.seeding import remember_seeds
 from bt_studio.runs.serializers import RunSerializer
 from bt_studio.runs.services import start_run
 from evolution.map_split import maps_text
 from evolution.methods import SEARCHES, TUNERS
 from evolution.objectives.registry import OBJECTIVES
+from evolution.rivals import SELF
 from evolution.stopping.settings import StopSettings
 from simulation.errors import InputError, quoted
 from simulation.files import MapFile
@@ -57,7 +59,7 @@ def new_run(request: HttpRequest) -> HttpResponse:
 @points_to_bin(Run)
 def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_visible(Run.objects.all(), request.user, pk)
-    if run.mimics or run.method in TUNERS:
+    if run.mimics or (run.method in TUNERS and run.objective_name == "score"):
         return redirect("mimicry:detail" if run.mimics else "tuning:detail", pk)
     return render(request, "runs/detail.html", detail_context(request, run))
 
@@ -67,12 +69,14 @@ def detail_context(request: HttpRequest, run: Run) -> dict[str, object]:
     return {
         "run": run,
         "game": game,
+        "is_playable": game.is_duel and game.Controls is not None,
         "can_write": can_write(request.user, run.project_id),
         "facts": run_facts(run, game),
         "page_data": {
             "run": RunSerializer(run).data,
             "vocabulary": game.vocabulary.describe(),
             "baseline": game.baseline,
+            "objective": run.objective_name,
             "watch_url": reverse("recordings:watch", args=[run.pk]),
         },
     }
@@ -93,7 +97,7 @@ def run_facts(run: Run, game: Game) -> list[tuple[str, object, str]]:
     test_names = ", ".join(each.name for each in test_maps)
     return [
         ("Method", method.title, method.help),
-        ("Opponent", run.opponent, game.opponents.get(run.opponent, "")),
+        ("Opponent", run.opponent, ({SELF.name: SELF_HELP} | dict(game.opponents)).get(run.opponent, "")),
         ("Maps", run.maps, ", ".join(each["name"] for each in run.state.spec["maps"])),
         *([("Test maps", maps_text(test_maps), test_names)] if test_maps else []),
         ("Seed", run.seed, ""),

@@ -8,7 +8,7 @@ from bt_studio.scripting.arguments import GameLike, Maps, TreeLike
 from bt_studio.scripting.running import Callback, Result, run
 from evolution.methods import DEFAULT_TUNER
 from evolution.rivals import named_rival
-from evolution.spec import RunSpec, usual_rival
+from evolution.spec import RunSpec, usual_rival, weakness_spec
 from simulation.errors import known_name
 from simulation.gym.policy import any_environment
 from simulation.schema import Json
@@ -65,3 +65,23 @@ def evolve(
         limits={name: str(limit) for name, limit in (limits or {}).items()},
     )
     return run(spec, game, numbers.threads, callback, progress)
+
+
+@any_environment()
+def weakness(
+    game: GameLike,
+    tree: TreeLike,
+    *,
+    seed: int = 0,
+    maps: Maps = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+    **settings: Json,
+) -> Result:
+    """Evolve a counter-bot to `tree`, by default on 10,000 games. `report` says how often it wins."""
+    numbers, kind = Numbers.checked({"seed": seed, "threads": threads}), arguments.kind_of(game)
+    loaded = kind({}, arguments.maps_of(kind, maps))
+    found, name = arguments.tree_of(loaded, tree), arguments.tree_name(loaded, tree)
+    return run(
+        weakness_spec(loaded, found, name, numbers.seed, settings), game, numbers.threads, None, progress
+    )

@@ -114,6 +114,7 @@ def _facts(game: type[Game], runs_opponent: str | None) -> Json:
     """As plain values, because a template would call the class."""
     return {
         "title": game.title,
+        "has_weakness": game.is_duel,
         "opponents": game.opponents,
         "opponent": usual_opponent(game, runs_opponent),
         "is_duel": game.is_duel,

@@ -101,7 +101,9 @@ class Target(InStages[Targeting]):
         if not any(name in settings for name in TARGET_SETTINGS):
             return None
         if SELF in rivals:
-            raise InputError("a target needs a fixed opponent to be measured against", field="opponent")
+            raise InputError(
+                "a target needs a fixed opponent to be measured against, and not self", field="opponent"
+            )
         return Targeting()
 
     def merits(self, games: Outcomes) -> Values:

@@ -9,10 +9,11 @@ from evolution.fixtures import Fixtures
 from evolution.objective import Task
 from evolution.objectives.stages import Merit, Values, shares_won
 from simulation.errors import InputError
+from simulation.evaluation import Evaluator
 from simulation.game import Outcomes
-from simulation.schema import Json
+from simulation.schema import Json, Schema
+from simulation.trees import Tree
 
-USUAL_GAMES = 10_000
 _SCORE_COUNTS = 0.3
 
 
@@ -25,8 +26,18 @@ class Countering(Task):
         return f"the weakness of {self.of}"
 
 
+class Counter(Schema):
+    """How the counter-bot did in unseen games, and how one that it won began."""
+
+    games: int
+    wins: int
+    won: dict[str, int | str] | None
+    """A seed, a map's name and its side."""
+
+
 class Weakness(Merit[Countering]):
     Task = Countering
+    Report = Counter
     purpose = "finding a weakness"
 
     def __init__(self, fixtures: Fixtures, task: Countering, settings: Mapping[str, Json]) -> None:
@@ -36,6 +47,16 @@ class Weakness(Merit[Countering]):
 
     def merits(self, games: Outcomes) -> Values:
         return winning(games, self.score_scale)
+
+    def report(self, tree: Tree, seed: int, evaluator: Evaluator) -> Counter:
+        (scored,) = self.scored([tree], self.fixtures.unseen(seed), evaluator)
+        starts = np.concatenate([each.games for each in scored.series])[scored.outcomes["win"] > 0]
+        won = [
+            {"seed": game_seed, "map": self.game.maps[map_index].name, "side": side}
+            for game_seed, map_index, side in starts[:1].tolist()
+        ]
+        summary = scored.summary()
+        return Counter(games=summary.games, wins=summary.wins or 0, won=next(iter(won), None))
 
 
 def winning(games: Outcomes, score_scale: float) -> Values:

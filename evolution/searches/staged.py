@@ -100,13 +100,15 @@ class Staged(Search[SearchSettings]):
             generations.append(generation)
         self._age += 1
         if self._age >= self._course.generations:
-            self._fittest = [
-                [each.individuals[n].tree for n in ranked(each.individuals)[: self._most_starters]]
-                for each in generations
-            ]
+            self._fittest = list(map(self._fittest_of, generations))
             yield from self._course.review([trees[0] for trees in self._fittest], apart(draws, -1))
             self._age, self._searches = 0, []
         return self._with_result(generations[0])
+
+    def _fittest_of(self, generation: Generation) -> list[Tree]:
+        """Without their comments, as a run that was restored has them."""
+        positions = ranked(generation.individuals)[: self._most_starters]
+        return unpack_trees(pack_trees(generation.individuals[n].tree for n in positions))
 
     def _with_result(self, generation: Generation) -> Generation:
         if (result := self._course.result()) is None:

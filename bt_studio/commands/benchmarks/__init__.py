@@ -31,6 +31,8 @@ EXPERIMENTS = (
     "tempo",
     "rosters",
     "searching",
+    "self_play",
+    "difficulty",
     "ablation",
     "scaling",
     "sockets",

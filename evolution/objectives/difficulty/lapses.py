@@ -35,9 +35,8 @@ class Estimate(NamedTuple):
 def with_lapses(tree: Tree, share: float) -> Tree:
     if not share:
         return tree
-    lapse = Node("succeed", remark=" A lapse: it lets this tick pass.")
     weights = (round(1 - share, 4), share)
-    return replace(tree, root=Node("random_selector", (tree.root, lapse), (("weights", weights),)))
+    return replace(tree, root=Node("random_selector", (tree.root, Node("succeed")), (("weights", weights),)))
 
 
 def estimate(samples: Sequence[Sample], target: float) -> Estimate:

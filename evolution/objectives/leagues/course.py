@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evolution.draws import Draws
 from evolution.objective import Objective, jobs
@@ -34,8 +35,8 @@ _FIRST_STAGE, _LONGEST_STAGE = 3, 8
 _OPPONENTS_A_STAGE = 8
 _STAGES_A_COUNTER = 3
 """Then counter-bots start from nothing again, to find another kind of weakness."""
-_LEAD_OVER_FIXED = 0.4
-"""Winning 90% against a fixed opponent counts as much as holding an evolved one level."""
+_ENOUGH_AGAINST_FIXED, _FIXED_COUNTS = 0.9, 3
+"""This share against a fixed opponent is like holding an evolved one level; a point counts so often."""
 
 
 class LeagueCourse(Course[League]):
@@ -139,9 +140,10 @@ class LeagueCourse(Course[League]):
     ) -> Review:
         names, fixed = [each.name for each in members], np.array([each.kind == "fixed" for each in members])
         payoffs = np.array([[row[name] for name in names] for row in table.values()])
+        standing = np.where(fixed, 0.5 + _FIXED_COUNTS * (payoffs - _ENOUGH_AGAINST_FIXED), payoffs)
         trees = {each.name: self._tree(each.tree or "") for each in members if each.name in table}
         for most in range(self._strategies, 0, -1):
-            solution = safest_mix(payoffs - _LEAD_OVER_FIXED * fixed, most)
+            solution = safest_mix(standing, most)
             shares = {
                 name: round(share, 2)
                 for name, share in zip(table, solution.shares.tolist(), strict=True)
@@ -174,13 +176,12 @@ def _held(table: Table, shares: dict[str, float], opponent: str) -> float:
     return fmean([table[name][opponent] for name in shares], list(shares.values()))
 
 
-def _weights(held: Values, pressure: Values, fixed: Values) -> Values:
-    """Those that bind the result (as in PSRO), those that still win (as in PFSP), and a few fixed ones."""
-    losses = (1 - held) ** 2 + 1e-6
-    fixed_losses = fixed * (1.1 - held)
-    return np.asarray(
-        0.3 * pressure + 0.45 * losses / losses.sum() + 0.25 * fixed_losses / fixed_losses.sum()
-    )
+def _weights(held: Values, pressure: Values, fixed: NDArray[np.bool_]) -> Values:
+    """Those that bind the result (as in PSRO) or still win (as in PFSP), and the fixed until they lose."""
+    losses, fixed_losses = (1 - held) ** 2 + 1e-6, fixed * (1.1 - held)
+    for_fixed = np.clip(0.25 + _ENOUGH_AGAINST_FIXED - held[fixed].min(), 0.25, 0.6)
+    rest = 0.4 * pressure + 0.6 * losses / losses.sum()
+    return np.asarray(for_fixed * fixed_losses / fixed_losses.sum() + (1 - for_fixed) * rest)
 
 
 def _within_limit(league: League, review: Review) -> League:

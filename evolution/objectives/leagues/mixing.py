@@ -31,7 +31,7 @@ def mixed(vocabulary: Vocabulary, trees: Sequence[Tree], shares: Sequence[float]
     choices = tuple(Node("set", args=(("key", key), ("to", n))) for n in range(1, len(trees) + 1))
     draw = Node("once", (Node("random_selector", choices, (("weights", tuple(shares)),)),))
     play = Node("switch", tuple(root for root, *_ in parts), (("on", key),))
-    root = Node("sequence", (draw, play), comments=(" Draws one strategy at the start of a game.",))
+    root = Node("sequence", (draw, play))
     return vocabulary.check(Tree(root, (Node("key", args=(("name", key),)), *definitions), root_position=1))
 
 

@@ -1,4 +1,5 @@
 import { chord } from "../editor/commands";
+import { bindWeaknessButtons } from "../opponents/weakness";
 import "../editor/editor.css";
 import "../editor/history.css";
 import "../editor/text.css";
@@ -48,3 +49,4 @@ addEventListener("keydown", (event) => {
   if (document.activeElement?.closest("#node-fields")) (document.activeElement as HTMLElement).blur();
   document.querySelector<HTMLElement>(`${selector}:not([hidden])`)?.click();
 });
+bindWeaknessButtons();

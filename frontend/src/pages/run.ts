@@ -1,3 +1,6 @@
+import { ladderPanel } from "../opponents/ladder";
+import { leaguePanel } from "../opponents/league";
+import { weaknessPanel } from "../opponents/weakness";
 import { connectActions, showActions } from "../run/actions";
 import { Explorer } from "../run/explorer";
 import { connectKeeping } from "../run/keeping";
@@ -12,6 +15,8 @@ import { find, pageData } from "../shared/dom";
 const page = pageData<RunPageData>("run-page");
 const runUrl = `/api/runs/${page.run.id}/`;
 const explorer = new Explorer(page, runUrl);
+const PANELS = { self_play: leaguePanel, target: ladderPanel, weakness: weaknessPanel };
+const showPanel = PANELS[page.objective as keyof typeof PANELS]?.(page);
 
 function show(run: Run, history: GenerationSummary[]): void {
   const hasHistory = run.generations_done > 0;
@@ -21,6 +26,7 @@ function show(run: Run, history: GenerationSummary[]): void {
   showOverview(run, history.at(-1), page);
   showActions(run);
   showStopping(run);
+  showPanel?.(run);
   explorer.update(run, history);
 }
 

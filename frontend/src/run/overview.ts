@@ -11,6 +11,7 @@ import {
   type RunPageData,
   type Scores,
 } from "./types";
+import { showWorstCase } from "./worst-case";
 
 /** Unchanged text is left alone, so that it stays selected and is not read out again. */
 export function write(selector: string, text: string): void {
@@ -47,6 +48,7 @@ export function showProgress(run: Run): void {
   find("#stopped").hidden = !run.stopping?.reason || run.stopping.reason === "generations";
   write("#stopped", run.stopping?.text ?? "");
   showAsked(run.held_out);
+  showWorstCase(run.held_out);
   find("#failure").hidden = !run.error;
   write("#failure", `This run failed, and has kept its finished generations. The cause: ${run.error}`);
 }
@@ -78,7 +80,9 @@ function heldOutNote(run: Run, heldOut: HeldOut, page: RunPageData): string {
     run.scored_generation !== run.generations_done && `Of generation ${number(run.scored_generation ?? 0)}.`,
     measured,
     heldOut.idle && `Doing nothing: ${result(heldOut.idle)}.`,
-    ...heldOut.by_opponent.map(([name, scores]) => `Against ${name}: ${result(scores)}.`),
+    ...heldOut.by_opponent
+      .filter(([name]) => !heldOut.built_in.some(([listed]) => listed === name))
+      .map(([name, scores]) => `Against ${name}: ${result(scores)}.`),
     ...run.earlier_scores.map((each) => `At generation ${number(each.generation)}: ${result(each)}.`),
   ]
     .filter(Boolean)

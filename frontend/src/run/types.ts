@@ -4,7 +4,7 @@ import type { Api } from "../shared/schema";
 import type { NodeKind } from "../tree";
 
 export type Scores = Api<"Scores">;
-export type HeldOut = Api<"HeldOut", { by_opponent: [name: string, scores: Scores][] }>;
+export type HeldOut = Api<"HeldOut", Record<"by_opponent" | "built_in", [name: string, scores: Scores][]>>;
 export type Asked = Api<"Asked">;
 
 export interface StopMark {
@@ -49,6 +49,7 @@ export interface RunPageData {
   run: Run;
   vocabulary: NodeKind[];
   baseline: string;
+  objective: string;
   watch_url: string;
 }
 

@@ -35,4 +35,6 @@ class Command(ReportingCommand):
             metavar="TREE",
             help="start from this tree, keeping any branch under tag(name=locked); can be repeated",
         )
+        parser.add_argument("--save", action="store_true", help="save a target's bots to the library")
+        parser.add_argument("--arena", action="store_true", help="save a ladder, and play its round robin")
         super().add_arguments(parser)
