@@ -64,7 +64,7 @@ class SelfPlay(InStages[SelfPlaying]):
 
     def merits(self, games: Outcomes) -> Values:
         if self.settings.goal == "wins":
-            return winning(games, self.score_scale)
+            return winning(games, self.usual_games)
         return np.asarray(games["score"] / self.score_scale)
 
     def course(self, state: Json, games: int, *, keeps_structure: bool) -> LeagueCourse:

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from evolution.fixtures import Fixtures
 from evolution.objective import Task
-from evolution.objectives.difficulty.course import FIRST_WIN_WEIGHT, DifficultyCourse
+from evolution.objectives.difficulty.course import DifficultyCourse
 from evolution.objectives.difficulty.records import Calibration, Ladder
 from evolution.objectives.score import ScopeSettings
 from evolution.objectives.stages import InStages, Values
@@ -111,7 +111,7 @@ class Target(InStages[Targeting]):
 
     def course(self, state: Json, games: int, *, keeps_structure: bool) -> DifficultyCourse:
         targets = self.settings.targets()
-        start = {"aim": FIRST_WIN_WEIGHT if self._by_wins else targets[-1]}
+        start = {"aim": targets[-1]}
         return DifficultyCourse(
             self, Calibration.checked(state or start), games, targets, by_wins=self._by_wins
         )

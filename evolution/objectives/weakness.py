@@ -14,8 +14,6 @@ from simulation.game import Outcomes
 from simulation.schema import Json, Schema
 from simulation.trees import Tree
 
-_SCORE_COUNTS = 0.3
-
 
 class Countering(Task):
     objective: Literal["weakness"] = "weakness"
@@ -46,7 +44,7 @@ class Weakness(Merit[Countering]):
         super().__init__(fixtures, task, settings)
 
     def merits(self, games: Outcomes) -> Values:
-        return winning(games, self.score_scale)
+        return winning(games, self.usual_games)
 
     def report(self, tree: Tree, seed: int, evaluator: Evaluator) -> Counter:
         (scored,) = self.scored([tree], self.fixtures.unseen(seed), evaluator)
@@ -59,7 +57,10 @@ class Weakness(Merit[Countering]):
         return Counter(games=summary.games, wins=summary.wins or 0, won=next(iter(won), None))
 
 
-def winning(games: Outcomes, score_scale: float) -> Values:
-    """Wins count most. The score shows the way where every game is lost, or every game won."""
-    margins = np.tanh(games["score"] / score_scale)
-    return np.asarray((1 - _SCORE_COUNTS) * shares_won(games) + _SCORE_COUNTS * margins)
+def winning(games: Outcomes, usual: Outcomes) -> Values:
+    """Wins count most. The score, and how long a lost game lasts, show the way where wins do not."""
+    margins = np.tanh(games["score"] / (np.abs(usual["score"]).max() or 1))
+    lasting = np.tanh(games["ticks"] / max(usual["ticks"].max(), 1))
+    return np.asarray(
+        0.5 * shares_won(games) + 0.25 * margins + 0.25 * np.where(games["win"] < 0, lasting, 1)
+    )

@@ -1,14 +1,14 @@
 """Hitting targets. The search finds a tree that is just strong enough, and its lapses are then measured."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from evolution.draws import Draws, unseen_seeds
+from evolution.draws import Draws
 from evolution.objective import Objective
 from evolution.objectives.difficulty.lapses import FIRST_TRIED, Estimate, Sample, estimate, with_lapses
 from evolution.objectives.difficulty.manner import actions_a_tick, closeness
@@ -30,14 +30,14 @@ from simulation.trees import Tree, parse_text, to_text
 
 WIN_RATE_TOLERANCE, SCORE_TOLERANCE = 0.05, 0.1
 """A share of the games, and a share of the target."""
-FIRST_WIN_WEIGHT = 0.5
 
 _LONGEST_STAGE = 5
-_FIRST_GAMES, _CLOSER_GAMES, _LATER_GAMES = 2, (2, 4, 10), 8
+_FIRST_GAMES, _CLOSER_GAMES, _LATER_GAMES = 2, (2, 4), 8
 """Times the run's games per tree."""
 _MOST_REFINEMENTS = 10
-_HEADROOM = 0.1
-_ACTIVE_ENOUGH = 0.5
+_HEADROOM, _WIN_RATE_REACH = 0.1, 0.15
+_CLOSENESS_COUNTS = 0.2
+_ACTIVE_ENOUGH, _GAMES_WATCHED = 0.5, 3
 _CLEARLY_BEATS = 0.62
 _WORTH_A_CHANGE = 0.03
 
@@ -58,6 +58,10 @@ class DifficultyCourse(Course[Calibration]):
         self._fixtures = Scattered(self._game, objective.fixtures.opponents)
         self._unit = 1 if by_wins else max(map(abs, targets)) or objective.score_scale
         self._tree = cache(parse_text)
+        watched = self._game.scenarios(
+            Draws(0, 0).training_seeds(_GAMES_WATCHED), self._fixtures.opponents[0]
+        )
+        self._actions = lru_cache(4)(partial(actions_a_tick, self._game, scenarios=watched))
 
     @property
     def generations(self) -> int:
@@ -70,7 +74,10 @@ class DifficultyCourse(Course[Calibration]):
     def merits(self, games: Outcomes, aim: float) -> Values:
         if not self._by_wins:
             return np.asarray(1 - np.abs(games["score"] - aim) / self._unit)
-        return np.asarray(aim * self._values(games) + (1 - aim) * self._closeness(games))
+        # Each game's error times the others' has the mean (win rate - aim)², however few the games.
+        errors = self._values(games) - aim
+        others = (errors.sum() - errors) / (len(errors) - 1) if len(errors) > 1 else errors
+        return np.asarray(1 - errors * others - _CLOSENESS_COUNTS * (1 - self._closeness(games)))
 
     def review(self, leaders: Sequence[Tree], draws: Draws) -> Playing[None]:
         chosen, newcomer = self.state.chosen, Candidate(tree=to_text(leaders[0]), samples=[])
@@ -111,7 +118,7 @@ class DifficultyCourse(Course[Calibration]):
                 games=len(games),
                 score=games["score"].mean(),
                 ticks=games["ticks"].mean(),
-                activity=self._activity(scored.tree, unseen_seeds(seed, 4)),
+                activity=self._activity(scored.tree),
                 lapses=found.lapses,
                 tree=to_text(scored.tree),
             )
@@ -131,12 +138,11 @@ class DifficultyCourse(Course[Calibration]):
         return [with_lapses(self._tree(candidate.tree), each.lapses) for each in self._estimates(candidate)]
 
     def _next_aim(self, value: float) -> float:
-        """A little above the hardest level, since lapses can only weaken."""
-        aim, top = self.state.aim, self._targets[-1]
-        if self._by_wins:
-            return float(np.clip(aim + 0.7 * (min(top + _HEADROOM, 1) - value), 0.1, 0.8))
-        wanted = top + _HEADROOM * self._unit
-        return float(np.clip(aim + 0.7 * (wanted - value), wanted - self._unit, wanted + self._unit))
+        """So that the search's tree comes a little above the hardest level, since lapses can only weaken."""
+        top = self._targets[-1]
+        wanted = top + (min(_HEADROOM, (1 - top) / 2) if self._by_wins else _HEADROOM * self._unit)
+        reach = _WIN_RATE_REACH if self._by_wins else self._unit
+        return float(np.clip(self.state.aim + 0.7 * (wanted - value), wanted - reach, wanted + reach))
 
     def _improves(self, newcomer: Candidate, chosen: Candidate | None) -> bool:
         return chosen is None or self._cost(newcomer) < self._cost(chosen) - _WORTH_A_CHANGE
@@ -172,7 +178,7 @@ class DifficultyCourse(Course[Calibration]):
 
     def _inspected(self, candidate: Candidate, draws: Draws) -> Playing[Candidate]:
         levels = self._levels(candidate)
-        found = {"activity": self._activity(levels[0], draws.training_seeds(4))}
+        found = {"activity": self._activity(levels[0])}
         if self._game.is_duel and len(levels) > 1:
             outcomes = yield [
                 Job(harder, Scattered(self._game, (easier,)).training(draws, 2 * self.games)[0])
@@ -183,7 +189,6 @@ class DifficultyCourse(Course[Calibration]):
             )
         return candidate.model_copy(update=found)
 
-    def _activity(self, tree: Tree, seeds: Any) -> float:
-        game, scenarios = self._game, self._game.scenarios(seeds, self._fixtures.opponents[0])
-        usual = actions_a_tick(game, game.built_in_trees()[game.baseline], scenarios)
-        return actions_a_tick(game, tree, scenarios) / usual if usual else 1
+    def _activity(self, tree: Tree) -> float:
+        usual = self._actions(self._game.built_in_trees()[self._game.baseline])
+        return self._actions(tree) / usual if usual else 1

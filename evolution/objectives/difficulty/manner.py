@@ -1,7 +1,5 @@
 """Whether a weak bot still looks like a player: how close its games are, and how much it does."""
 
-from itertools import islice
-
 import numpy as np
 
 from evolution.objectives.stages import Values
@@ -10,7 +8,6 @@ from simulation.hosting.blame import blamed
 from simulation.match import Seat
 from simulation.trees import Tree
 
-_GAMES_WATCHED = 4
 _TICKS_AT_ONCE = 1_000
 
 
@@ -25,7 +22,7 @@ def closeness(game: Game, games: Outcomes, usual: Outcomes) -> Values:
 def actions_a_tick(game: Game, tree: Tree, scenarios: Scenarios) -> float:
     seats, actions, ticks = [Seat(program=game.compiled(tree)), game.seat(scenarios.opponent)], 0, 0
     with blamed(game):
-        for seed, map_index, side in islice(scenarios.games.tolist(), _GAMES_WATCHED):
+        for seed, map_index, side in scenarios.games.tolist():
             match = game.start(seed, map_index, seats if side == 1 else seats[::-1])
             while not match.over:
                 actions += len(match.advance(_TICKS_AT_ONCE).actions(side))

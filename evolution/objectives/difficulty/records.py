@@ -21,7 +21,7 @@ class Candidate(Schema):
 class Calibration(Schema):
     reviews: int = 0
     aim: float
-    """What the search is after: the score, or how much a win counts beside a close game."""
+    """The win rate or the score that the search is after."""
     chosen: Candidate | None = None
 
 
