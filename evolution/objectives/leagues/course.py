@@ -1,13 +1,12 @@
 """Growing a league. In each stage a champion trains against it, and a counter-bot against its result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from math import inf
 from statistics import fmean
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evolution.draws import Draws
 from evolution.objective import Objective, jobs
@@ -33,6 +32,7 @@ from simulation.trees import Tree, parse_text, to_text
 _EVOLVED: tuple[Literal["champion", "counter"], ...] = ("champion", "counter")
 _FIRST_STAGE, _LONGEST_STAGE = 3, 8
 _OPPONENTS_A_STAGE = 8
+_MOST_OPENING_STAGES, _ENDS_OPENING = 5, 0.75
 _STAGES_A_COUNTER = 3
 """Then counter-bots start from nothing again, to find another kind of weakness."""
 _ENOUGH_AGAINST_FIXED, _FIXED_COUNTS = 0.9, 3
@@ -59,9 +59,12 @@ class LeagueCourse(Course[League]):
             return [Stage(self._against([each.name for each in self.state.members][-self.games :]))]
         champions, counters = [*fittest, []][:2]
         strategies = [self._own_tree(name) for name in reviews[-1].shares]
-        afresh = len(reviews) % _STAGES_A_COUNTER == 1
+        champion = Stage(self._against(reviews[-1].opponents), [*strategies, *counters[:2], *champions])
+        if _is_opening(len(reviews), reviews[-1].payoffs.values()):
+            return [champion]
+        afresh = not counters or len(reviews) % _STAGES_A_COUNTER == 1
         return [
-            Stage(self._against(reviews[-1].opponents), [*strategies, *counters[:2], *champions]),
+            champion,
             Stage(
                 objective.stage(Scattered(self._game, (result.tree,)), objective.merits),
                 () if afresh else [*counters[:4], *strategies],
@@ -78,7 +81,7 @@ class LeagueCourse(Course[League]):
                 members.append(Member(name=known[text], tree=text, kind=kind, joined=generation))
         table = yield from self._filled(members, draws)
         countered = None
-        if league.reviews:
+        if len(leaders) > 1:
             countered = _held(table, league.reviews[-1].shares, known[to_text(leaders[1])])
         review = self._solved(members, table, countered, draws)
         self.state = _within_limit(League.model_construct(members=members, table=table), review)
@@ -152,7 +155,9 @@ class LeagueCourse(Course[League]):
             if self._fits([trees[name] for name in shares], list(shares.values())):
                 break
         held = solution.shares @ payoffs
-        weights = _weights(held, solution.pressure, fixed)
+        weights = fixed * (1.15 - payoffs[solution.shares > 1e-9].min(axis=0))
+        if not _is_opening(len(self.state.reviews) + 1, held[fixed]):
+            weights = _weights(held, solution.pressure, weights)
         chosen = places(weights, min(_OPPONENTS_A_STAGE, self.games), draws.random("opponents"))
         return Review(
             generation=draws.generation + 1,
@@ -176,12 +181,15 @@ def _held(table: Table, shares: dict[str, float], opponent: str) -> float:
     return fmean([table[name][opponent] for name in shares], list(shares.values()))
 
 
-def _weights(held: Values, pressure: Values, fixed: NDArray[np.bool_]) -> Values:
-    """Those that bind the result (as in PSRO) or still win (as in PFSP), and the fixed until they lose."""
-    losses, fixed_losses = (1 - held) ** 2 + 1e-6, fixed * (1.1 - held)
-    for_fixed = np.clip(0.25 + _ENOUGH_AGAINST_FIXED - held[fixed].min(), 0.25, 0.6)
-    rest = 0.4 * pressure + 0.6 * losses / losses.sum()
-    return np.asarray(for_fixed * fixed_losses / fixed_losses.sum() + (1 - for_fixed) * rest)
+def _is_opening(reviews: int, against_fixed: Iterable[float]) -> bool:
+    """While fixed opponents still beat it, they are its counter-bots, and get all of the games."""
+    return reviews <= _MOST_OPENING_STAGES and min(against_fixed) < _ENDS_OPENING
+
+
+def _weights(held: Values, pressure: Values, of_fixed: Values) -> Values:
+    """Those that bind the result (as in PSRO), those that still win (as in PFSP), and the fixed."""
+    losses = (1 - held) ** 2 + 1e-6
+    return np.asarray(0.25 * pressure + 0.4 * losses / losses.sum() + 0.35 * of_fixed / of_fixed.sum())
 
 
 def _within_limit(league: League, review: Review) -> League:
