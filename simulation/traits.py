@@ -25,6 +25,10 @@ class Trait(Schema):
     """For a low value and a high one, as in "it attacks earlier than most"."""
     labels: tuple[str, str]
     """The same in a word, for a bot's name."""
+    phrase: str = "{}"
+    """Words around a value."""
+    never: tuple[float, str] | None = None
+    """The value of a game in which it never happened, and a sentence to say so."""
 
     def text(self, value: float) -> str:
         return value_text(value, self.is_share)

@@ -33,7 +33,9 @@ class NewRosterForm(forms.Form):
 
     def __init__(self, project: Project, data: QueryDict | None, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
-        self.fields.update({name: deepcopy(NewRunForm.base_fields[name]) for name in ("name", "seed")})
+        self.fields.update(
+            {name: deepcopy(NewRunForm.base_fields[name]) for name in ("name", "seed", "map_range")}
+        )
         self.fields["name"].help_text = "Left empty, it is named after its game and features."
         games = {name: game_class(name).title for name in game_names()}
         game = game_class(self._offer("game", "Game", games, next(iter(games))))
@@ -43,6 +45,13 @@ class NewRosterForm(forms.Form):
         )
         self.fields["opponent"].help_text = game.opponents[opponent]
         self.fields["opponent"].required = game.has_opponent
+        self.fields["more_opponents"] = forms.MultipleChoiceField(
+            choices=[(name, name) for name in game.opponents if name != opponent],
+            required=False,
+            label="Also play against",
+            widget=forms.CheckboxSelectMultiple({"class": "seed-trees"}),
+            help_text="The opponents share each tree’s games evenly.",
+        )
         traits = {each.name: each.title for each in offered_traits(game)}
         for (axis, label), usual in zip(_AXES.items(), traits, strict=False):
             if self._offer(axis, label, traits | {_OWN: "A formula or a range of my own…"}, usual) == _OWN:
@@ -87,7 +96,12 @@ class NewRosterForm(forms.Form):
 
     def groups(self) -> list[Group]:
         return [
-            Group("Starting trees and maps", "From the library", self._offered("seed_trees", "map_set")),
+            Group("Starting trees", "Begin from trees in the library", self._offered("seed_trees")),
+            Group(
+                "Opponents and maps",
+                "Play a mix, or on your own maps",
+                self._offered("more_opponents", "map_set", "map_range"),
+            ),
             Group("Size", "Of the map, the run and its trees", self._offered("cells_a_side", *_SIZE)),
             Group("Game", "Rule values and the leaves’ thresholds", self._offered(*self._game_settings)),
         ]
@@ -104,7 +118,8 @@ class NewRosterForm(forms.Form):
                 self.spec = roster_spec(
                     game=given["game"],
                     features=[given.get(f"{axis}_{_OWN}", given[axis]) for axis in _AXES],
-                    opponent=given["opponent"] or None,
+                    opponent=",".join([given["opponent"], *given["more_opponents"]]) or None,
+                    map_range=given["map_range"],
                     seed=secrets.randbelow(RANDOM_SEEDS) if given["seed"] is None else given["seed"],
                     settings=entered,
                     maps=given["map_set"].maps if given["map_set"] else (),

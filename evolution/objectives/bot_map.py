@@ -66,6 +66,8 @@ class BotMap(Schema):
     axes: tuple[Axis, Axis]
     is_win_rate: bool
     """Whether a strength is a share of wins. Otherwise it is a mean score."""
+    aim: float | None = None
+    """The strength that the run was given."""
     bots: Annotated[tuple[Figures, ...], Field(min_length=1)]
     """For each individual of the generation. No two share a cell."""
 

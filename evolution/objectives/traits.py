@@ -17,22 +17,30 @@ _MOST_OFFERED = 12
 _LARGEST = 1e15
 _NUMBER = r"\s*(-?\d+(?:\.\d+)?)\s*"
 _RANGE = re.compile(rf"={_NUMBER}\.\.{_NUMBER}$")
+_TICKS = Trait(
+    name="ticks",
+    title="Ticks a game",
+    comparisons=("plays shorter games", "plays longer games"),
+    labels=("quick", "lasting"),
+    phrase="{} ticks",
+)
 
 
 def offered_traits(game: Game | type[Game]) -> Sequence[Trait]:
-    """A game's own. Or else the mean of each of its features, with the score last, and a game's length."""
+    """A game's own. Or else the mean of each of its features, and a game's length and score."""
     if isinstance(game.style, TraitStyle):
         return game.style.traits
     means = [f"mean({name})" for name in game.features if name != "score"][:_MOST_OFFERED]
-    return [_of_formula(text) for text in (*means, "ticks", "score")]
+    return [*map(_of_formula, means), _TICKS, _of_formula("score")]
 
 
 def _of_formula(text: str) -> Trait:
+    short = mean[1] if (mean := re.fullmatch(r"mean\((\w+)\)", text)) else text
     return Trait(
         name=text,
         title=text,
         comparisons=(f"has a lower {text}", f"has a higher {text}"),
-        labels=(f"low {text}", f"high {text}"),
+        labels=(f"low {short}", f"high {short}"),
     )
 
 

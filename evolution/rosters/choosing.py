@@ -20,7 +20,7 @@ _NEAR_WIN_RATE, _NEAR_SCORE = 0.1, 0.15
 class Wish(Schema):
     size: int = Field(default=6, ge=1, le=MAX_ROSTER)
     strength: float | Literal["same"] | None = None
-    """With "same", the highest that enough bots share. Without any, they come from the stronger half."""
+    """With "same", the highest that enough bots share. By default the run's, or else any high one."""
 
     @field_validator("strength", mode="before")
     @classmethod
@@ -53,15 +53,16 @@ def choose(personalities: Personalities, wish: Wish) -> Roster:
     if len(bots) < wish.size:
         notices.append(f"The map has only {len(bots)} of the {wish.size} bots that were asked for.")
     size = min(wish.size, len(bots))
-    if wish.strength is None:
+    wanted = personalities.map.aim if wish.strength is None else wish.strength
+    if wanted is None:
         weakest = bots[max(size, len(bots) // 2) - 1].strength
         return Roster(_far_apart([each for each in bots if each.strength >= weakest], size), notices)
     is_win_rate = personalities.map.is_win_rate
-    if isinstance(wish.strength, str):
+    if isinstance(wanted, str):
         counts = [(min(len(_near(bots, each.strength, is_win_rate)), size), each.strength) for each in bots]
         strength = max(counts)[1]
     else:
-        check_strength(strength := wish.strength, is_win_rate)
+        check_strength(strength := wanted, is_win_rate)
     nearest = sorted(bots, key=lambda each: abs(each.strength - strength))
     near = _near(nearest, strength, is_win_rate)
     chosen = _far_apart(nearest[: max(len(near), size)], size)
@@ -69,7 +70,9 @@ def choose(personalities: Personalities, wish: Wish) -> Roster:
         text, strengths = personalities.strength_text, [each.strength for each in chosen]
         notices.append(
             f"Too few bots are near a strength of {text(strength)}, so these are the nearest, from "
-            f"{text(min(strengths))} to {text(max(strengths))}. A run that is given a strength aims at it."
+            f"{text(min(strengths))} to {text(max(strengths))}."
+            + " A run that is given a strength aims at it."
+            * (strength != personalities.map.aim)
         )
     return Roster(chosen, notices)
 

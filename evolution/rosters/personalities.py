@@ -105,7 +105,8 @@ class Personalities:
             (value - middle) / width if width else 0
             for value, (middle, width) in zip(figures.values, self._norms, strict=True)
         ]
-        others = sorted(range(2, len(gaps)), key=lambda n: -abs(gaps[n]))[:_MOST_OTHERS]
+        unsaid = (n for n in range(2, len(gaps)) if self.map.traits[n].name != "score")
+        others = sorted(unsaid, key=lambda n: -abs(gaps[n]))[:_MOST_OTHERS]
         notable = [n for n in (0, 1, *others) if abs(gaps[n]) >= (_NOTABLE_ON_AXIS if n < 2 else _NOTABLE)]
         sentences = [_difference(self.map.traits[n], figures.values[n], self._norms[n][0]) for n in notable]
         strength = self.strength_text(figures.strength)
@@ -122,9 +123,10 @@ class Personalities:
 
 
 def _difference(trait: Trait, value: float, middle: float) -> str:
-    comparison = trait.comparisons[value > middle]
-    what = "" if trait.title in comparison else f"{trait.title[0].lower()}{trait.title[1:]}: "
-    return f"It {comparison} than most ({what}{trait.text(value)}, against {trait.text(middle)})."
+    if trait.never and value >= trait.never[0]:
+        return trait.never[1]
+    own = trait.phrase.replace("{}", trait.text(value))
+    return f"It {trait.comparisons[value > middle]} than most ({own}, against {trait.text(middle)})."
 
 
 def _flaws(trait: Trait, axis: Axis) -> Iterator[str]:

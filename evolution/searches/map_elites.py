@@ -220,6 +220,7 @@ class MapElites(Search[MapElitesSettings]):
             traits=tuple(self.objective.traits),
             axes=(self._axes[0], self._axes[1]),
             is_win_rate=self.game.has_winner,
+            aim=self.objective.settings.strength,
             bots=tuple(each.figures() for each in bots),
         )
         mined = [each.tree for each in bots[:_MINED]]

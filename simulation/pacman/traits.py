@@ -10,6 +10,7 @@ TRAITS = (
         is_share=True,
         comparisons=("keeps further from the ghosts", "lets the ghosts come closer"),
         labels=("cautious", "daring"),
+        phrase="one is close {} of the time",
     ),
     Trait(
         name="pills_a_minute",
@@ -17,6 +18,7 @@ TRAITS = (
         span=(0, 240),
         comparisons=("eats pills more slowly", "eats pills faster"),
         labels=("slow", "greedy"),
+        phrase="{} a minute",
     ),
     Trait(
         name="ghosts_a_power_pill",
@@ -24,6 +26,7 @@ TRAITS = (
         span=(0, 3.2),
         comparisons=("hunts fewer ghosts", "hunts more ghosts"),
         labels=("peaceful", "hunting"),
+        phrase="{} a power pill",
     ),
     Trait(
         name="turns_back_a_minute",
@@ -31,5 +34,6 @@ TRAITS = (
         span=(0, 560),
         comparisons=("turns back less often", "turns back more often"),
         labels=("steady", "nervous"),
+        phrase="{} times a minute",
     ),
 )

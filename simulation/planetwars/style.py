@@ -27,6 +27,8 @@ class PlanetWarsStyle(TraitStyle):
             span=(0, _LATEST_ATTACK),
             comparisons=("attacks earlier", "attacks later"),
             labels=("rushing", "patient"),
+            phrase="on turn {}",
+            never=(_LATEST_ATTACK, f"It does not attack before turn {_LATEST_ATTACK}."),
         ),
         Trait(
             name="expansion",
@@ -35,6 +37,7 @@ class PlanetWarsStyle(TraitStyle):
             is_share=True,
             comparisons=("spends less on neutral planets", "spends more on neutral planets"),
             labels=("compact", "expanding"),
+            phrase="{} of the ships sent",
         ),
         Trait(
             name="aggression",
@@ -43,6 +46,7 @@ class PlanetWarsStyle(TraitStyle):
             is_share=True,
             comparisons=("sends less at the enemy", "sends more at the enemy"),
             labels=("peaceful", "aggressive"),
+            phrase="{} of the ships sent",
         ),
         Trait(
             name="fleet_size",
@@ -50,6 +54,7 @@ class PlanetWarsStyle(TraitStyle):
             span=(0, 64),
             comparisons=("sends smaller fleets", "sends larger fleets"),
             labels=("swarming", "massing"),
+            phrase="{} ships",
         ),
     )
 

@@ -15,14 +15,17 @@ TRAITS = (
         span=(2, 14),
         comparisons=("attacks earlier", "attacks later"),
         labels=("rushing", "patient"),
+        phrase="after {} minutes",
+        never=(LATEST_ATTACK, "It never attacks."),
     ),
     Trait(
         name="economy",
         title="Gold spent on buildings",
         span=(0.2, 1),
         is_share=True,
-        comparisons=("spends more on soldiers", "spends more on buildings"),
+        comparisons=("spends less on buildings", "spends more on buildings"),
         labels=("warlike", "building"),
+        phrase="{} of its gold",
     ),
     Trait(
         name="army_abroad",
@@ -31,6 +34,7 @@ TRAITS = (
         is_share=True,
         comparisons=("keeps its army nearer home", "keeps its army further forward"),
         labels=("defensive", "offensive"),
+        phrase="{} in the enemy's half",
     ),
     Trait(
         name="actions_a_minute",
@@ -38,6 +42,7 @@ TRAITS = (
         span=(0, 32),
         comparisons=("gives fewer orders", "gives more orders"),
         labels=("calm", "busy"),
+        phrase="{} a minute",
     ),
     Trait(
         name="soldiers_lost",

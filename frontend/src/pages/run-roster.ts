@@ -22,7 +22,7 @@ const roster = new Roster(run, () => map?.is_win_rate ?? false, show, mark);
 
 function mark(): void {
   grid.mark(shown, roster.bots);
-  find("#enlist").ariaPressed = `${!!shown && roster.has(shown)}`;
+  find("#enlist span").textContent = shown && roster.has(shown) ? "Take it out" : "Add to the roster";
 }
 
 function show(bot: Bot): void {

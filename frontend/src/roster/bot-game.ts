@@ -11,7 +11,8 @@ import { Screen } from "../replay/screen";
 import { bindSeekBar } from "../replay/seek-bar";
 import { find } from "../shared/dom";
 
-/** A long game is sped up, so that a glance shows how the bot plays. */
+/** A long, slow game is sped up, so that a glance shows how the bot plays. */
+const SLOW_TICKS_A_SECOND = 10;
 const LONGEST_SECONDS = 180;
 const FAST = 8;
 
@@ -45,7 +46,9 @@ export function playIn(holder: HTMLElement, game: string, socket: string): () =>
     bindSeekBar(find(".replay-seek", transport), own);
     transport.disabled = false;
     own.setSpeed(
-      opening.ticks_per_second <= 10 && own.ticks / own.ticksPerSecond > LONGEST_SECONDS ? FAST : 1,
+      opening.ticks_per_second <= SLOW_TICKS_A_SECOND && own.ticks / own.ticksPerSecond > LONGEST_SECONDS
+        ? FAST
+        : 1,
     );
     if (!matchMedia("(prefers-reduced-motion: reduce)").matches) own.play();
   }

@@ -61,7 +61,7 @@ def test_words_and_names_follow_the_figures(personalities):
     earliest, *_, latest = sorted(personalities.bots, key=lambda bot: bot.features["first_attack"])
     assert "It attacks earlier than most" in earliest.description
     assert "rushing" in earliest.name
-    assert "It attacks later than most" in latest.description
+    assert "It does not attack before turn 64." in latest.description
     assert f"It wins {latest.strength:.0%} of its games." in latest.description
 
 
@@ -96,6 +96,8 @@ def test_a_run_aims_at_a_strength():
     generation = runner.step()
     strengths = [bot.strength for bot in BotMap.checked(generation.details).bots]
     assert [each.fitness for each in generation.individuals] == [-abs(each - 0.5) for each in strengths]
+    [nearest] = choose(Personalities(Packed(generation.to_bytes())), Wish(size=1)).bots
+    assert nearest.strength == strengths[0]
 
 
 @pytest.mark.parametrize(
