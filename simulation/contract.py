@@ -173,7 +173,7 @@ def saving(subject: Subject) -> None:
 def moves(subject: Subject) -> None:
     """Its legal moves can be played."""
     match, played = subject.start(Seat(actions=[])), 0
-    for turn in range(40):
+    for turn in range(50):
         if actions := match.legal_actions(1):
             match.post(1, actions[turn * 7 % len(actions)])
         played += len(match.advance(1).actions(1))

@@ -1,7 +1,8 @@
 """The interface of a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -96,7 +97,7 @@ class Game(ABC):
     has_winner: ClassVar[bool]
     """Whether a game ends in a win, a draw or a loss. The next two follow from it, unless declared."""
     is_duel: ClassVar[bool]
-    """Whether the opponent can be a tree or a list of actions."""
+    """Whether the opponent can be one of its own trees, or a list of actions."""
     sides: ClassVar[tuple[int, ...]]
     """The players whose part a tree or a person can take."""
     studio_defaults: ClassVar[Mapping[str, Json]] = {}
@@ -156,6 +157,26 @@ class Game(ABC):
         # Caching a method would make a cycle, and a game's large tables would outlive it.
         return lru_cache(_PROGRAMS_KEPT)(partial(compile_tree, vocabulary=self.vocabulary))
 
+    @classmethod
+    def opposing_kind(cls) -> "type[Game] | None":
+        """The game whose trees can be the opponent. Where the sides differ, each is a game of its own."""
+        return cls if cls.is_duel else None
+
+    @property
+    def opposing(self) -> "Game":
+        """That game under these rules and on these maps, or else this one."""
+        return self
+
+    def seated(self, player: int) -> "Game":
+        """The game that this player's tree is written for."""
+        return self if player in self.sides else self.opposing
+
+    @classmethod
+    def opposing_trees(cls) -> dict[str, Tree]:
+        """The built-in trees that can be the opponent."""
+        kind = cls.opposing_kind()
+        return kind.built_in_trees() if kind else {}
+
     @abstractmethod
     def play(self, program: Program, scenarios: Scenarios) -> Outcomes:
         """An OUTCOME for each scenario."""
@@ -168,7 +189,8 @@ class Game(ABC):
 
     def start_recording(self, seed: int, map_index: int, players: Sequence[Opponent]) -> Match:
         """A new game that is to be written down."""
-        return self.start(seed, map_index, [self.seat(each) for each in players])
+        first, second = players
+        return self.start(seed, map_index, [self.opposing.seat(first), self.seat(second)])
 
     @abstractmethod
     def scene(self) -> Json:
@@ -230,9 +252,12 @@ class Game(ABC):
         raise InputError(f"{self.title} has no protocol by which a program could be a player")
 
     def seat(self, who: Opponent) -> Seat:
+        """For an opponent."""
         if isinstance(who, ListedPlayer):
             return Seat(actions=who.actions, strict=who.strict)
-        return Seat(bot=who) if isinstance(who, str) else Seat(program=compile_tree(who, self.vocabulary))
+        if isinstance(who, str):
+            return Seat(bot=who)
+        return Seat(program=compile_tree(who, self.opposing.vocabulary))
 
     @property
     def fitness_is_score(self) -> bool:
@@ -320,20 +345,34 @@ class Game(ABC):
         return find_tree(name_or_path, self.built_in_trees(), self.read_tree)
 
     def check_opponent(self, opponent: Opponent | None) -> Opponent:
-        """A name is that of a bot or, in a duel, of a built-in tree."""
+        """A name is that of a bot, or of one of `opposing_trees`."""
         if opponent is None or isinstance(opponent, str):
             name = self.opponent_name(opponent)
-            return name if name in self.opponents else self.vocabulary.check(self.built_in_trees()[name])
-        if not self.is_duel:
+            if name in self.opponents:
+                return name
+            opponent = self.opposing_trees()[name]
+        if not (self.opposing_kind() if isinstance(opponent, Tree) else self.is_duel):
             what = "a tree" if isinstance(opponent, Tree) else "a list of actions"
             raise InputError(f"{what} cannot be the opponent in {self.title}", field="opponent")
-        return self.vocabulary.check(opponent) if isinstance(opponent, Tree) else opponent
+        with self.reading_opponent() as opposing:
+            return opposing.vocabulary.check(opponent) if isinstance(opponent, Tree) else opponent
+
+    @contextmanager
+    def reading_opponent(self) -> Iterator["Game"]:
+        """Gives `opposing`. Where the sides differ, a fault in a tree also says which side it must play."""
+        try:
+            yield self.opposing
+        except InputError as error:
+            if self.opposing is not self and error.line:
+                error.cause += f" (the opponent should be a tree for {self.opposing.title})"
+                error.field = "opponent"
+            raise
 
     def opponent_name(self, name: str | None) -> str:
-        """The name of a bot or, in a duel, of a built-in tree, as the game spells it."""
+        """The name of a bot or of one of `opposing_trees`, as the game spells it."""
         if not self.has_opponent and name and name not in self.opponents:
             raise InputError(f"{self.title} has one player, so it takes no opponent", field="opponent")
-        known = dict.fromkeys([*self.opponents, *(self.built_in_trees() if self.is_duel else ())])
+        known = dict.fromkeys([*self.opponents, *self.opposing_trees()])
         return known_name("opponent", name or self.default_opponent, known, field="opponent")
 
     def scenarios(

@@ -49,7 +49,7 @@ class Replay:
         self.trees = {n: self._tree(n) for n, each in enumerate(recording.players, start=1) if each.tree}
         """The tree of each player that had one."""
         self.programs: dict[int, Program] = {
-            player: compile_checked(tree, self.game.vocabulary, traced=True)
+            player: compile_checked(tree, self.game.seated(player).vocabulary, traced=True)
             for player, tree in self.trees.items()
         }
         seats = [
@@ -107,7 +107,7 @@ class Replay:
 
     def _tree(self, player: int) -> Tree:
         with reading(f"the tree of player {player}"):
-            return self.game.read_tree(self.recording.players[player - 1].tree or "")
+            return self.game.seated(player).read_tree(self.recording.players[player - 1].tree or "")
 
     def _verify(self) -> None:
         self._check_times()

@@ -62,7 +62,7 @@ class Trace:
         self._program = replay.programs[player]
         self.keys = list(self._program.keys.values())
         """The game's, then the tree's."""
-        self.game_keys = len(replay.game.vocabulary.keys)
+        self.game_keys = len(replay.game.seated(player).vocabulary.keys)
         self._can_write = len(self.keys) > self.game_keys or any(
             key.output or key.shared for key in self.keys
         )

@@ -86,7 +86,8 @@ def _opponents_named(options: Options) -> list[str | None]:
 
 def _opponent(given: str | None, game: Game) -> tuple[str, Tree | None]:
     if given and given.casefold() not in game.opponents and (os.path.isfile(given) or Path(given).suffix):  # noqa: PTH113
-        return Path(given).stem, game.load_tree(given)
+        with game.reading_opponent() as opposing:
+            return Path(given).stem, opposing.load_tree(given)
     return game.opponent_name(given), None
 
 

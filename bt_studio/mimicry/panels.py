@@ -43,7 +43,8 @@ class DelayRow(NamedTuple):
 
 def is_playable(game: Game | type[Game]) -> bool:
     """Whether a person can take on a tree."""
-    return game.is_duel and game.Controls is not None
+    kind = game.opposing_kind()
+    return kind is not None and kind.Controls is not None
 
 
 def ghost_cards(ghosts: QuerySet[Ghost]) -> list[GhostCard]:

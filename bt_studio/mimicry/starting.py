@@ -82,5 +82,5 @@ def _remember_tree(run: Run, name: str | None) -> None:
 
 def _opponent(project: Project, game: Game, name: str | None) -> dict[str, Any]:
     if version := find_version(project, name, "opponent"):
-        return {"opponent": str(version), "opponent_tree": tree_of(version, game)}
+        return {"opponent": str(version), "opponent_tree": tree_of(version, game.opposing)}
     return {"opponent": name}

@@ -50,6 +50,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         return render(request, "play/lobby.html", {"error": error}, status=400)
     own = LiveGame.unbinned().filter(player=request.user.pk, project=project)
     games = own.select_related("recording").defer("packed", "recording__packed")
+    challenged = versions_in(project).filter(pk=_Challenge.from_query(query).tree_version or 0).first()
     context = {
         "project": project,
         "can_write": can_write(request.user, project),
@@ -58,7 +59,8 @@ def lobby(request: HttpRequest) -> HttpResponse:
             for name in game_names()
             if (controls := game_class(name).Controls)
         ],
-        "challenged": versions_in(project).filter(pk=_Challenge.from_query(query).tree_version or 0).first(),
+        "challenged": challenged,
+        "challenged_in": challenged and _game_against(query.get("game") or challenged.named_tree.game),
         "page": Paginator(games, _PAGE_SIZE).get_page(query.get("page")),
     }
     return render(request, "play/lobby.html", context)
@@ -74,6 +76,12 @@ def game_page(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "play/not_yours.html", context)
     about = {"goal": controls.goal, "side_name": controls.side_names[game.side - 1]}
     return render(request, "play/game.html", context | about)
+
+
+def _game_against(name: str) -> str:
+    """The one that a person plays to face a tree of this game."""
+    kind = game_class(name).opposing_kind() if name in game_names() else None
+    return kind.name if kind else name
 
 
 def _choices(project: Project, game: Game, goal: str) -> _Choices:

@@ -79,6 +79,7 @@ def heat_response(
     tree, opponent = sides if player == 1 else reversed(sides)
     if not isinstance(tree, Tree):
         raise InputError("has no tree in this game", field="player")
+    game = game.seated(player)
     warm_up(game.name)
     heat = heat_of(game, tree, opponent, asked["games"], SECONDS_HERE)
     if heat["games"] < asked["games"]:
@@ -101,7 +102,7 @@ def _chosen(user: Visitor, asked: Query) -> tuple[int, Game, list[Opponent]]:
     showing = choose(user, asked)
     # A game's bots may be trees themselves.
     text = showing.game.bot_player(showing.opponent).tree if isinstance(showing.opponent, str) else None
-    sides = [showing.tree, showing.game.read_tree(text) if text else showing.opponent]
+    sides = [showing.tree, showing.game.opposing.read_tree(text) if text else showing.opponent]
     return showing.project_id, showing.game, sides if showing.start.side == 1 else sides[::-1]
 
 
@@ -110,12 +111,13 @@ def _recorded(user: Visitor, asked: Query) -> tuple[int, Game, list[Opponent]]:
     recording = get_visible(Recording.objects.all(), user, str(asked["recording"]))
     document = recording.document()
     game = load_game(document.game, document.settings, document.maps)
-    bots = [each.name if each.name in game.opponents else game.default_opponent for each in document.players]
+    facing = zip(document.players, (game.opposing, game), strict=True)
+    bots = [each.name if each.name in other.opponents else other.default_opponent for each, other in facing]
     return (
         recording.project_id,
         game,
         [
-            game.read_tree(each.tree) if each.tree else bot
-            for each, bot in zip(document.players, bots, strict=True)
+            game.seated(player).read_tree(each.tree) if each.tree else bot
+            for player, each, bot in zip((1, 2), document.players, bots, strict=True)
         ],
     )

@@ -44,15 +44,12 @@ def opening(replay: Replay) -> Json:
         "game": game.name,
         "result": replay.recording.result.model_dump(),
         "ticks_per_second": game.ticks_per_second,
-        "agent_noun": game.agent_noun,
-        "agent_names": game.agent_names,
         "is_duel": game.is_duel,
         "players": [player.name for player in replay.recording.players],
         "chunk_ticks": CHUNK_TICKS,
         "scene": game.scene(),
         "events": [event._asdict() for event in replay.events],
         "trees": [_tree_of(replay, player) for player in replay.trees],
-        "vocabulary": game.vocabulary.describe(),
     }
 
 
@@ -68,10 +65,13 @@ def answer(replay: Replay, request: str | None) -> Json:
 
 
 def _tree_of(replay: Replay, player: int) -> Json:
-    trace = Trace(replay, player)
+    trace, game = Trace(replay, player), replay.game.seated(player)
     return {
         "player": player,
         "name": replay.recording.players[player - 1].name,
+        "vocabulary": game.vocabulary.describe(),
+        "agent_noun": game.agent_noun,
+        "agent_names": game.agent_names,
         "agents": replay.agents[player],
         "tree": to_json(replay.trees[player]),
         "keys": [{**key.describe(), "from_game": n < trace.game_keys} for n, key in enumerate(trace.keys)],

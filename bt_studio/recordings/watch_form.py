@@ -44,9 +44,9 @@ def _opponents(showing: TreeShowing) -> Options:
 
 def opponent_options(project: int, game: Game) -> Options:
     options: Options = [(name, name) for name in game.opponents]
-    if game.is_duel:
+    if kind := game.opposing_kind():
         options += [
-            (name, f"Built-in tree {name}") for name in game.built_in_trees() if name not in game.opponents
+            (name, f"Built-in tree {name}") for name in kind.built_in_trees() if name not in game.opponents
         ]
-        options += [(f"version:{each.pk}", str(each)) for each in latest_versions(project, game.name)]
+        options += [(f"version:{each.pk}", str(each)) for each in latest_versions(project, kind.name)]
     return options

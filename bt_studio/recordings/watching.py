@@ -163,7 +163,9 @@ def choose_tree(project: Project, given: Query) -> TreeShowing:
 def choose_opponent(project: Project, game: Game, name: str | None) -> tuple[str, Opponent]:
     """A bot or a built-in tree by its name, or a library tree as `version:ID`."""
     if version := find_version(project, name, "opponent"):
-        return f"version:{version.pk}", game.check_opponent(tree_of(version, game))
+        with game.reading_opponent() as opposing:
+            tree = tree_of(version, opposing)
+        return f"version:{version.pk}", game.check_opponent(tree)
     return game.opponent_name(name), game.check_opponent(name)
 
 

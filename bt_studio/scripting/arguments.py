@@ -96,14 +96,15 @@ def rivals_of(
     given: TreeLike | Sequence[TreeLike] | None,
     by_name: Callable[[Game, str | None], Rival] = rival,
 ) -> list[Rival]:
-    """Each is a bot's name or, in a duel, a tree."""
+    """Each is a bot's name, or a tree of the opposing side."""
     rivals = []
     for each in listed(given) or [""]:
-        if isinstance(each, str) and not (_is_text(game, each) or Path(each).suffix):
+        if isinstance(each, str) and not (_is_text(game.opposing, each) or Path(each).suffix):
             rivals += [by_name(game, name) for name in split_names(each)]
         else:
-            tree = tree_of(game, each)
-            rivals.append(rival(game, tree_name(game, each), tree))
+            with game.reading_opponent() as opposing:
+                tree = tree_of(opposing, each)
+            rivals.append(rival(game, tree_name(opposing, each), tree))
     return rivals
 
 

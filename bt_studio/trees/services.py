@@ -38,7 +38,7 @@ class Source(NamedTuple):
 
 def usual_opponent(game: Game | type[Game], of_its_run: str | None) -> str:
     """For a tree from a run, that run's, if it was one of the game's own."""
-    if of_its_run and of_its_run in [*game.opponents, *(game.built_in_trees() if game.is_duel else ())]:
+    if of_its_run and of_its_run in [*game.opponents, *game.opposing_trees()]:
         return of_its_run
     return game.default_opponent
 

@@ -115,9 +115,10 @@ def _facts(game: type[Game], runs_opponent: str | None) -> Json:
     return {
         "title": game.title,
         "has_weakness": game.is_duel,
-        "opponents": game.opponents,
+        "opponents": {
+            name: game.opponents.get(name, "") for name in [*game.opponents, *game.opposing_trees()]
+        },
         "opponent": usual_opponent(game, runs_opponent),
-        "is_duel": game.is_duel,
     }
 
 

@@ -159,7 +159,7 @@ def _live_opponent(game: Game, gameplays: Sequence[Gameplay]) -> tuple[str | Non
     if len({(each.name, each.kind, each.tree) for each in met}) != 1:
         return None, None
     if met[0].tree:
-        return met[0].name, game.read_tree(met[0].tree)
+        return met[0].name, game.opposing.read_tree(met[0].tree)
     return (met[0].name if met[0].kind != "human" and met[0].name in game.opponents else None), None
 
 

@@ -54,7 +54,8 @@ class History:
         self.directed = script.directed
         self.lists = [list(script.chance), *(list(each.actions) for each in script.players)]
         tree = script.players[self.opponent - 1].tree
-        self._program = compile_tree(game.read_tree(tree), game.vocabulary) if tree else None
+        theirs = game.seated(self.opponent)
+        self._program = compile_tree(theirs.read_tree(tree), theirs.vocabulary) if tree else None
         self.deciders = (WORLD, self.opponent) if tree or script.bot else (WORLD,)
         """Who acts unbidden past the horizon."""
         self._stretches: list[_Stretch] = []

@@ -1,9 +1,13 @@
-"""The two loops that Python calls: playing many games for their scores, and stepping through one."""
+"""The two loops that Python calls: playing many games for their scores, and stepping through one.
+
+Numba compiles each apart for a `team` of None, so games against a built-in team pay nothing for ghost trees.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulation.jit import Record, entry_kernel, kernel, signed
+from simulation.pacman.ghost_trees import Team, order_ghosts, start_team
 from simulation.pacman.ghosts import plan_ghosts
 from simulation.pacman.leaves import ask_tree, run_leaf
 from simulation.pacman.maze import NEUTRAL
@@ -21,23 +25,27 @@ INPUT = np.dtype([("pacman", np.uint8), ("ghosts", np.uint8, GHOSTS), ("reversal
 
 
 @entry_kernel
-def play_games(state: Records, mazes: Records, bot: Bot, games: Records, out: Records) -> None:
+def play_games(
+    state: Records, mazes: Records, bot: Bot, team: Team | None, games: Records, out: Records
+) -> None:
     game = state[0]
     _, memory, policy, _ = bot
     for index in range(len(games)):
         start_game(game, mazes, games[index].seed)
         start_agent(memory, games[index].seed, 1)
+        if team is not None:
+            start_team(game, team, games[index].seed)
         while not game.over:
             if len(policy):  # With a literal, each gets a loop of its own, free of the other's code.
-                _play_level(game, mazes[game.maze], bot, True)
+                _play_level(game, mazes[game.maze], bot, team, True)
             else:
-                _play_level(game, mazes[game.maze], bot, False)
+                _play_level(game, mazes[game.maze], bot, team, False)
             end_level(game, mazes)
         out[index].score, out[index].ticks = game.score, game.time
 
 
 @kernel
-def _play_level(game: Record, maze: Record, bot: Bot, tabulated: bool) -> None:
+def _play_level(game: Record, maze: Record, bot: Bot, team: Team | None, tabulated: bool) -> None:
     code, memory, policy, offsets = bot
     going = True
     while going:
@@ -47,14 +55,18 @@ def _play_level(game: Record, maze: Record, bot: Bot, tabulated: bool) -> None:
             else ask_tree(game, code, memory, run_leaf, (game, maze))
         )
         game.choice = steer(game, maze, intent)
+        if team is not None:
+            order_ghosts(game, maze, team)
         plan_ghosts(game, maze)
         going = step(game, maze)
 
 
 @entry_kernel
-def start_match(state: Records, mazes: Records, memory: Memory, seed: int) -> None:
+def start_match(state: Records, mazes: Records, memory: Memory, team: Team | None, seed: int) -> None:
     start_game(state[0], mazes, seed)
     start_agent(memory, seed, 1)
+    if team is not None:
+        start_team(state[0], team, seed)
 
 
 @entry_kernel
@@ -63,11 +75,14 @@ def advance(
     mazes: Records,
     code: Code,
     memory: Memory,
+    team: Team | None,
     inputs: Records,
     pacman_listed: bool,
+    ghosts_listed: bool,
     chance_listed: bool,
     snapshots: NDArray[np.uint8],
     memories: Memory,
+    team_memories: Memory,
 ) -> int:
     """Play a tick for each input, keeping each state and tree memory. Returns how many were played."""
     game, state_bytes = state[0], state.view(np.uint8)
@@ -77,7 +92,10 @@ def advance(
         maze = mazes[game.maze]
         if len(code):
             game.choice = steer(game, maze, ask_tree(game, code, memory, run_leaf, (game, maze)))
-        _follow(game, inputs[index], pacman_listed, chance_listed)
+        if team is not None:
+            order_ghosts(game, maze, team)
+            _keep_ticked(game, team[1], team_memories[index])
+        _follow(game, inputs[index], pacman_listed, ghosts_listed, chance_listed)
         plan_ghosts(game, maze)
         if not step(game, maze):
             end_level(game, mazes)
@@ -89,11 +107,21 @@ def advance(
 
 
 @kernel
-def _follow(game: Record, given: Record, pacman_listed: bool, chance_listed: bool) -> None:
+def _keep_ticked(game: Record, memories: Memory, kept: Memory) -> None:
+    for ghost in range(GHOSTS):
+        for slot in range(memories.shape[1]):
+            kept[ghost, slot] = 0 if game.lair_time[ghost] else memories[ghost, slot]
+
+
+@kernel
+def _follow(
+    game: Record, given: Record, pacman_listed: bool, ghosts_listed: bool, chance_listed: bool
+) -> None:
     if pacman_listed:
         game.choice = given.pacman
     if chance_listed:
         game.next_reversal = game.time if given.reversal else NEVER
     for ghost in range(GHOSTS):
-        game.orders[ghost] = given.ghosts[ghost]
+        if ghosts_listed:
+            game.orders[ghost] = given.ghosts[ghost]
         game.ghost_choice[ghost] = NEUTRAL

@@ -20,7 +20,9 @@ def holds_power_pill(game: Record, maze: Record, node: int) -> bool:
 
 
 @kernel
-def _place_threats(game: Record, maze: Record) -> None:
+def place_threats(game: Record, maze: Record) -> None:
+    if game.threats_at == game.time:
+        return
     game.threats_at = game.time
     for ghost in range(GHOSTS):
         threat, leg = game.threat[ghost], maze.leg[game.pose[ghost]]
@@ -39,8 +41,7 @@ def count_escapes(game: Record, maze: Record, pose: int, enough: int) -> int:
 
     A power pill among them is enough by itself.
     """
-    if game.threats_at != game.time:
-        _place_threats(game, maze)
+    place_threats(game, maze)
     found = _try_corridor(game, maze, signed(game.pacman), pose, signed(0), signed(0))
     done = 0
     while done < found < enough:

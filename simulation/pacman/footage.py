@@ -64,6 +64,8 @@ class PacManFootage(Footage):
     """Pac-Man's last move before the first snapshot."""
     snapshots: Records
     tree_memories: Memory
+    team_memories: Memory
+    ghosts_player: int = GHOSTS_PLAYER
 
     def frames(self) -> list[Json]:
         return frames_of(self.snapshots, self.tables)
@@ -74,14 +76,20 @@ class PacManFootage(Footage):
         columns = [shots["score"], shots["lives"], shots["level"], *pills, np.bitwise_count(shots["edible"])]
         return np.stack(columns, axis=1).astype(np.float64)
 
+    def agents(self, player: int) -> list[int]:
+        """The ghosts count from 1."""
+        return list(range(1, GHOSTS + 1)) if player == self.ghosts_player else [0]
+
     def memories(self, player: int, agent: int = 0) -> Memory:
+        if player == self.ghosts_player:
+            return self.team_memories[:, max(agent - 1, 0)]
         return self.tree_memories
 
     def actions(self, player: int) -> list[Action]:
         ticks = (self.snapshots["time"] - 1).tolist()
         if player == WORLD:
             return [Action(ticks[n], REVERSAL) for n in np.flatnonzero(self._happened(CHANCE_REVERSAL))]
-        if player == GHOSTS_PLAYER:
+        if player == self.ghosts_player:
             choices = self.snapshots["ghost_choice"]
             return [
                 Action(ticks[n], STEER, (GHOST_NAMES[ghost], MOVE_NAMES[choices[n, ghost]]))

@@ -31,7 +31,7 @@ COMMUNICATING, STARTER, LEGACY, AGGRESSIVE, RANDOM, SCRIPTED = range(len(TEAMS) 
 _SUE = 3
 _ATTACK_CHANCE = 0.9
 _NEAR_POWER_PILL = 15
-_MEMORY_TICKS = 50
+MEMORY_TICKS = 50
 _MESSAGE_TICKS = 3
 _SIGHTING_SHIFT = 16  # A sighting is time << 16 | node, so that the newer of two is the greater.
 _LOWEST_BIT = 0b00_01_00_10_00_01_00_11_00_01_00_10_00_01_00_00  # Its position, for each four-bit number.
@@ -41,7 +41,7 @@ _LOWEST_BIT = 0b00_01_00_10_00_01_00_11_00_01_00_10_00_01_00_00  # Its position,
 def plan_ghosts(game: Record, maze: Record) -> None:
     """Set each ghost's `planned_pose`."""
     if game.team == COMMUNICATING:
-        _watch(game, maze)
+        watch(game, maze)
     combined = 0
     for ghost in range(GHOSTS):
         onward = signed(maze.place[game.pose[ghost]].onward)
@@ -70,8 +70,8 @@ def _decide(game: Record, maze: Record, ghost: int) -> int:
     if resting and move_of(pose) != NEUTRAL:
         return pose
     move = NEUTRAL if resting and game.team != SCRIPTED else _team_choice(game, maze, ghost, pose)
-    if not _is_option(maze, pose, move):
-        move = move_of(pose) if _is_option(maze, pose, move_of(pose)) else _any_option(game, maze, pose)
+    if not is_option(maze, pose, move):
+        move = move_of(pose) if is_option(maze, pose, move_of(pose)) else _any_option(game, maze, pose)
     game.ghost_choice[ghost] = move
     return pose_after(maze, pose, move)
 
@@ -87,14 +87,14 @@ def _team_choice(game: Record, maze: Record, ghost: int, pose: int) -> int:
     if game.team == RANDOM or (game.team == LEGACY and ghost == _SUE):
         return below(game.ghost_stream, NEUTRAL + 1)
     measure = ghost if game.team == LEGACY else BY_PATH  # The measures are in the ghosts' order.
-    return _best_option(maze, pose, game.pacman, TOWARDS, measure)
+    return best_option(maze, pose, game.pacman, TOWARDS, measure)
 
 
 @kernel
 def _starter_choice(game: Record, maze: Record, ghost: int, pose: int) -> int:
     flees = is_edible(game, ghost) or _near_power_pill(game, maze)
     if flees or uniform(game.ghost_stream) < _ATTACK_CHANCE:
-        return _best_option(maze, pose, game.pacman, AWAY if flees else TOWARDS, BY_PATH)
+        return best_option(maze, pose, game.pacman, AWAY if flees else TOWARDS, BY_PATH)
     return _any_option(game, maze, pose)
 
 
@@ -113,7 +113,7 @@ def _is_threat(game: Record, maze: Record, pill: int, node: int) -> bool:
 
 
 @kernel
-def _watch(game: Record, maze: Record) -> None:
+def watch(game: Record, maze: Record) -> None:
     latest = game.team_sighting[game.time - 1 & 3]
     seers = 0
     for ghost in range(GHOSTS):
@@ -126,18 +126,26 @@ def _watch(game: Record, maze: Record) -> None:
 
 
 @kernel
-def _communicating_choice(game: Record, maze: Record, ghost: int, pose: int) -> int:
+def last_seen(game: Record, ghost: int) -> int:
+    """Her node, as far as this ghost has seen or been told of late. Otherwise NO_NODE."""
     sighting = max(game.own_sighting[ghost], game.team_sighting[game.time - _MESSAGE_TICKS & 3])
-    if sighting == NEVER or game.time - (sighting >> _SIGHTING_SHIFT) >= _MEMORY_TICKS:
+    if sighting == NEVER or game.time - (sighting >> _SIGHTING_SHIFT) >= MEMORY_TICKS:
+        return NO_NODE
+    return signed(sighting & (1 << _SIGHTING_SHIFT) - 1)
+
+
+@kernel
+def _communicating_choice(game: Record, maze: Record, ghost: int, pose: int) -> int:
+    seen_at = last_seen(game, ghost)
+    if seen_at == NO_NODE:
         return _any_option(game, maze, pose)
-    seen_at = sighting & (1 << _SIGHTING_SHIFT) - 1
     if is_edible(game, ghost) or _is_wary(game, maze, node_of(pose), seen_at):
         sense = AWAY * in_sight(maze, game.pacman, node_of(pose))  # With no sense, the first option wins.
     elif uniform(game.ghost_stream) < _ATTACK_CHANCE:
         sense = TOWARDS
     else:
         return NEUTRAL
-    return _best_option(maze, pose, seen_at, sense, BY_PATH)
+    return best_option(maze, pose, seen_at, sense, BY_PATH)
 
 
 @kernel
@@ -151,13 +159,13 @@ def _is_wary(game: Record, maze: Record, node: int, seen_at: int) -> bool:
 
 
 @kernel
-def _is_option(maze: Record, pose: int, move: int) -> bool:
+def is_option(maze: Record, pose: int, move: int) -> bool:
     """Whether a ghost may take `move`: it is open, and not backwards."""
     return bool((maze.neighbour[node_of(pose), move] != NO_NODE) & (move ^ 2 != move_of(pose)))
 
 
 @kernel
-def _best_option(maze: Record, pose: int, target: int, sense: int, measure: int) -> int:
+def best_option(maze: Record, pose: int, target: int, sense: int, measure: int) -> int:
     return best_move(maze, node_of(pose), move_of(pose) ^ 2, target, sense, measure)
 
 
@@ -165,7 +173,7 @@ def _best_option(maze: Record, pose: int, target: int, sense: int, measure: int)
 def _any_option(game: Record, maze: Record, pose: int) -> int:
     options = count = 0  # Two bits an option.
     for move in range(4):
-        allowed = _is_option(maze, pose, move)
+        allowed = is_option(maze, pose, move)
         options = options << 2 * allowed | move * allowed
         count += allowed
     return options >> 2 * below(game.ghost_stream, count) & 3

@@ -24,7 +24,7 @@ from simulation.pacman.maze import MOVE_NAMES, NEUTRAL
 from simulation.pacman.rules import REVERSAL_CHANCE
 from simulation.pacman.settings import PacManSettings
 from simulation.pacman.state import GHOST_NAMES
-from simulation.pacman.stepper import Stepper, blank_inputs, new_state
+from simulation.pacman.stepper import Stepper, blank_inputs, new_state, new_team
 from simulation.recording import Action, Recording, Result
 from simulation.schema import Json
 from simulation.trees import Program
@@ -51,32 +51,39 @@ class PacManMatch(Match):
         seed: int,
         seats: Sequence[Seat],
         chance: Sequence[Action] | None,
+        *,
+        ghosts_first: bool = False,
     ) -> None:
+        """Pac-Man's seat comes first. With `ghosts_first` they are player 1, and the score is theirs."""
         pacman, ghosts = seats
-        if ghosts.program or (pacman.program is None and pacman.actions is None):
-            raise InputError("in Pac-Man a tree can play only Pac-Man, and a bot only the ghosts")
+        if pacman.program is None and pacman.actions is None:
+            raise InputError("in Pac-Man a bot can play only the ghosts")
+        self._ghosts_player = 1 if ghosts_first else GHOSTS_PLAYER
         self.tables, self._seed, self._strict = tables, seed, pacman.strict and ghosts.strict
-        self._ghosts_listed = ghosts.actions is not None
-        state = new_state(SCRIPTED if self._ghosts_listed else team_number(ghosts.bot or ""), tick_limit)
+        is_bot = ghosts.actions is None and ghosts.program is None
+        state = new_state(team_number(ghosts.bot or "") if is_bot else SCRIPTED, tick_limit)
         self._stepper = Stepper.start(
             tables,
             state,
             seed,
             pacman.program,
+            ghosts.program,
             pacman_listed=pacman.actions is not None,
+            ghosts_listed=ghosts.actions is not None,
             chance_listed=chance is not None,
         )
         self._inputs = blank_inputs(tick_limit)
         for author, actions in enumerate((chance, pacman.actions, ghosts.actions)):
             for action in actions or ():
-                self.post(author, action)
+                self._list(author, action)
 
     @property
     def over(self) -> bool:
         return bool(self._value("over"))
 
     def result(self) -> Result:
-        return Result(ticks=self._value("time"), score=self._value("score"))
+        sign = 1 if self._ghosts_player == GHOSTS_PLAYER else -1
+        return Result(ticks=self._value("time"), score=sign * self._value("score"))
 
     def checks(self) -> Mapping[str, int]:
         nodes = ghost_values(self._stepper.snapshot())[0, :, 0].tolist()
@@ -89,11 +96,11 @@ class PacManMatch(Match):
 
     def legal_actions(self, player: int) -> list[Action]:
         """Found by trying each direction on a copy of the game, so that the rules stay in one place."""
-        actions = []
+        actions, player = [], self._role(player)
         for move, name in enumerate(_DIRECTIONS):
             given = blank_inputs(1)
             given["pacman"] = given["ghosts"] = move
-            trial = replace(self._trial(), pacman_listed=True)
+            trial = replace(self._stepper.copy(), pacman_listed=True, ghosts_listed=True)
             trial.state["team"] = SCRIPTED
             for after in trial.advance(given)[0]:
                 if player == PACMAN_PLAYER and after["heading"] == move:
@@ -103,6 +110,13 @@ class PacManMatch(Match):
         return actions
 
     def post(self, player: int, action: Action) -> None:
+        self._list(self._role(player), action)
+
+    def _role(self, player: int) -> int:
+        """The author's number in Pac-Man's own game."""
+        return player and (GHOSTS_PLAYER if player == self._ghosts_player else PACMAN_PLAYER)
+
+    def _list(self, player: int, action: Action) -> None:
         values = _argument_numbers(player, action)
         if not 0 <= action.tick < len(self._inputs):
             raise _fault(action.tick, f"the game has only {len(self._inputs):,} ticks")
@@ -127,8 +141,14 @@ class PacManMatch(Match):
         return np.concatenate([first, later.view(np.uint8)]).view(kept)  # As bytes, which copy far faster.
 
     def consult(self, player: int, program: Program, memory: Memory) -> list[Action]:
-        trial = replace(self._trial(), program=program, memory=memory, pacman_listed=False)
-        return self._advance(trial, blank_inputs(1)).actions(PACMAN_PLAYER)
+        """Each ghost starts from a fresh memory, since one `memory` cannot stand for them all."""
+        trial = self._stepper.copy()
+        if player == self._ghosts_player:
+            trial.team, trial.ghosts_listed = new_team(program, every_tick=True), False
+            trial.state["team"] = SCRIPTED
+        else:
+            trial.program, trial.memory, trial.pacman_listed = program, memory, False
+        return self._advance(trial, blank_inputs(1)).actions(player)
 
     def save(self) -> bytes:
         return self._stepper.save()
@@ -146,15 +166,13 @@ class PacManMatch(Match):
     def _value(self, name: str) -> int:
         return int(self._stepper.state[name][0])
 
-    def _trial(self) -> Stepper:
-        return replace(self._stepper, state=self._stepper.state.copy(), memory=self._stepper.memory.copy())
-
     def _advance(self, stepper: Stepper, inputs: Records) -> PacManFootage:
-        return PacManFootage(stepper.tables, self._value("move"), *stepper.advance(inputs))
+        move = self._value("move")
+        return PacManFootage(stepper.tables, move, *stepper.advance(inputs), self._ghosts_player)
 
     def _check_followed(self, inputs: Records, snapshots: Records, first_tick: int) -> None:
         walled = (inputs["pacman"] != NEUTRAL) & (inputs["pacman"] != snapshots["heading"])
-        strayed = (inputs["ghosts"] != snapshots["ghost_choice"]) & self._ghosts_listed
+        strayed = (inputs["ghosts"] != snapshots["ghost_choice"]) & self._stepper.ghosts_listed
         for index in np.flatnonzero(walled | strayed.any(axis=1))[:1].tolist():
             if walled[index]:
                 cause = f"Pac-Man cannot turn {MOVE_NAMES[inputs['pacman'][index]]} here"

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from simulation.errors import InputError
-from simulation.schema import Schema
+from simulation.schema import Json, Schema
 
 _LONGEST_EDIBLE_TIME = 200
 
@@ -46,6 +46,10 @@ class PacManSettings(Schema):
     edible_time_low: int = _edible_time(67, "Low")
     edible_time_med: int = _edible_time(134, "Med")
 
+    def rules(self) -> dict[str, Json]:
+        """Those that both sides' games have in common."""
+        return self.model_dump(exclude={"vocabulary"})
+
     def distance_limits(self) -> dict[str, int]:
         suffixes = ("VLow", "Low", "Med", "High", "VHigh", "Long")
         return {suffix: getattr(self, f"close_{suffix.lower()}") for suffix in suffixes}
@@ -60,3 +64,12 @@ class PacManSettings(Schema):
             cause = f"should be above edible_time_low, which is {self.edible_time_low}"
             raise InputError(cause, field="edible_time_med")
         return self
+
+
+class GhostSettings(PacManSettings):
+    vocabulary: Literal["full", "corridor"] = Field(  # type: ignore[assignment]
+        "full",
+        title="Sight",
+        description="Whether evolution builds from leaves that always know where she is, or from those that "
+        "see only along corridors. A tree that you write may mix them.",
+    )

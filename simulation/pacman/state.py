@@ -9,6 +9,7 @@ GHOST_NAMES = ("Blinky", "Pinky", "Inky", "Sue")
 GHOSTS = len(GHOST_NAMES)
 NEVER = -1
 MAX_ESCAPES = 12
+TEAM_KEYS = 3
 HUNTER, PREY, NO_TARGET = range(3)
 """The nearest inedible ghost, the nearest edible one, or neither."""
 
@@ -67,6 +68,7 @@ STATE = np.dtype(
         ("orders", np.uint8, GHOSTS),  # For the scripted team.
         ("own_sighting", np.int64, GHOSTS),
         ("team_sighting", np.int64, 4),  # The team's latest, as of each of the last four ticks.
+        ("team_board", np.float64, TEAM_KEYS),  # What the ghosts' trees share.
         # Pac-Man's side.
         ("choice", np.uint32),
         ("target", np.int64),

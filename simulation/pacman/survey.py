@@ -21,6 +21,7 @@ from simulation.pacman.tables import (
 )
 
 _SIGHT_RANGE = 50
+_CORNERS = np.array([(1, -1), (-1, -1), (1, 1), (-1, 1)])  # Which way each ghost's lies.
 
 _Integers = NDArray[np.int64]
 _Distances = NDArray[np.int16]
@@ -37,6 +38,7 @@ def fill_tables(tables: Record, maze: Maze) -> None:
     _fill_moves(tables, neighbours)
     _fill_segments(tables, maze, distances)
     _fill_sight(tables, distances)
+    _fill_corners(tables, maze)
     fill_hubs(tables, maze, distances)
     _fill_pills(tables, maze, neighbours, distances)
     _fill_pill_steps(tables, maze, neighbours)
@@ -107,6 +109,12 @@ def _fill_sight(tables: Record, distances: _Distances) -> None:
     seen = (np.minimum(across, down) == 0) & (distances == across + down) & (distances <= _SIGHT_RANGE)
     bits = np.packbits(seen, axis=1, bitorder="little")
     tables["sight"][:count, : bits.shape[1]] = bits
+
+
+def _fill_corners(tables: Record, maze: Maze) -> None:
+    places = np.array([node[:2] for node in maze.nodes])
+    walked = np.flatnonzero(np.arange(len(places)) != maze.lair)
+    tables["corner"] = walked[(places[walked] @ _CORNERS.T).argmax(axis=0)]
 
 
 def _fill_pills(tables: Record, maze: Maze, neighbours: _Integers, distances: _Distances) -> None:

@@ -36,6 +36,7 @@ TABLES = np.dtype(
         ("pacman_start", np.uint16),
         ("ghost_start", np.uint16),
         ("lair", np.uint16),
+        ("corner", np.uint16, 4),  # Where each ghost scatters to.
         ("normal_pills", np.uint16),  # Power pills are numbered after these.
         ("all_pills", np.uint16),
         ("pill_node", np.uint16, MAX_PILLS),

@@ -11,23 +11,22 @@ export class AgentsPanel {
   constructor(
     private readonly root: HTMLElement,
     private readonly state: DebugState,
-    private readonly noun: string,
-    private readonly names: string[],
   ) {
-    root.hidden = false;
     this.choice = find("select", root);
-    this.choice.ariaLabel = `The ${noun} to follow`;
     this.choice.addEventListener("change", () => state.follow(Number(this.choice.value)));
-    find("p", root).textContent = `Each ${noun} runs the tree. Select one to see its path.`;
   }
 
   show(tick: number): void {
     const { trace } = this.state;
-    const { player, agents } = trace.owner;
+    const { player, agents, agent_noun: noun, agent_names: names } = trace.owner;
+    this.root.hidden = !noun;
+    if (!noun) return;
     if (player !== this.shown.player) {
+      this.choice.ariaLabel = `The ${noun} to follow`;
+      find("p", this.root).textContent = `Each ${noun} runs the tree. Select one to see its path.`;
       const options = agents
         .toSorted((a, b) => a - b)
-        .map((agent) => new Option(capitalised(this.names[agent] ?? `${this.noun} ${agent}`), `${agent}`));
+        .map((agent) => new Option(capitalised(names[agent] ?? `${noun} ${agent}`), `${agent}`));
       this.choice.replaceChildren(...options);
     }
     if (this.choice.value !== `${trace.agent}`) this.choice.value = `${trace.agent}`;

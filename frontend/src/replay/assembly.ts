@@ -34,13 +34,11 @@ export function assemble(
   const screen = new Screen(find(".replay-screen", root), renderer, opening);
   root.classList.toggle("wide", renderer.aspect > WIDE_ASPECT);
   root.style.setProperty("--aspect", `${renderer.aspect}`);
-  const traces = opening.trees.map(
-    (owner) => new Trace(owner, frames, opening.vocabulary, renderer.waitingLeaf),
-  );
+  const traces = opening.trees.map((owner) => new Trace(owner, frames, renderer.waitingLeaf));
   const state = traces.length
     ? new DebugState(traces, clock, search ?? findNothing, root.dataset.heat ?? "")
     : undefined;
-  const panel = state && new Debugger(find(".debug", root), state, clock, opening);
+  const panel = state && new Debugger(find(".debug", root), state, clock);
   if (state) screen.gameCanvas.onPick((agent) => state.pick(agent));
   const draw = () => {
     frames.watch(clock.tick);

@@ -9,7 +9,6 @@ import type { Clock } from "./clock";
 import type { DebugState } from "./debug-state";
 import { type Heat, heatKey, heatOfNode, heatSummary, paintHeat } from "./heat";
 import { showLog } from "./log-panel";
-import type { Opening } from "./messages";
 import { nodeOf, statusOf } from "./route";
 import type { Trace } from "./trace";
 import { MARK_WORDS, marksAt, SteppedDiagram } from "./tree-panel";
@@ -42,19 +41,19 @@ export function debugKeys(state: DebugState): Record<string, () => void> {
 export class Debugger {
   private readonly diagram: SteppedDiagram;
   private readonly blackboard: BlackboardPanel;
-  private readonly agents?: AgentsPanel;
+  private readonly agents: AgentsPanel;
   private shown: { trace?: Trace; heat?: Heat; moment?: string; view?: string; shownTick?: number } = {};
 
   constructor(
     private readonly root: HTMLElement,
     private readonly state: DebugState,
     private readonly clock: Clock,
-    { vocabulary, agent_noun, agent_names }: Opening,
   ) {
     root.hidden = false;
+    const vocabulary = state.traces.flatMap(({ owner }) => owner.vocabulary);
     this.diagram = new SteppedDiagram(this.part("diagram"), vocabulary, (node) => state.select(node));
     this.blackboard = new BlackboardPanel(this.part("blackboard"));
-    if (agent_noun) this.agents = new AgentsPanel(this.part("agents"), state, agent_noun, agent_names);
+    this.agents = new AgentsPanel(this.part("agents"), state);
     const keys = debugKeys(state);
     for (const button of root.querySelectorAll<HTMLElement>("button[data-key]")) {
       button.addEventListener("click", () => keys[button.dataset.key ?? ""]?.());
@@ -90,7 +89,7 @@ export class Debugger {
     this.part("decision").textContent = this.describe(marks, visit);
     this.part("status").textContent =
       MARK_WORDS[marks.get(selected ?? -1) ?? ""] ?? (step ? "has not ended" : "does not run");
-    this.agents?.show(tick);
+    this.agents.show(tick);
     this.showBoard(tick, step ?? steps);
     if (trace.hasLog) {
       showLog(this.part("lines"), trace.log(tick, step ?? steps), tick, (...at) => this.state.goTo(...at));
@@ -100,8 +99,9 @@ export class Debugger {
   /** An agent has a blackboard only while its side holds it. No tree runs on the last frame. */
   private showBoard(tick: number, step: number): void {
     const { trace } = this.state;
-    const wasThere = !this.agents || trace.routeBefore(tick).length > 0;
-    const isThere = !this.agents || (tick === this.clock.ticks ? wasThere : trace.route(tick).length > 0);
+    const isAlone = !trace.owner.agent_noun;
+    const wasThere = isAlone || trace.routeBefore(tick).length > 0;
+    const isThere = isAlone || (tick === this.clock.ticks ? wasThere : trace.route(tick).length > 0);
     this.blackboard.show(
       wasThere && isThere ? trace.board(tick, -1) : [],
       isThere ? trace.board(tick, step) : [],

@@ -22,6 +22,11 @@ export interface BoardKey {
 export interface PlayerTree {
   player: number;
   name: string;
+  /** Where the sides differ, each has its own. */
+  vocabulary: (NodeKind & { from_game: boolean })[];
+  /** Empty if the side is one agent. */
+  agent_noun: string;
+  agent_names: string[];
   /** Those for which the tree is ever ticked, by first appearance. */
   agents: number[];
   tree: TreeDocument;
@@ -51,16 +56,12 @@ export interface Opening {
   result: { ticks: number; score: number | null; winner: number | null };
   game: string;
   ticks_per_second: number;
-  /** Empty if a side is one agent. */
-  agent_noun: string;
-  agent_names: string[];
   chunk_ticks: number;
   is_duel: boolean;
   players: string[];
   scene: unknown;
   events: GameEvent[];
   trees: PlayerTree[];
-  vocabulary: (NodeKind & { from_game: boolean })[];
 }
 
 export interface Chunk {

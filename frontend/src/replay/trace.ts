@@ -2,7 +2,7 @@
 
 import type { Branch } from "../games/renderer";
 import type { FrameStore } from "./frames";
-import type { KeyValue, Opening, PlayerTree, Stretch } from "./messages";
+import type { KeyValue, PlayerTree, Stretch } from "./messages";
 import { type Numbered, nodeOf, numbered, type Route, statusOf } from "./route";
 
 /** How far back the log looks, and how many lines it shows. */
@@ -45,12 +45,11 @@ export class Trace {
   constructor(
     readonly owner: PlayerTree,
     private readonly frames: FrameStore,
-    vocabulary: Opening["vocabulary"],
     readonly waitingLeaf?: string,
   ) {
     this.nodes = numbered(owner.tree);
     this.agent = owner.agents[0] ?? 0;
-    const actions = vocabulary.filter((kind) => kind.from_game && kind.category === "action");
+    const actions = owner.vocabulary.filter((kind) => kind.from_game && kind.category === "action");
     this.nodes.forEach(({ name }, node) => {
       if (actions.some((kind) => kind.name === name))
         this.actions.set(node, branchOf(node, name, this.actions.size));

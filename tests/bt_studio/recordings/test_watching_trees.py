@@ -57,7 +57,7 @@ def test_a_wrong_choice_is_explained(client, owner, project, version):
     wrong = {
         "tree": ("hnad", "hand"),
         "game": ("chess", "chess"),
-        "opponent": (f"version:{version.pk}", "a tree cannot be the opponent"),
+        "opponent": (f"version:{version.pk}", "the opponent should be a tree for"),
         "map_set": (99, "no map set 99"),
         "map": ("atlantis", "atlantis"),
         "side": (2, "only be player 1"),

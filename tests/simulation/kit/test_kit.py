@@ -174,7 +174,7 @@ def test_a_compiled_game_is_told_which_field_it_lacks():
 def test_a_game_that_cannot_be_loaded_is_left_out_with_its_cause():
     cause = "the game 'unloadable' cannot be loaded: its process ended with exit status 3"
     assert broken_games() == {"unloadable": cause}
-    assert game_names()[:4] == ["pacman", "planetwars", "rts", "faulty"]
+    assert game_names()[:5] == ["pacman", "pacman_ghosts", "planetwars", "rts", "faulty"]
     assert "unloadable" not in game_names()
     with pytest.raises(GameError, match=cause):
         game_class("Unloadable")

@@ -1,5 +1,6 @@
 /** The cast, drawn about the origin: a small gold robot, and four one-eyed jellyfish. */
 
+import type { Branch } from "../renderer";
 import type { Point } from "./types";
 
 type Context = CanvasRenderingContext2D;
@@ -149,4 +150,24 @@ function drawDizzyEye(context: Context, time: number): void {
   context.strokeStyle = "#fff";
   context.lineWidth = 0.26;
   context.stroke();
+}
+
+/** The letter of the action that a ghost's tree ended on, and a ring if the debugger follows that ghost. */
+export function drawBranch(context: Context, { colour, letter }: Branch, isFollowed: boolean): void {
+  if (isFollowed) {
+    context.strokeStyle = "#fff";
+    context.lineWidth = 0.4;
+    context.beginPath();
+    context.arc(0, 0, 4.4, 0, TURN);
+    context.stroke();
+  }
+  context.translate(3.2, -3.2);
+  context.fillStyle = colour;
+  context.beginPath();
+  context.arc(0, 0, 2.1, 0, TURN);
+  context.fill();
+  context.scale(0.2, 0.2); // Browsers round the size of very small type.
+  Object.assign(context, { font: "700 14px system-ui", textAlign: "center", textBaseline: "middle" });
+  context.fillStyle = INK;
+  context.fillText(letter, 0, 1);
 }

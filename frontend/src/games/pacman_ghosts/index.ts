@@ -1,0 +1,1 @@
+export { createRenderer, shownFromOne } from "../pacman";

@@ -1,0 +1,1 @@
+"""The leaves and built-in trees of the ghosts' game."""
