@@ -54,10 +54,12 @@ def _play_level(game: Record, maze: Record, bot: Bot, team: Team | None, tabulat
             if tabulated
             else ask_tree(game, code, memory, run_leaf, (game, maze))
         )
-        game.choice = steer(game, maze, intent)
         if team is not None:
             order_ghosts(game, maze, team)
-        plan_ghosts(game, maze)
+        plan_ghosts(
+            game, maze
+        )  # Between these two, so that the processor has work while it waits for her intent.
+        game.choice = steer(game, maze, intent)
         going = step(game, maze)
 
 

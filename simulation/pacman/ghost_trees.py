@@ -64,7 +64,7 @@ def order_ghosts(game: Record, maze: Record, team: Team) -> None:
     watch(game, maze)
     for ghost in range(GHOSTS):
         game.orders[ghost] = NEUTRAL
-        if not game.lair_time[ghost] and (team[2] or maze.place[game.pose[ghost]].onward == MUST_CHOOSE):
+        if not game.lair_time[ghost] and (team[2] or maze.onward[game.pose[ghost]] == MUST_CHOOSE):
             _tick_ghost(game, maze, team[0], team[1][ghost], ghost)
 
 

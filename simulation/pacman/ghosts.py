@@ -44,7 +44,7 @@ def plan_ghosts(game: Record, maze: Record) -> None:
         watch(game, maze)
     combined = 0
     for ghost in range(GHOSTS):
-        onward = signed(maze.place[game.pose[ghost]].onward)
+        onward = signed(maze.onward[game.pose[ghost]])
         game.planned_pose[ghost] = onward
         combined |= onward
     if combined & MUST_CHOOSE:
@@ -117,12 +117,17 @@ def watch(game: Record, maze: Record) -> None:
     latest = game.team_sighting[game.time - 1 & 3]
     seers = 0
     for ghost in range(GHOSTS):
-        seers |= in_sight(maze, game.pacman, node_of(game.pose[ghost])) << ghost
+        seers |= _sees_her(game, maze, ghost) << ghost
     if seers:
         latest = game.time << _SIGHTING_SHIFT | game.pacman
         for ghost in range(GHOSTS):
             game.own_sighting[ghost] = max(game.own_sighting[ghost], latest | (seers >> ghost & 1) - 1)
     game.team_sighting[game.time & 3] = latest
+
+
+@kernel
+def _sees_her(game: Record, maze: Record, ghost: int) -> int:
+    return in_sight(maze, game.pacman, node_of(game.pose[ghost]), signed(game.distance[ghost]))
 
 
 @kernel
@@ -140,7 +145,7 @@ def _communicating_choice(game: Record, maze: Record, ghost: int, pose: int) -> 
     if seen_at == NO_NODE:
         return _any_option(game, maze, pose)
     if is_edible(game, ghost) or _is_wary(game, maze, node_of(pose), seen_at):
-        sense = AWAY * in_sight(maze, game.pacman, node_of(pose))  # With no sense, the first option wins.
+        sense = AWAY * _sees_her(game, maze, ghost)  # With no sense, the first option wins.
     elif uniform(game.ghost_stream) < _ATTACK_CHANCE:
         sense = TOWARDS
     else:
@@ -151,7 +156,8 @@ def _communicating_choice(game: Record, maze: Record, ghost: int, pose: int) -> 
 @kernel
 def _is_wary(game: Record, maze: Record, node: int, seen_at: int) -> bool:
     for pill in range(maze.normal_pills, maze.all_pills):
-        if not in_sight(maze, maze.pill_node[pill], node):
+        there = maze.pill_node[pill]
+        if not in_sight(maze, there, node, distance(maze, there, node)):
             return False
         if _is_threat(game, maze, pill, seen_at):
             return True

@@ -161,7 +161,7 @@ def _limited_move(game: Record, maze: Record, row: Record, memory: Memory) -> in
     # At the start she may face along no corridor, and so have no one way onward.
     if maze.neighbour[here, ahead ^ 2] == NO_NODE or _draw(memory, limit, game.time) * row.args[0] < 1:
         return -1
-    return move_of(maze.place[pose_of(here, ahead)].onward)
+    return move_of(maze.onward[pose_of(here, ahead)])
 
 
 @kernel

@@ -7,7 +7,7 @@ from simulation.pacman.rules import GHOST_POINTS
 from simulation.pacman.sensors import SENSORS, sense
 from simulation.pacman.settings import PacManSettings
 from simulation.pacman.state import GHOSTS, NO_TARGET, PREY
-from simulation.pacman.steering import APPROACH, FLEE, NO_INTENT
+from simulation.pacman.steering import APPROACH, FLEE, NO_INTENT, pills_left
 from simulation.pacman.tables import ANY_PILL, NORMAL_PILL, POWER_PILL
 from simulation.pacman.tactics import run_tactic
 from simulation.trees import Key, NodeKind, Vocabulary
@@ -124,7 +124,7 @@ def run_mazeless_leaf(game: Record, row: Record, memory: Memory) -> int:
     if row.opcode == _GHOST_CLOSE:
         return status_of(_target_ghost(game, first & 1, second))
     if row.opcode == _MOVE_TO_PILL:
-        return status_of(_intend(game, first, _pills_left(game, first) > 0))
+        return status_of(_intend(game, first, pills_left(game, first) > 0))
     if row.opcode == _MOVE_BY_GHOST:
         return status_of(_intend(game, first + game.target, game.target != NO_TARGET))
     if row.opcode == _EDIBLE_TIME:
@@ -148,10 +148,3 @@ def _intend(game: Record, intent: int, possible: bool) -> bool:
     if possible:
         game.intent = intent
     return possible
-
-
-@kernel
-def _pills_left(game: Record, kind: int) -> int:
-    if kind == POWER_PILL:
-        return signed(game.power_pills_left)
-    return signed(game.pills_left - (game.power_pills_left if kind == NORMAL_PILL else 0))

@@ -88,9 +88,10 @@ def _enter(state: Records, mazes: Records, moment: Bytes) -> None:
     for byte in range(len(moment)):
         state_bytes[byte] = moment[byte]
     locate_ghosts(game, mazes[game.maze])
-    game.threats_at = NEVER
-    for kind in range(len(game.goal)):
-        game.goal[kind] = game.nearest_pill[kind, game.pacman] = NO_PILL
+    game.threats_at = game.assured_step = NEVER
+    game.goal = NO_PILL
+    for kind in range(len(game.nearest_pill)):
+        game.nearest_pill[kind, game.pacman] = NO_PILL
 
 
 @entry_kernel

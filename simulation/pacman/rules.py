@@ -21,8 +21,9 @@ from simulation.pacman.tables import (
     FAR,
     NO_NODE,
     NO_PILL,
-    distance_to_pose,
+    distance,
     move_of,
+    node_of,
     pose_after,
     pose_of,
 )
@@ -54,7 +55,7 @@ def start_game(game: Record, mazes: Record, seed: int) -> None:
     game.time = game.score = game.level = 0
     game.lives = LIVES
     game.over = game.extra_life_given = False
-    game.reversed_at = game.threats_at = NEVER
+    game.reversed_at = game.threats_at = game.assured_step = NEVER
     game.next_reversal = _ticks_to_reversal(game)
     _start_level(game, mazes)
 
@@ -125,7 +126,7 @@ def _forget_level(game: Record, maze: Record) -> None:
     for kind in range(len(game.nearest_pill)):
         for node in range(maze.node_count):
             game.nearest_pill[kind, node] = NO_PILL
-    game.goal.fill(NO_PILL)
+    game.goal = NO_PILL
     game.own_sighting.fill(NEVER)
     game.team_sighting.fill(NEVER)
 
@@ -235,7 +236,7 @@ def locate_ghosts(game: Record, maze: Record) -> int:
     pacman = game.pacman
     nearest = _NOBODY_NEAR
     for ghost in range(GHOSTS):
-        steps = distance_to_pose(maze, pacman, game.pose[ghost])
+        steps = distance(maze, pacman, node_of(game.pose[ghost]))
         game.distance[ghost] = steps
         nearest = min(nearest, steps * GHOSTS + ghost)
     game.nearest[HUNTER], game.nearest[PREY] = nearest, _NOBODY_NEAR

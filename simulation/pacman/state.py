@@ -75,12 +75,14 @@ STATE = np.dtype(
         ("intent", np.int64),
         ("weights", np.float64, 4),  # Of each way, while her intent is WEIGHED.
         ("threats_at", np.int64),  # The time for which `threat` holds.
-        ("threat", [("arrival", np.uint32), ("steps", np.uint32), ("harmless_for", np.uint32)], GHOSTS),
+        ("threat", [("arrival", np.uint32), ("steps", np.int32), ("harmless_for", np.int32)], GHOSTS),
         ("escape", [("arrival", np.uint32), ("steps", np.uint32)], MAX_ESCAPES),
-        # By kind of pill. Each of these is the nearest for as long as it is uneaten.
-        ("goal", np.uint32, 3),  # From the node `goal_from`.
-        ("goal_from", np.uint32, 3),
-        ("nearest_pill", np.uint16, (3, MAX_NODES)),
+        ("assured_step", np.int64),  # A time and pose that is known to leave her `assured_escapes`.
+        ("assured_escapes", np.int64),
+        # Each of these pills is the nearest for as long as it is uneaten.
+        ("goal", np.uint32),
+        ("goal_for", np.uint32),  # The node * 4 + the kind of pill.
+        ("nearest_pill", np.uint16, (3, MAX_NODES)),  # By kind and node.
     ],
     align=True,
 )

@@ -6,7 +6,16 @@ Her actions only state an intent. Since the last to succeed wins, the way is wor
 from simulation.jit import Record, kernel, signed
 from simulation.pacman.maze import NEUTRAL
 from simulation.pacman.state import GHOSTS
-from simulation.pacman.tables import AWAY, BY_PATH, RANKS_PER_BLOCK, TOWARDS, best_move, node_of
+from simulation.pacman.tables import (
+    AWAY,
+    BY_PATH,
+    NORMAL_PILL,
+    POWER_PILL,
+    RANKS_PER_BLOCK,
+    TOWARDS,
+    best_move,
+    node_of,
+)
 
 # The intents. The three before these are the kinds of pill, and each of a pair is for HUNTER, then PREY.
 NO_INTENT = 3
@@ -31,25 +40,37 @@ def steer(game: Record, maze: Record, intent: int) -> int:
 
 @kernel
 def _towards_pill(game: Record, maze: Record, kind: int) -> int:
-    here, pill = game.pacman, signed(game.goal[kind])
-    if game.goal_from[kind] != here or not game.pill_points[pill]:
-        pill = nearest_pill(game, maze, kind)
-    move = maze.towards_pill[pill, here]
-    # A step towards the nearest pill leaves it the nearest.
-    game.goal[kind], game.goal_from[kind] = pill, maze.neighbour[here, move]
+    here, pill = game.pacman, nearest_pill(game, maze, kind)
+    move = maze.towards_pill[pill, maze.place[here].column]
+    keep_goal(game, kind, pill, signed(maze.neighbour[here, move]))
     return signed(move)
+
+
+@kernel
+def keep_goal(game: Record, kind: int, pill: int, nearer: int) -> None:
+    """A step towards the nearest pill, onto the node `nearer`, leaves it the nearest."""
+    game.goal, game.goal_for = pill, nearer * 4 + kind
 
 
 @kernel
 def nearest_pill(game: Record, maze: Record, kind: int) -> int:
     """One of the kind must be left."""
     here = game.pacman
+    if game.goal_for == signed(here) * 4 + kind and game.pill_points[game.goal]:
+        return signed(game.goal)
     if game.pill_points[game.nearest_pill[kind, here]]:
         return signed(game.nearest_pill[kind, here])
     for block in range(maze.ranked_pills.shape[1]):
         for rank in range(RANKS_PER_BLOCK):
-            pill = maze.ranked_pills[kind, block, here, rank]
+            pill = maze.ranked_pills[kind, block, maze.place[here].column, rank]
             if game.pill_points[pill]:
                 game.nearest_pill[kind, here] = pill
                 return signed(pill)
     return 0
+
+
+@kernel
+def pills_left(game: Record, kind: int) -> int:
+    if kind == POWER_PILL:
+        return signed(game.power_pills_left)
+    return signed(game.pills_left - (game.power_pills_left if kind == NORMAL_PILL else 0))

@@ -14,7 +14,7 @@ from simulation.pacman.match import PacManMatch, shots_of
 from simulation.pacman.maze import NEUTRAL
 from simulation.pacman.rules import POWER_PILL_POINTS, facing, is_edible
 from simulation.pacman.state import BRIEF, GHOSTS, LIFE_LOST
-from simulation.pacman.tables import NO_NODE, distance_to_pose, is_junction
+from simulation.pacman.tables import NO_NODE, distance, is_junction, node_of
 from simulation.pacman.traits import TRAITS
 from simulation.recording import Recording
 from simulation.style import ACTIONS_A_MINUTE, POINTS_A_TICK, Figure, Places, Tallies
@@ -127,5 +127,6 @@ def _count(shots: Records, mazes: Records, counts: Records) -> None:
 def _in_danger(shot: Record, maze: Record) -> bool:
     close = False
     for ghost in range(GHOSTS):
-        close |= distance_to_pose(maze, shot.pacman, shot.pose[ghost]) < _CLOSE and not is_edible(shot, ghost)
+        steps = distance(maze, shot.pacman, node_of(shot.pose[ghost]))
+        close |= steps < _CLOSE and not is_edible(shot, ghost)
     return close

@@ -20,7 +20,6 @@ from simulation.pacman.tables import (
     RANKS_PER_BLOCK,
 )
 
-_SIGHT_RANGE = 50
 _CORNERS = np.array([(1, -1), (-1, -1), (1, 1), (-1, 1)])  # Which way each ghost's lies.
 
 _Integers = NDArray[np.int64]
@@ -37,7 +36,6 @@ def fill_tables(tables: Record, maze: Maze) -> None:
     _search_breadth_first(neighbours, np.arange(count), distances, np.zeros(count, np.int64))
     _fill_moves(tables, neighbours)
     _fill_segments(tables, maze, distances)
-    _fill_sight(tables, distances)
     _fill_corners(tables, maze)
     fill_hubs(tables, maze, distances)
     _fill_pills(tables, maze, neighbours, distances)
@@ -72,9 +70,7 @@ def _fill_moves(tables: Record, neighbours: _Integers) -> None:
         options = is_open & (moves ^ 2 != last_move)
         own = np.arange(count) << POSE_SHIFT | last_move
         only = np.where(options, poses, 0).sum(axis=1)
-        tables["place"]["onward"][own] = np.choose(
-            np.minimum(options.sum(axis=1), 2), [own, only, MUST_CHOOSE]
-        )
+        tables["onward"][own] = np.choose(np.minimum(options.sum(axis=1), 2), [own, only, MUST_CHOOSE])
 
 
 def _segments(maze: Maze, distances: _Distances) -> Iterator[list[int]]:
@@ -94,21 +90,15 @@ def _segments(maze: Maze, distances: _Distances) -> Iterator[list[int]]:
 
 
 def _fill_segments(tables: Record, maze: Maze, distances: _Distances) -> None:
-    place, count = tables["place"].reshape(-1, 1 << POSE_SHIFT), len(distances)
-    for number, path in enumerate(_segments(maze, distances)):
+    place, count, segments = tables["place"], len(distances), list(_segments(maze, distances))
+    columns = np.argsort(np.concatenate(segments))
+    place["column"][:count] = columns
+    for number, path in enumerate(segments):
         offsets = np.arange(len(path))
-        place["row"][path], place["offset"][path] = number * count, offsets[:, None]
+        place["row"][path], place["offset"][path] = number * count, offsets
         ways = tables["ways"][number * count : (number + 1) * count]
-        ways[:, 0], ways[:, 1] = distances[path[0]], distances[path[-1]] + offsets[-1]
-        ways[path, 0], ways[path, 1] = -offsets, FAR
-
-
-def _fill_sight(tables: Record, distances: _Distances) -> None:
-    count = len(distances)
-    across, down = (np.abs(np.subtract.outer(tables[axis][:count], tables[axis][:count])) for axis in "xy")
-    seen = (np.minimum(across, down) == 0) & (distances == across + down) & (distances <= _SIGHT_RANGE)
-    bits = np.packbits(seen, axis=1, bitorder="little")
-    tables["sight"][:count, : bits.shape[1]] = bits
+        ways[columns, 0], ways[columns, 1] = distances[path[0]], distances[path[-1]] + offsets[-1]
+        ways[columns[path], 0], ways[columns[path], 1] = -offsets, FAR
 
 
 def _fill_corners(tables: Record, maze: Maze) -> None:
@@ -124,19 +114,22 @@ def _fill_pills(tables: Record, maze: Maze, neighbours: _Integers, distances: _D
     tables["pill_node"][:total] = pills
     tables["pill_at"][:] = NO_PILL
     tables["pill_at"][pills] = range(total)
+    by_column = np.argsort(tables["place"]["column"][:count])
     after_move = np.where(neighbours == CLOSED, FAR, distances[pills][:, neighbours])
-    tables["towards_pill"][:total, :count] = after_move.argmin(axis=2)
+    tables["towards_pill"][:total, :count] = after_move.argmin(axis=2)[:, by_column]
     for kind, first, stop in ((ANY_PILL, 0, total), (NORMAL_PILL, 0, normal), (POWER_PILL, normal, total)):
         blocks = (stop - first) // RANKS_PER_BLOCK + 1
         ranked = np.full((count, blocks * RANKS_PER_BLOCK), NO_PILL, np.uint16)
         ranked[:, : stop - first] = first + np.argsort(distances[:, pills[first:stop]], axis=1, kind="stable")
-        tables["ranked_pills"][kind, :blocks, :count] = ranked.reshape(count, blocks, -1).swapaxes(0, 1)
+        tables["ranked_pills"][kind, :blocks, :count] = (
+            ranked[by_column].reshape(count, blocks, -1).swapaxes(0, 1)
+        )
 
 
 def _fill_pill_steps(tables: Record, maze: Maze, neighbours: _Integers) -> None:
     junctions = (neighbours != CLOSED).sum(axis=1) > 2
     nodes, backs = np.nonzero(junctions[:, None] & (neighbours != CLOSED))
-    onward, behind = tables["place"]["onward"], neighbours[nodes, backs]
+    onward, behind = tables["onward"], neighbours[nodes, backs]
     starts = behind << POSE_SHIFT | backs
     while (walking := onward[starts] != MUST_CHOOSE).any():
         starts[walking] = onward[starts[walking]]

@@ -20,18 +20,20 @@ TOWARDS, AWAY = 1, -1
 POSE_SHIFT = 3
 MUST_CHOOSE = 1 << 15
 RANKS_PER_BLOCK = 16
+_SIGHT_RANGE = 50
 
 _PLACE = [
     ("row", np.uint32),  # Where its segment starts in `ways`.
     ("offset", np.uint16),  # Its steps from the segment's first node.
-    ("onward", np.uint16),  # The pose that a ghost must take next, or MUST_CHOOSE.
+    ("column", np.uint16),  # Its own place in a row. These follow the segments, so a walk stays in the cache.
 ]
 # An arrival is a hub and the move that leads to it, as hub * 4 + move.
 LEG = [("arrival", np.uint16), ("steps", np.uint16)]
 FROM_LAIR = 4 * MAX_HUBS
 TABLES = np.dtype(
     [
-        ("place", _PLACE, MAX_NODES << POSE_SHIFT),  # By pose.
+        ("place", _PLACE, MAX_NODES),
+        ("onward", np.uint16, MAX_NODES << POSE_SHIFT),  # By pose: the next one of a ghost, or MUST_CHOOSE.
         ("node_count", np.uint16),
         ("pacman_start", np.uint16),
         ("ghost_start", np.uint16),
@@ -51,11 +53,10 @@ TABLES = np.dtype(
         ("hub_steps", np.uint16, (FROM_LAIR + 1, MAX_HUBS)),  # From an arrival to a hub, never turning back.
         # From an arrival at a junction to each pill, keeping off the corridor behind and where that began.
         ("pill_steps", np.uint16, (FROM_LAIR, MAX_PILLS)),
-        ("sight", np.uint8, (MAX_NODES, MAX_NODES // 8)),  # A bit for each pair of nodes.
-        ("towards_pill", np.uint8, (MAX_PILLS, MAX_NODES)),
-        # Each node's pills, nearest first. Blocks keep the nearest close together.
+        ("towards_pill", np.uint8, (MAX_PILLS, MAX_NODES)),  # By pill and column.
+        # Each column's pills, nearest first. Blocks keep the nearest close together.
         ("ranked_pills", np.uint16, (3, MAX_PILLS // RANKS_PER_BLOCK + 1, MAX_NODES, RANKS_PER_BLOCK)),
-        # By segment and node: the way to offset 0 through the segment's first node, and through its last.
+        # By segment and column: the way to offset 0 through the segment's first node, and through its last.
         ("ways", np.int16, (MAX_NODES * MAX_NODES, 2)),
     ],
     align=True,
@@ -89,20 +90,17 @@ def is_junction(maze: Record, node: int) -> bool:
 
 @kernel
 def distance(maze: Record, start: int, end: int) -> int:
-    return distance_to_pose(maze, start, pose_of(end, 0))
-
-
-@kernel
-def distance_to_pose(maze: Record, start: int, pose: int) -> int:
     """From inside the segment, the way through its first node is minus the offset: hence `abs`."""
-    place = maze.place[pose]
-    ways, offset = maze.ways[place.row + start], signed(place.offset)
+    place = maze.place[np.uint32(end)]
+    ways, offset = maze.ways[place.row + maze.place[np.uint32(start)].column], signed(place.offset)
     return signed(abs(min(ways[0] + offset, ways[1] - offset)))
 
 
 @kernel
-def in_sight(maze: Record, one: int, other: int) -> int:
-    return signed(maze.sight[one, other >> 3] >> (other & 7) & 1)
+def in_sight(maze: Record, one: int, other: int, steps: int) -> int:
+    """1 if the shortest path between two nodes, of so many steps, is short and straight."""
+    across, down = abs(maze.x[one] - maze.x[other]), abs(maze.y[one] - maze.y[other])
+    return signed((across * down == 0) & (steps == across + down) & (steps <= _SIGHT_RANGE))
 
 
 @kernel

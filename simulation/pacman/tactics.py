@@ -4,10 +4,11 @@ from simulation.jit import Record, kernel, outlined_kernel, signed
 from simulation.pacman.escapes import count_escapes, holds_power_pill
 from simulation.pacman.rules import is_edible
 from simulation.pacman.state import GHOSTS, HUNTER, MAX_ESCAPES, PREY
-from simulation.pacman.steering import CHOSEN, nearest_pill
+from simulation.pacman.steering import CHOSEN, keep_goal, nearest_pill, pills_left
 from simulation.pacman.tables import (
     FAR,
     NO_NODE,
+    NO_PILL,
     NORMAL_PILL,
     POWER_PILL,
     distance,
@@ -34,30 +35,53 @@ _POSE_BITS = 16  # A move is ranked by one number: its merit, then the pose that
 _POSE_MASK, _NO_MOVE = (1 << _POSE_BITS) - 1, 1 << 62
 
 
-@outlined_kernel
-def run_tactic(game: Record, maze: Record, row: Record) -> bool:
-    tactic, first, second = row.operands[0], int(row.args[0]), int(row.args[1])
-    if tactic < EAT_PILLS:
-        return _holds(game, maze, tactic, first, second)
-    if tactic == ESCAPE:
-        return _escape(game, maze)
-    goal = _goal(game, maze, tactic, second)
-    if goal == NO_NODE:
-        return False
-    return _move_safely(game, maze, goal, first, tactic == EAT_POWER_PILL)
-
-
 @kernel
-def _holds(game: Record, maze: Record, condition: int, first: int, second: int) -> bool:
-    if condition == GHOSTS_WITHIN:
+def run_tactic(game: Record, maze: Record, row: Record) -> bool:
+    """What most ticks ask is settled here, without a call."""
+    tactic, first, second = signed(row.operands[0]), int(row.args[0]), int(row.args[1])
+    if tactic == GHOSTS_WITHIN:
         return _targets(game, HUNTER, _hunters_within(game, first) >= second)
+    if tactic < EAT_PILLS:
+        return _holds(game, maze, tactic, first)
+    if tactic == HUNT and _catchable(game, second) == NO_NODE:
+        return False
+    return _act(game, maze, tactic, first, second)
+
+
+@outlined_kernel
+def _act(game: Record, maze: Record, action: int, escapes: int, spare: int) -> bool:
+    if action == ESCAPE:
+        return _escape(game, maze)
+    kind, pill = NORMAL_PILL if action == EAT_PILLS else POWER_PILL, NO_PILL
+    if action == HUNT:
+        goal = _catchable(game, spare)
+    elif pills_left(game, kind):
+        pill = nearest_pill(game, maze, kind)
+        goal = signed(maze.pill_node[pill])
+    else:
+        return False
+    # She takes the move that leads nearest to the goal, of those with enough escapes.
+    rank = _next_move(game, maze, goal, signed(-1))
+    keep_goal(game, kind, pill, node_of(rank & _POSE_MASK))
+    while rank != _NO_MOVE:
+        pose = rank & _POSE_MASK
+        allowed = action == EAT_POWER_PILL or not holds_power_pill(game, maze, node_of(pose))
+        if allowed and count_escapes(game, maze, pose, escapes) >= escapes:
+            return _choose(game, pose)
+        rank = _next_move(game, maze, goal, rank)
+    return False
+
+
+@outlined_kernel
+def _holds(game: Record, maze: Record, condition: int, first: int) -> bool:
     if condition == PREY_WITHIN:
         return _targets(game, PREY, game.nearest[PREY] < first * GHOSTS)
     if condition == CAN_CATCH:
         return _targets(game, PREY, _catchable(game, first) != NO_NODE)
     if condition == POWER_PILL_WITHIN:
-        pill = _pill_node(game, maze, POWER_PILL)
-        return pill != NO_NODE and distance(maze, game.pacman, pill) < first
+        if not game.power_pills_left:
+            return False
+        return distance(maze, game.pacman, maze.pill_node[nearest_pill(game, maze, POWER_PILL)]) < first
     if condition == CORNERED:
         return not _has_way_out(game, maze, first)
     if condition == GHOSTS_OUT:
@@ -90,37 +114,16 @@ def _catchable(game: Record, spare: int) -> int:
 
 
 @kernel
-def _pill_node(game: Record, maze: Record, kind: int) -> int:
-    left = game.power_pills_left if kind == POWER_PILL else game.pills_left - game.power_pills_left
-    return signed(maze.pill_node[nearest_pill(game, maze, kind)]) if left else NO_NODE
-
-
-@kernel
-def _goal(game: Record, maze: Record, action: int, spare: int) -> int:
-    if action == HUNT:
-        return _catchable(game, spare)
-    return _pill_node(game, maze, NORMAL_PILL if action == EAT_PILLS else POWER_PILL)
-
-
-@kernel
-def _move_safely(game: Record, maze: Record, goal: int, escapes: int, may_eat_power_pill: bool) -> bool:
-    """Take the move that leads nearest to `goal`, of those with enough escapes."""
-    tried = -1
-    for _ in range(4):
-        best = _NO_MOVE
-        for index in range(4):
-            pose = signed(maze.exits[game.pacman, index])
-            if pose == NO_NODE:
-                break
-            rank = (distance(maze, node_of(pose), goal) * 4 + index) << _POSE_BITS | pose
-            best = min(best, rank if rank > tried else best)
-        if best == _NO_MOVE:
+def _next_move(game: Record, maze: Record, goal: int, tried: int) -> int:
+    """The rank of the move that leads nearest to `goal`, of those that rank after `tried`."""
+    best = _NO_MOVE
+    for index in range(4):
+        pose = signed(maze.exits[game.pacman, index])
+        if index >= 2 and pose == NO_NODE:
             break
-        tried, pose = best, best & _POSE_MASK
-        allowed = may_eat_power_pill or not holds_power_pill(game, maze, node_of(pose))
-        if allowed and count_escapes(game, maze, pose, escapes) >= escapes:
-            return _choose(game, pose)
-    return False
+        rank = (distance(maze, node_of(pose), goal) * 4 + index) << _POSE_BITS | pose
+        best = min(best, rank if rank > tried else best)
+    return best
 
 
 @kernel

@@ -87,9 +87,9 @@ def _steps_to_pill(game: Record, maze: Record, pose: int, first: int, stop: int)
         pill = maze.pill_at[node_of(pose)]
         if game.pill_points[pill] and first <= pill < stop:
             return steps
-        if maze.place[pose].onward == MUST_CHOOSE:
+        if maze.onward[pose] == MUST_CHOOSE:
             return steps + _steps_beyond(game, maze, pose, first, stop)
-        pose = signed(maze.place[pose].onward)
+        pose = signed(maze.onward[pose])
     return FAR
 
 
@@ -108,9 +108,9 @@ def _holds_leftovers(game: Record, maze: Record, pose: int) -> bool:
     for _ in range(maze.node_count):
         pill = maze.pill_at[node_of(pose)]
         found |= bool(game.pill_points[pill] and pill < wanted)
-        if maze.place[pose].onward == MUST_CHOOSE:
+        if maze.onward[pose] == MUST_CHOOSE:
             return found and not _pill_follows(game, maze, pose, wanted)
-        pose = signed(maze.place[pose].onward)
+        pose = signed(maze.onward[pose])
     return found
 
 
