@@ -41,7 +41,7 @@ class Client:
         with self._process("cannot be loaded"):
             assert self._declared
             try:
-                self.rules = ProgramRules(self._declared)
+                self.rules: ProgramRules = ProgramRules(self._declared)
             except InputError as error:
                 raise FaultError(str(error)) from None
         self._players = self.rules.declared.players

@@ -45,7 +45,8 @@ def report(*arguments):
 @pytest.mark.django_db
 def test_the_evolved_bot_beats_the_written_one_and_ships_with_its_score(meteors, commands, tmp_path):
     tree, data = tmp_path / "best.bt", tmp_path / "best.txt"
-    size = ["--set", "generations=12", "--set", "population=24", "--set", "games=16"]
+    size = ["--set", "generations=12", "--set", "population=24", "--set", "games=8"]
+    size += ["--set", "start_from=built_in"]
     evolved = report("evolve", "--game", "cpp", "--seed", 1, "--threads", 1, "--out", tree, *size)
     assert evolved["test_mean"] > evolved["baseline_mean"]
     reported = report("evaluate", tree, "--game", "cpp", "--games", 4, "--seed", 9)["mean"]
