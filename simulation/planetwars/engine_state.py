@@ -1,21 +1,24 @@
 """A game's records and both players' trees, ready for the kernel."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
 from simulation.errors import known_name
-from simulation.game import OUTCOME, Outcomes
+from simulation.game import OUTCOME, Outcomes, Timeline
 from simulation.match import Seat
+from simulation.planetwars.footage import FEATURES
 from simulation.planetwars.kernels.engine import Records, run
-from simulation.planetwars.kernels.state import GAME, NO_BOT, SIDE
+from simulation.planetwars.kernels.listed import LISTED_ORDER
+from simulation.planetwars.kernels.state import GAME, LISTED, NO_BOT, SIDE
 from simulation.planetwars.vocabulary import BOTS
 from simulation.trees import Program
 from simulation.trees.kernel import ROW, Memory
 
 _NO_TREE = Program(np.zeros(0, ROW), memory_size=0)
+_NO_TIMELINE = np.zeros((0, len(FEATURES)))
 
 
 @dataclass
@@ -26,6 +29,7 @@ class EngineState:
     programs: list[Program]
     memories: list[Memory]
     """For each seat, a row for each planet."""
+    listed: Records = field(default_factory=lambda: np.zeros(0, LISTED_ORDER))
 
     @classmethod
     def of(cls, boards: Records, turn_limit: int, seats: Sequence[Seat]) -> Self:
@@ -38,10 +42,25 @@ class EngineState:
             boards, state, sides, programs, [np.zeros((planets, each.memory_size)) for each in programs]
         )
 
-    def run(self, games: Records, phases: int) -> Outcomes:
+    def follow(self, listed: Records, *, strict: bool) -> None:
+        """Let the second seat follow a list of orders."""
+        self.listed, self.sides["bot"][1], self.sides["is_strict"][1] = listed, LISTED, strict
+
+    def run(self, games: Records, phases: int, timeline: Timeline = _NO_TIMELINE) -> Outcomes:
         outcomes = np.zeros(len(games), OUTCOME)
         codes, memories = (self.programs[0].code, self.programs[1].code), (self.memories[0], self.memories[1])
-        run(self.state, self.sides, codes, memories, self.boards, games, outcomes, phases)
+        run(
+            self.state,
+            self.sides,
+            codes,
+            memories,
+            self.boards,
+            games,
+            outcomes,
+            phases,
+            self.listed,
+            timeline,
+        )
         return outcomes
 
     def save(self) -> bytes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import lru_cache
 from typing import Self
 from zlib import crc32
@@ -10,7 +11,16 @@ import numpy as np
 
 from simulation.errors import InputError
 from simulation.files import MapFile
-from simulation.game import OUTCOME, Game, ListedPlayer, Opponent, Outcomes, RecordingFormat, Scenarios
+from simulation.game import (
+    OUTCOME,
+    Game,
+    ListedPlayer,
+    Opponent,
+    Outcomes,
+    RecordingFormat,
+    Scenarios,
+    Timeline,
+)
 from simulation.match import Conversation, Seat
 from simulation.planetwars.authors_text import read_authors_text, write_authors_text
 from simulation.planetwars.bot_export import to_bot
@@ -21,7 +31,7 @@ from simulation.planetwars.generator import BUILT_IN_MAPS, generated_maps
 from simulation.planetwars.kernels.engine import WHOLE_GAMES
 from simulation.planetwars.maps import read_boards
 from simulation.planetwars.match import PlanetWarsMatch
-from simulation.planetwars.orders import describe
+from simulation.planetwars.orders import describe, packed
 from simulation.planetwars.playback import read_playback
 from simulation.planetwars.settings import PlanetWarsSettings
 from simulation.planetwars.style import PlanetWarsStyle
@@ -90,6 +100,7 @@ class PlanetWars(Game):
         self.vocabulary = vocabulary_of(self.settings.vocabulary)
         self._planets, self._boards = read_boards(self.maps)
         self._opposing = lru_cache(_OPPONENTS_KEPT)(self.seat)
+        self._packed = lru_cache(_OPPONENTS_KEPT)(lambda listed: packed(listed.actions))
         self._programs: Mapping[str, Callable[[], Conversation]] = {}
 
     def with_programs(self, programs: Mapping[str, Callable[[], Conversation]]) -> Self:
@@ -102,18 +113,39 @@ class PlanetWars(Game):
         return str(opponent) if is_program else super().check_opponent(opponent)
 
     def play(self, program: Program, scenarios: Scenarios) -> Outcomes:
-        seats = [Seat(program=program), self._opposing(scenarios.opponent)]
-        if isinstance(scenarios.opponent, ListedPlayer) or seats[1].bot in self._programs:
-            return np.array([self._play_listed(seats, *each) for each in scenarios.games.tolist()], OUTCOME)
-        engine = EngineState.of(self._boards, self.settings.turn_limit, seats)
-        return engine.run(np.ascontiguousarray(scenarios.games), WHOLE_GAMES)
+        if scenarios.opponent in self._programs:
+            seats = [Seat(program=program), self.seat(scenarios.opponent)]
+            return np.array([self._play_program(seats, *each) for each in scenarios.games.tolist()], OUTCOME)
+        return self.engine(program, scenarios).run(np.ascontiguousarray(scenarios.games), WHOLE_GAMES)
+
+    def play_with_timelines(self, program: Program, scenarios: Scenarios) -> tuple[Outcomes, list[Timeline]]:
+        if scenarios.opponent in self._programs or scenarios.stop_tick == 0:
+            return super().play_with_timelines(program, scenarios)
+        engine, games = self.engine(program, scenarios), np.ascontiguousarray(scenarios.games)
+        longest = self.settings.turn_limit + 1
+        rows = np.empty((min(scenarios.stop_tick or longest, longest), len(FEATURES)))
+        outcomes, timelines = np.zeros(len(games), OUTCOME), []
+        for index in range(len(games)):
+            outcomes[index] = engine.run(games[index : index + 1], WHOLE_GAMES, rows)[0]
+            timelines.append(rows[: outcomes["ticks"][index]].copy())
+        return outcomes, timelines
+
+    def play_with_features(
+        self, program: Program, scenarios: Scenarios, *, last_only: bool
+    ) -> tuple[Outcomes, list[Timeline]]:
+        outcomes, timelines = self.play_with_timelines(program, replace(scenarios, stop_tick=None))
+        return outcomes, [each[-1 if last_only else 0 :] for each in timelines]
 
     def engine(self, program: Program, scenarios: Scenarios) -> EngineState:
-        seats = [Seat(program=program), self._opposing(scenarios.opponent)]
-        return EngineState.of(self._boards, self.settings.turn_limit, seats)
+        opponent = scenarios.opponent
+        seats = [Seat(program=program), self._opposing(opponent)]
+        engine = EngineState.of(self._boards, self.settings.turn_limit, seats)
+        if isinstance(opponent, ListedPlayer):
+            engine.follow(self._packed(opponent), strict=opponent.strict)
+        return engine
 
     def play_with_digests(self, program: Program, scenarios: Scenarios) -> tuple[Outcomes, list[int]]:
-        """Of both sides' final tallies, since a timeline costs many times as much as its game."""
+        """Of both sides' final tallies."""
         if isinstance(scenarios.opponent, ListedPlayer) or scenarios.opponent in self._programs:
             return super().play_with_digests(program, scenarios)
         engine = self.engine(program, scenarios)
@@ -178,14 +210,11 @@ class PlanetWars(Game):
     def describe_action(cls, action: Action) -> str:
         return describe(action)
 
-    def _play_listed(
+    def _play_program(
         self, seats: list[Seat], seed: int, map_index: int, side: int
     ) -> tuple[float, int, int, bool]:
         match = self.start(seed, map_index, seats if side == 1 else seats[::-1])
-        try:
-            while not match.over:
-                match.advance(1)
-        except InputError:
-            return 0, match.result().ticks, 0, True
+        while not match.over:
+            match.advance(1)
         result = match.result()
         return match.score(side), result.ticks, {0: 0, side: 1}.get(result.winner or 0, -1), False

@@ -2,9 +2,14 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from simulation.errors import InputError, quoted
 from simulation.planetwars.footage import FORFEIT, SEND, Position
-from simulation.planetwars.kernels.state import MAX_ORDERS
+from simulation.planetwars.kernels.listed import GIVES_UP, LISTED_ORDER, NO_ORDER
+from simulation.planetwars.kernels.state import MAX_ORDERS, MAX_PLANETS
+from simulation.planetwars.settings import MAX_TURN_LIMIT
 from simulation.recording import Action
 
 
@@ -30,6 +35,20 @@ def feasible(actions: Sequence[Action], player: int, position: Position, *, stri
         cause = f"player {player} sends {len(kept):,} fleets in one turn, over the limit of {MAX_ORDERS:,}"
         raise InputError(cause, field=f"tick {position.turn}")
     return kept
+
+
+def packed(actions: Sequence[Action]) -> NDArray[np.void]:
+    """For the kernel, which is left to check what depends on the state."""
+    owners, ships = [1] * MAX_PLANETS, [2**31] * MAX_PLANETS
+    rows = [
+        (
+            each.tick,
+            *((NO_ORDER, 0, 0) if _refusal(each, 1, owners, ships) else each.args or (GIVES_UP, 0, 0)),
+        )
+        for each in sorted(actions, key=lambda action: action.tick)
+        if each.tick <= MAX_TURN_LIMIT
+    ]
+    return np.array(rows, LISTED_ORDER)
 
 
 def _refusal(action: Action, player: int, owners: Sequence[int], left: Sequence[int]) -> str:

@@ -17,7 +17,7 @@ class PlanetWarsSettings(Schema):
         title="Turn limit",
         description="One turn after this, the side with more ships wins. The paper uses 1,000.",
     )
-    vocabulary: Literal["paper", "extended"] = Field(
+    vocabulary: Literal["paper", "extended", "planning"] = Field(
         "paper",
         title="Vocabulary",
         description="The leaves that evolution builds trees from. A tree that you write may mix them all.",

@@ -1,17 +1,23 @@
 """The leaves and keys of Planet Wars. A tree is ticked once a turn for each planet of its side."""
 
+from dataclasses import replace
 from functools import cache
 
-from simulation.planetwars.kernels import paper, picking, tactics
+from simulation.planetwars.kernels import paper, picking, planning, prospects, supply, tactics
 from simulation.planetwars.kernels.players import (
     ACT,
     DECIDE,
+    FORESEE,
     IMITATE,
     IS_AT_LEAST,
     IS_AT_MOST,
     MANOEUVRE,
+    MOVE_SPARE,
+    PLAN,
     SENSE,
 )
+from simulation.planetwars.kernels.state import HORIZON
+from simulation.planetwars.kernels.valuation import USUAL_CAUTION, USUAL_PAYBACK
 from simulation.trees import Argument, Key, NodeKind, Vocabulary
 
 BOTS = {
@@ -220,6 +226,71 @@ EXTENDED_ACTIONS = (
         Argument("share", "real", "The share of that garrison to expect.", default=1.0, low=0, high=1),
     ),
 )
+
+
+def _prospect(name: str, help: str, which: int, argument: Argument) -> NodeKind:
+    easing = 1 if which <= prospects.EXPOSED_IN else -1
+    return replace(_test(name, help, FORESEE, which, argument), eased_by=(easing,))
+
+
+def _plan(name: str, help: str, aim: int) -> NodeKind:
+    caution = "The weight on what the enemy could take from us afterwards."
+    arguments = (
+        Argument("caution", "real", caution, default=USUAL_CAUTION, low=0, high=3),
+        _whole("payback", "The turns of growth that a planet is valued by.", USUAL_PAYBACK, 10, 60),
+    )
+    return NodeKind(name, "action", f"Send this planet's part of {help}", PLAN, (aim,), arguments=arguments)
+
+
+def _transfer(name: str, help: str, which: int, argument: Argument) -> NodeKind:
+    return NodeKind(name, "action", help, MOVE_SPARE, (which,), arguments=(argument,))
+
+
+_SOON = _whole("within", "The most turns from now.", 10, 1, HORIZON - 1)
+PLANNING_CONDITIONS = (
+    _prospect("willFall", "The fleets in flight will take this planet from us.", prospects.FALLS_IN, _SOON),
+    _prospect(
+        "isExposed",
+        "The enemy could land more ships on this planet than we could have there in time.",
+        prospects.EXPOSED_IN,
+        _SOON,
+    ),
+    _prospect(
+        "willLeadInShips",
+        f"In {HORIZON - 1} turns we will have more ships, going by the fleets in flight and our plans.",
+        prospects.FINAL_SHIP_LEAD,
+        _whole("by", "The least lead.", 1, -300, 1_000),
+    ),
+    _prospect(
+        "willLeadInGrowth",
+        "Our planets will make more ships a turn, once the fleets in flight and our plans have landed.",
+        prospects.FINAL_GROWTH_LEAD,
+        _whole("by", "The least lead.", 1, -15, 30),
+    ),
+)
+PLANNING_ACTIONS = (
+    _plan("defendTogether", "the side's plan to hold planets that will fall, or could.", planning.HOLD),
+    _plan(
+        "attackTogether",
+        "the side's plan to take planets that the enemy holds or is about to, with fleets that land at once.",
+        planning.ATTACK,
+    ),
+    _plan(
+        "expandTogether", "the side's plan to take the neutral planets that it can afford.", planning.EXPAND
+    ),
+    _transfer(
+        "shiftToNeighbour",
+        "Send the ships that no plan needs to a near planet of ours, if they guard or threaten more there.",
+        supply.SHIFT,
+        Argument("gain", "real", "The least gain, in ships.", default=0.1, low=0, high=50),
+    ),
+    _transfer(
+        "supplyFront",
+        "Send the ships that no plan needs to our next planet on the way to the front.",
+        supply.SUPPLY,
+        Argument("risk", "real", "The loss of safety to accept, for each ship.", default=1.0, low=0, high=5),
+    ),
+)
 PLAY_LIKE = NodeKind(
     "playLike",
     "action",
@@ -249,11 +320,12 @@ KEYS = tuple(
 
 @cache
 def vocabulary_of(name: str) -> Vocabulary:
-    """Every leaf runs under either name, which only says what searches build from."""
+    """Every leaf runs under any name, which only says what searches build from."""
     sets = {
         "paper": (*PAPER_DECISIONS, *PAPER_ACTIONS),
         "extended": (*EXTENDED_CONDITIONS, *EXTENDED_ACTIONS),
     }
+    sets["planning"] = (*sets["extended"], *PLANNING_CONDITIONS, *PLANNING_ACTIONS)
     return Vocabulary(
-        (*sets["paper"], *sets["extended"], PLAY_LIKE), KEYS, sets[name], searches_keys=name != "paper"
+        (*sets["paper"], *sets["planning"], PLAY_LIKE), KEYS, sets[name], searches_keys=name != "paper"
     )

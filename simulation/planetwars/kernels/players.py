@@ -5,11 +5,14 @@ from simulation.jit import Record, kernel, outlined_kernel, signed
 from simulation.planetwars.kernels.bots import ask_bot
 from simulation.planetwars.kernels.forecast import send
 from simulation.planetwars.kernels.paper import decision, open_turn, paper_target
+from simulation.planetwars.kernels.planning import act_together
+from simulation.planetwars.kernels.prospects import prospect_holds
 from simulation.planetwars.kernels.state import MAX_PLANETS, NEVER, NO_BOT, NOWHERE, ORDERS_PER_PLANET, OWNERS
+from simulation.planetwars.kernels.supply import move_spare_ships
 from simulation.planetwars.kernels.tactics import manoeuvre, measure
 from simulation.trees.kernel import SUCCESS, Code, Memory, start_agent, status_of, tick
 
-DECIDE, ACT, MANOEUVRE, IS_AT_LEAST, IS_AT_MOST, SENSE, IMITATE = range(7)
+DECIDE, ACT, MANOEUVRE, IS_AT_LEAST, IS_AT_MOST, SENSE, IMITATE, PLAN, MOVE_SPARE, FORESEE = range(10)
 
 
 @outlined_kernel
@@ -27,7 +30,7 @@ def take_side(side: Record, player: int, seed: int) -> None:
 @outlined_kernel
 def ask_trees(game: Record, side: Record, code: Code, memories: Memory) -> None:
     """`memories` has a row for each planet. A planet that has just been taken starts with a fresh one."""
-    side.orders.count, side.advised_by = 0, NO_BOT
+    side.orders.count, side.advised_by, side.outlook.is_current = 0, NO_BOT, False
     open_turn(game, side)
     for at in range(game.count[side.player]):
         planet = signed(game.members[side.player, at])
@@ -54,12 +57,24 @@ def _leaf(world: Record, row: Record, memory: Memory) -> int:
         return status_of(manoeuvre(game, side, which, amount))
     elif row.opcode == IMITATE:
         _imitate(game, side, int(amount))
+    elif row.opcode >= PLAN:
+        return status_of(_planning_leaf(game, side, row))
     else:
         value = measure(game, side, which)
         if row.opcode != SENSE:
             return status_of(value >= amount if row.opcode == IS_AT_LEAST else value <= amount)
         memory[row.slot] = value
     return SUCCESS
+
+
+@kernel
+def _planning_leaf(game: Record, side: Record, row: Record) -> bool:
+    which = signed(row.operands[0])
+    if row.opcode == PLAN:
+        return act_together(game, side, which, row.args[0], row.args[1])
+    if row.opcode == MOVE_SPARE:
+        return move_spare_ships(game, side, which, row.args[0])
+    return prospect_holds(game, side, which, row.args[0])
 
 
 @kernel

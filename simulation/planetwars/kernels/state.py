@@ -77,9 +77,50 @@ ORDERS = np.dtype(
     align=True,
 )
 DICE = np.dtype([("value", np.int64)], align=True)
-NO_BOT = -1
+NO_BOT, LISTED = -1, -2
 SENT = np.dtype([("ships", np.int64, OWNERS), ("fleets", np.int64), ("first_attack", np.int64)], align=True)
 """A side's fleets so far, with their ships by the target's owner."""
+
+HORIZON = 32
+"""The turns that the planning leaves look at, the present one included."""
+_BY_TURN = (
+    "ours_due",
+    "theirs_due",
+    "leaving",
+    "holder",
+    "garrison",
+    "spare",
+    "reach",
+    "balance",
+    "kept_balance",
+)
+OUTLOOK = np.dtype(
+    [
+        ("is_current", np.bool_),
+        ("orders_seen", np.int64),
+        # By planet and turns from now. `spare` can have left by then, and the enemy's is negative.
+        *((name, np.int32, (MAX_PLANETS, HORIZON)) for name in _BY_TURN),
+        ("change", np.int32, HORIZON),
+        # How it is valued.
+        ("is_weighed", np.bool_),
+        *((name, np.float64) for name in ("caution", "payback", "worth")),
+        # The target being looked at, and the move being drafted.
+        *((name, np.int32, HORIZON) for name in ("ours_near", "theirs_near", "price")),
+        *((name, np.int64) for name in ("target", "landing", "shares")),
+        *((name, np.int32, MAX_PLANETS) for name in ("share_source", "share_ships")),
+        # The best move at each target.
+        ("gain", np.float64, MAX_PLANETS),
+        *((name, np.int32, MAX_PLANETS) for name in ("best_landing", "best_ships")),
+        *((name, np.int8, MAX_PLANETS) for name in ("is_stale", "is_reinforcing")),
+        # The plans: each aim's caution and payback, and what must leave this turn.
+        ("planned_with", np.float64, (3, 2)),
+        ("parts", ORDERS),
+        ("part_aim", np.int8, MAX_ORDERS),
+        ("has_depths", np.bool_),
+        ("depth", np.float64, MAX_PLANETS),
+    ],
+    align=True,
+)
 
 SIDE = np.dtype(
     [
@@ -104,6 +145,10 @@ SIDE = np.dtype(
         ("remembered_ships", np.int64, OWNERS),
         ("picked_for", np.int64),
         ("picked", np.int64),
+        # For following a list.
+        ("is_strict", np.bool_),
+        ("followed", np.int64),
+        ("unsent", np.int32, MAX_PLANETS),
         # For playing like a bot.
         ("advised_by", np.int64),
         ("orders", ORDERS),
@@ -118,6 +163,7 @@ SIDE = np.dtype(
         ("enemy_due", np.int32, MAX_TRIP + 1),
         ("holder", np.int8, (MAX_PLANETS, MAX_TRIP + 1)),
         ("needed", np.int32, (MAX_PLANETS, MAX_TRIP + 1)),
+        ("outlook", OUTLOOK),
     ],
     align=True,
 )
