@@ -38,7 +38,8 @@ def personalities_of(run: Run, generation: int | None = None) -> Personalities:
         raise InputError("the run has not finished one yet", field="generation")
     number = at_most(run.generations_done, generation or run.generations_done, "generation")
     report = Report.objects.filter(run=run).first()
-    return Personalities(run.generations.get(number=number).read(), report and MapTest.checked(report.data))
+    tested = MapTest.checked(report.data) if report else None
+    return Personalities(run.generations.get(number=number).read(), tested)
 
 
 def find_bots(run: Run, places: Sequence[Mapping[str, int]]) -> list[Chosen]:

@@ -59,7 +59,7 @@ class SelfPlay(InStages[SelfPlaying]):
             raise InputError(cause, field="strategies")
 
     @classmethod
-    def asked_for(cls, rivals: Sequence[Rival], settings: Mapping[str, Json]) -> Task | None:
+    def asked_for(cls, rivals: Sequence[Rival], settings: Mapping[str, Json]) -> SelfPlaying | None:
         return SelfPlaying() if SELF in rivals else None
 
     def merits(self, games: Outcomes) -> Values:

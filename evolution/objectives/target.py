@@ -97,7 +97,7 @@ class Target(InStages[Targeting]):
             raise InputError(f"{self.game.title} has no winner; give a target_score", field=field)
 
     @classmethod
-    def asked_for(cls, rivals: Sequence[Rival], settings: Mapping[str, Json]) -> Task | None:
+    def asked_for(cls, rivals: Sequence[Rival], settings: Mapping[str, Json]) -> Targeting | None:
         if not any(name in settings for name in TARGET_SETTINGS):
             return None
         if SELF in rivals:

@@ -77,7 +77,7 @@ class TraitJudge:
         self._order = [[*own, *texts].index(each.name) for each in self.traits]
 
     def __call__(self, game: Game, program: Program, scenarios: Scenarios) -> tuple[Outcomes, Details]:
-        ways = filter(None, [self._style and self._style.play_with_traits, self._formulas])
+        ways = filter(None, [self._style.play_with_traits if self._style else None, self._formulas])
         outcomes, values = zip(*(play(game, program, scenarios) for play in ways), strict=True)
         return outcomes[0], list(np.hstack(values)[:, self._order])
 

@@ -128,7 +128,8 @@ class Writer:
         return Sum({key: self.random.gauss() / self.states.scales[key] for key in keys})
 
     def _values(self, total: Sum) -> np.ndarray:
-        return np.sum([weight * self.states.columns[key] for key, weight in total.weights.items()], axis=0)
+        terms = [weight * self.states.columns[key] for key, weight in total.weights.items()]
+        return np.asarray(np.sum(terms, axis=0))
 
     def _size(self, least: float, most: float) -> float:
         return float(least * (most / least) ** self.random.random())

@@ -21,14 +21,10 @@ def split_name(name: str) -> tuple[str, dict[str, Any]]:
     if len(name) > 10 * LONGEST_NAME:
         raise _too_long()
     try:
-        call = ast.parse(f"make({rest}", mode="eval").body if bracket else None
-        if call and not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and not call.args):
+        call = ast.parse(f"make({rest if bracket else ')'}", mode="eval").body
+        if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and not call.args):
             raise ValueError
-        pairs = (
-            [(each.arg, ast.literal_eval(_Words().visit(each.value))) for each in call.keywords]
-            if call
-            else []
-        )  # type: ignore[attr-defined,unused-ignore]
+        pairs = [(each.arg, ast.literal_eval(_Words().visit(each.value))) for each in call.keywords]
         arguments = {key: value for key, value in pairs if key}
         if len(arguments) != len(pairs):
             raise ValueError

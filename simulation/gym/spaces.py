@@ -74,7 +74,7 @@ def builder(space: Space) -> Callable[[Sequence[float]], Any]:
     return lambda numbers: np.array(numbers, kind).reshape(shape)
 
 
-def _members(space: spaces.Dict | spaces.Tuple) -> list[tuple[Any, Space]]:
+def _members(space: Any) -> list[tuple[Any, Space]]:
     return list(space.items() if isinstance(space, spaces.Dict) else enumerate(space.spaces))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from types import MethodType
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 from simulation.hosting.blame import line_in
 from simulation.trees.arguments import checked_scalar
@@ -69,11 +69,19 @@ class Leaf:
         return tuple(_argument(each.name, self.domains[each.name], each.default) for each in own)
 
 
+@overload
+def condition(function: Method, /) -> Method: ...
+@overload
+def condition(**domains: Domain) -> Callable[[Method], Method]: ...
 def condition(function: Method | None = None, /, **domains: Domain) -> Any:
     """A method that returns whether something holds."""
     return _declared("condition", function, domains)
 
 
+@overload
+def action(function: Method, /) -> Method: ...
+@overload
+def action(**domains: Domain) -> Callable[[Method], Method]: ...
 def action(function: Method | None = None, /, **domains: Domain) -> Any:
     """A method that returns a move, or None to fail. Or a generator, which yields a move each tick."""
     return _declared("action", function, domains)

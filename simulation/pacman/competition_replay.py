@@ -30,7 +30,8 @@ def read_competition_replay(text: str, game: Game, tables: Records) -> Recording
     """Raises InputError at the first line that the rules cannot reproduce."""
     lines = Lines.read(below_titles(word_rows(text), _is_state))
     snapshots = _reproduce(lines, tables)
-    chance, pacman, ghosts = map(PacManFootage(tables, LEFT, snapshots, np.empty(0)).actions, range(3))
+    footage = PacManFootage(tables, LEFT, snapshots, np.empty(0), np.empty(0))
+    chance, pacman, ghosts = map(footage.actions, range(3))
     match = game.start(0, 0, [Seat(actions=pacman), Seat(actions=ghosts)], chance)
     players = [Player(name=name, kind="imported") for name in ("Pac-Man", "Ghosts")]
     return record_match(game, match, players, seed=0, map_index=0, ticks=len(snapshots))
@@ -51,7 +52,7 @@ def _reproduce(lines: Lines, tables: Records) -> Records:
     parts, done = [], 0
     while done < len(inputs):
         saved = stepper.save()
-        snapshots, _ = stepper.advance(inputs[done : done + _TICKS_AT_ONCE])
+        snapshots, *_ = stepper.advance(inputs[done : done + _TICKS_AT_ONCE])
         if not len(snapshots):
             raise InputError("the game is over before this line", line=lines.line_numbers[done])
         wrong = (lines.simulated(snapshots, tables) != lines.values[done : done + len(snapshots)]).any(axis=1)
@@ -84,7 +85,7 @@ def _search_hidden_moves(
     for pacman, *ghosts in product(range(NEUTRAL + 1), *(range(4) if each else [0] for each in deciding)):
         stepper.restore(saved)
         given["pacman"], given["ghosts"] = pacman, ghosts
-        snapshots, _ = stepper.advance(given)
+        snapshots, *_ = stepper.advance(given)
         if (lines.simulated(snapshots, stepper.tables) == lines.values[index]).all():
             found: np.void = snapshots[0]
             return found

@@ -99,7 +99,7 @@ class Stepper:
         self.state = np.frombuffer(saved, STATE, count=1).copy()
         memories, shared = np.frombuffer(saved, offset=STATE.itemsize), self._team_memory
         self.memory = memories[: len(memories) - shared.size].copy()
-        shared.flat = memories[len(self.memory) :]
+        shared[:] = memories[len(self.memory) :].reshape(shared.shape)
 
     @property
     def _team_memory(self) -> Memory:

@@ -57,7 +57,7 @@ class ContestMatch(PlanetWarsMatch):
         self._talks: dict[int, Conversation] = {}
         self._hang_up = weakref.finalize(self, _end_all, self._talks)
         for player, seat in enumerate(seats, start=1):
-            if seat.bot in programs:
+            if seat.bot and seat.bot in programs:
                 self._talks[player] = programs[seat.bot]()
         self._ask()
 

@@ -44,7 +44,7 @@ class Client:
                 self.rules: ProgramRules = ProgramRules(self._declared)
             except InputError as error:
                 raise FaultError(str(error)) from None
-        self._players = self.rules.declared.players
+        self._players: int = self.rules.declared.players
         data = partial(program_data, vocabulary=self.rules.vocabulary)
         self._data: Callable[[Program], str] = lru_cache(_TREES_KEPT)(
             lambda tree: " ".join(data(tree).split())

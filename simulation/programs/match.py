@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -98,7 +99,7 @@ class ProgramMatch(Match):
         first, *others = (figures[0] for figures in self.played[self._now].figures)
         if not others:
             return Result(ticks=self._now, score=int(first) if first.is_integer() else first)
-        winner = 0 if first == others[0] else 1 if first > others[0] else 2
+        winner: Literal[0, 1, 2] = 0 if first == others[0] else 1 if first > others[0] else 2
         return Result(ticks=self._now, winner=winner if self.over else None)
 
     def checks(self) -> Mapping[str, int]:

@@ -126,7 +126,7 @@ class LeagueCourse(Course[League]):
             for number, (_, other) in enumerate(pairs, start=1)
         )
         outcomes = yield [
-            Job(self._tree(row.tree or ""), *each) for (row, _), each in zip(pairs, series, strict=True)
+            Job(self._tree(row.tree or ""), each) for (row, _), [each] in zip(pairs, series, strict=True)
         ]
         for (row, other), games in zip(pairs, outcomes, strict=True):
             table[row.name][other.name] = payoff = float(shares_won(games).mean())

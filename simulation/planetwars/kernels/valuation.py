@@ -84,12 +84,16 @@ def weigh_with(game: Record, outlook: Record, caution: float, payback: float) ->
 
 @outlined_kernel
 def gain_of_draft(game: Record, outlook: Record) -> float:
-    balance, kept = outlook.balance.ravel(), outlook.kept_balance.ravel()
-    for at in range(game.board.planets * HORIZON):
-        kept[at] = balance[at]
+    _copy_rows(outlook.balance, outlook.kept_balance, game.board.planets)
     book(game, outlook)
     gain = worth(game, outlook) - outlook.worth
     unbook(game, outlook)
-    for at in range(game.board.planets * HORIZON):
-        balance[at] = kept[at]
+    _copy_rows(outlook.kept_balance, outlook.balance, game.board.planets)
     return float(gain)
+
+
+@kernel
+def _copy_rows(source: Record, target: Record, planets: int) -> None:
+    for planet in range(planets):
+        for turn in range(HORIZON):
+            target[planet, turn] = source[planet, turn]
