@@ -6,11 +6,11 @@ from contextlib import contextmanager, nullcontext
 
 from rich.console import Console
 
-from bt_studio.core import kernels
-
 
 def warm_up(game: str) -> None:
     """Get a game's kernels ready, so that no timing includes their compilation."""
+    from bt_studio.core import kernels  # It needs Django, and scripts use this module without.
+
     message = "Loading the game. The first time, compiling it takes up to a minute."
     with Console(stderr=True).status(message) if sys.stderr.isatty() else nullcontext():
         kernels.warm_up(game)

@@ -1,4 +1,4 @@
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -31,13 +31,13 @@ class RostersViewSet(ListsRuns, mixins.RetrieveModelMixin, ProjectViewSet[Run]):
         return Response(self.get_serializer(run).data, status.HTTP_201_CREATED)
 
     @extend_schema(
-        parameters=[OpenApiParameter("game", str, required=True)],
+        parameters=[serializers.WhichGameSerializer],
         responses=serializers.FeatureSerializer(many=True),
     )
     @action(detail=False, filter_backends=[], pagination_class=None)
     def features(self, request: Request) -> Response:
         """Those that a game offers. The first two make its usual map."""
-        offered = offered_traits(game_class(request.query_params.get("game", "")))
+        offered = offered_traits(game_class(read_filters(request, serializers.WhichGameSerializer)["game"]))
         return Response(serializers.FeatureSerializer(offered, many=True).data)
 
     @extend_schema(parameters=[serializers.WhichMapSerializer], responses=serializers.PersonalitiesSerializer)

@@ -15,6 +15,10 @@ class NewRosterSerializer(NewRunSerializer):
     )
 
 
+class WhichGameSerializer(serializers.Serializer[Any]):
+    game = serializers.CharField()
+
+
 class FeatureSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     title = serializers.CharField()

@@ -45,8 +45,9 @@ def _is_state(row: Row) -> bool:
 
 def _reproduce(lines: Lines, tables: Records) -> Records:
     """Our snapshot for each line."""
+    state = new_state(SCRIPTED, MAX_LINES)
     stepper = Stepper.start(
-        tables, new_state(SCRIPTED, MAX_LINES), 0, None, pacman_listed=True, chance_listed=True
+        tables, state, 0, None, pacman_listed=True, ghosts_listed=True, chance_listed=True
     )
     inputs = _visible_inputs(lines)
     parts, done = [], 0

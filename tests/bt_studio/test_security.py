@@ -99,7 +99,7 @@ def test_nothing_is_pickled_but_a_programs_own_game(settings):
     ]
     assert sources
     assert [path.name for path in sources if UNPICKLERS.search(path.read_text())] == ["given.py"]
-    givers = {path.parent.name for path in sources if "give_game" in path.read_text()}
+    givers = {path.relative_to(ROOT).parts[1] for path in sources if "give_game" in path.read_text()}
     assert givers <= {"games", "scripting", "commands"}
     assert settings.SESSION_SERIALIZER.endswith("JSONSerializer")
     assert [each["BACKEND"].rpartition(".")[2] for each in settings.CACHES.values()] == ["DummyCache"]

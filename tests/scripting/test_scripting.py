@@ -139,7 +139,7 @@ def test_a_policy_picks_a_kit_games_move():
         (lambda: bt.evolve(Chase, max_game=5), "did you mean 'max_games'"),
         (lambda: bt.evolve(Chase, threads=0), "threads: should be greater"),
         (lambda: bt.evaluate("stay"), "name the game"),
-        (lambda: bt.evaluate(Chase, "stay"), "unknown game 'stay'"),
+        (lambda: bt.evaluate(Chase, "stay"), "give the tree first, and then the game"),
         (lambda: bt.evaluate("huntr", Chase), "did you mean 'hunter'"),
         (lambda: bt.evaluate("selector\n  lft", Chase), "line 2, column 3: unknown node 'lft'"),
         (lambda: bt.watch("stay", Chase, unseen_maps=True), "keeps no maps out of training"),

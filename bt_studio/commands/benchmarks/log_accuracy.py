@@ -45,7 +45,7 @@ def measure(bench: "Workbench") -> Iterator[Figure]:
 
 def cart_agreement(log: PlayerLog, report: LogReport) -> float:
     """On the same split. With one more leaf than our tree has nodes, it has twice the nodes and one."""
-    from sklearn.tree import DecisionTreeClassifier  # Only the `dev` extra has it.
+    from sklearn.tree import DecisionTreeClassifier  # The `bench` extra has it.
 
     table = np.column_stack(
         [

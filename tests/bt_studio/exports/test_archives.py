@@ -28,6 +28,7 @@ from bt_studio.runs.services import extend
 from bt_studio.runs.slices import run_in_terminal
 from bt_studio.studies.models import Study, Trial
 from simulation.errors import InputError
+from tests.guard_log import guard_log
 
 
 def exported(root):
@@ -60,7 +61,9 @@ def test_every_model_is_carried_or_left_out_on_purpose():
     assert [label(each) for each in all_tables() if (each in carried) == is_among(each, NOT_ARCHIVED)] == []
 
 
-def test_a_project_arrives_equal_and_without_its_people(furnished):
+def test_a_project_arrives_equal_and_without_its_people(furnished, tmp_path):
+    (log := tmp_path / "log.csv").write_text(guard_log(200))
+    call_command("mimic", log, "--action", "action")
     remember_seeds(furnished.runs.first(), furnished.trees.first().versions.all())  # Newer than the set.
     extend(
         mimic := furnished.runs.filter(mimics=True, status="finished").first(), 1

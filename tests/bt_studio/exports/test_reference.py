@@ -15,7 +15,12 @@ from simulation.files import read_text
 from simulation.formats.recordings import read_recording
 
 NOTEBOOKS = Path(__file__).parents[3] / "docs" / "notebooks"
-SHORT_LISTS = {"/api/games/", "/api/recordings/{id}/timelines/", "/api/recordings/examples/"}
+SHORT_LISTS = {
+    "/api/games/",
+    "/api/recordings/{id}/timelines/",
+    "/api/recordings/examples/",
+    "/api/rosters/features/",
+}
 """They do not grow with use."""
 
 

@@ -38,7 +38,7 @@ def test_a_folder_of_maps_is_read_in_natural_order(tmp_path):
         ("", "the file is empty"),
         ("hello", "not a recording in any known format"),
         ('{"format": "bt-studio-tree", "root": {}}', "should be 'bt-studio-recording', not 'bt-studio-tree'"),
-        ('{"version": 2}', "version: should be 1, not 2"),
+        ('{"version": 3}', "version: should be 1 or 2, not 3"),
         ('{"game": ', "line 1 column 9"),
     ],
 )

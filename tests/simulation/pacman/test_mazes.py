@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import shortest_path
 from simulation.errors import InputError
 from simulation.files import MapFile, decode
 from simulation.games import load_game
-from simulation.pacman.tables import FAR, POSE_SHIFT
+from simulation.pacman.tables import FAR
 
 SMALL = """\
 #########
@@ -24,9 +24,9 @@ def board(text):
 
 
 def looked_up_distances(tables, count):
-    place = tables["place"][: count << POSE_SHIFT : 1 << POSE_SHIFT]
+    place = tables["place"][:count]
     ways, offsets = (
-        tables["ways"][place["row"][:, None] + np.arange(count)],
+        tables["ways"][place["row"][:, None] + place["column"]],
         place["offset"][:, None].astype(int),
     )
     return np.abs(np.minimum(ways[..., 0] + offsets, ways[..., 1] - offsets))
