@@ -12,7 +12,7 @@ class Command(ReportingCommand):
         parser.add_argument(
             "--method",
             metavar="M",
-            help="ebt-hc, ebt-sc, ebt-dc, ebt or gp (default: the game's); with --tree, cma or memetic",
+            help="studio (default), ebt-hc, ebt-sc, ebt-dc, ebt or gp; with --tree, cma or memetic",
         )
         parser.add_argument(
             "--opponent",
