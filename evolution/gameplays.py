@@ -43,16 +43,19 @@ def usable(given: Sequence[Gameplay]) -> Usable:
         with reading(each.name):
             contents[position] = _comparable(each.content)
     distinct: list[int] = []
-    for position in sorted(contents, key=lambda n: -_ticks(contents[n])):
+    for position in sorted(contents, key=lambda n: -_length(contents[n])):
         each, content = given[position], contents[position]
         twins = (n for n in distinct if given[n].side == each.side and _is_within(content, contents[n]))
         if (twin := next(twins, None)) is None:
             distinct.append(position)
         else:
-            left_out[position] = _counted_once(each, given[twin], _ticks(content) < _ticks(contents[twin]))
+            is_part = isinstance(content, StateDigests) and content.ticks < _length(contents[twin])
+            left_out[position] = _counted_once(each, given[twin], is_part)
     kept = [given[n] for n in sorted(distinct)]
     if not kept:
-        cause = "there is no play to mimic: the player never acts. Give a game in which they do"
+        cause = (
+            "there is no play to mimic: the player never acts. Give half a minute or more in which they do"
+        )
         raise InputError(cause, field="recordings")
     if all(each.held_out for each in kept):
         raise InputError("every recording is held out, so there is none to learn from", field="held_out")
@@ -73,17 +76,15 @@ def _counted_once(copy: Gameplay, kept: Gameplay, is_part: bool) -> str:
     )
 
 
-def _comparable(content: Recording | NamedTimeline) -> object:
-    if isinstance(content, Recording):
-        return StateDigests(content)
-    return frozenset(zip(map(str.casefold, content.features), map(tuple, content.snapshots.T), strict=True))
+def _comparable(content: Recording | NamedTimeline) -> StateDigests | NamedTimeline:
+    return StateDigests(content) if isinstance(content, Recording) else content
 
 
-def _ticks(content: object) -> int:
-    return content.ticks if isinstance(content, StateDigests) else 0
+def _length(content: StateDigests | NamedTimeline) -> int:
+    return content.ticks if isinstance(content, StateDigests) else len(content.snapshots)
 
 
-def _is_within(content: object, other: object) -> bool:
-    if isinstance(content, StateDigests) and isinstance(other, StateDigests):
-        return content.is_start_of(other)
-    return content == other
+def _is_within(content: StateDigests | NamedTimeline, other: StateDigests | NamedTimeline) -> bool:
+    if isinstance(content, StateDigests):
+        return isinstance(other, StateDigests) and content.is_start_of(other)
+    return isinstance(other, NamedTimeline) and content.is_taken_from(other)

@@ -84,7 +84,7 @@ class Objective(ABC, Generic[TaskType]):
     repeats: ClassVar[bool] = False
     """Whether every generation has the same trials, so that a tree's fitness never changes."""
     has_residuals: ClassVar[bool] = False
-    takes_expressions: ClassVar[bool] = True
+    takes_expressions: bool = True
     """Whether it can judge a tree that has `test` nodes."""
     perfect: ClassVar[float | None] = None
     """A fitness that no tree can beat."""

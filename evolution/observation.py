@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 
 from evolution.gameplays import HELD_OUT_SHARE, Gameplay, usable
-from evolution.methods import LEARNER
+from evolution.methods import DEFAULT_METHOD, LEARNER
 from evolution.objectives.decisions.evidence import observer_of
 from evolution.objectives.decisions.task import Learning, Observed, Span
 from evolution.spec import RunSpec
 from evolution.styles import habits_of
 from simulation.errors import InputError, reading
+from simulation.game import Game
 from simulation.games import game_class, load_game
 from simulation.observing import Choices, Observer
 from simulation.recording import Recording
@@ -44,14 +45,15 @@ def learning_spec(
     gameplays, left_out = usable(gameplays)
     recordings = _recordings(gameplays)
     first = recordings[0]
-    observer = observer_of(load_game(first.game, first.settings, first.maps))
+    game = load_game(first.game, first.settings, first.maps)
+    observer = observer_of(game)
     sides = [each.side for each in gameplays]
     sources = _sources(gameplays, observer, observer.read(list(zip(recordings, sides, strict=True))))
     title = gameplays[0].name + (f" and {len(gameplays) - 1} more" if len(gameplays) > 1 else "")
     scores = [each.result.score for each in recordings if each.result.score is not None]
     return RunSpec.build(
         game=first.game,
-        method=method or LEARNER,
+        method=method or usual_learner(game),
         opponent=opponent or _opponent(recordings, sides, observer, sources),
         opponent_tree=opponent_tree,
         seed=seed,
@@ -70,6 +72,11 @@ def learning_spec(
             left_out=left_out,
         ),
     )
+
+
+def usual_learner(game: Game) -> str:
+    """Only the default method writes values, which are all the moves of some games."""
+    return LEARNER if game.vocabulary.actions else DEFAULT_METHOD
 
 
 def _recordings(gameplays: Sequence[Gameplay]) -> list[Recording]:

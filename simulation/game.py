@@ -272,6 +272,11 @@ class Game(ABC):
         """Programs with equal keys must play alike. Only one of them is evaluated."""
         return program.key
 
+    @classmethod
+    def stores_frames(cls, recording: Recording) -> bool:
+        """Whether a recording is only shown, and not played again."""
+        return False
+
     def bot_player(self, name: str) -> Player:
         """How a recording names one of `opponents`."""
         return Player(name=name, kind="bot")

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import warnings
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.errors import NumbaExperimentalFeatureWarning
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,6 +26,8 @@ _DECORATOR_IMPORT = b"from simulation.jit import"
 # Without Numba's runtime (`_nrt`) arrays are not reference-counted, and so cannot be allocated either.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True}
+# A kernel that was compiled for a record is meant to take any record that starts with the same fields.
+warnings.filterwarnings("ignore", "(?s).*considered a subtype of Record", NumbaExperimentalFeatureWarning)
 
 
 def kernel(function: Function) -> Function:

@@ -29,10 +29,12 @@ def traced_stride(game: Game, map_index: int, programs: Sequence[Program | None]
     return max(1, min(_TRACE_BYTES // max(traced - plain, 1), CHUNK_TICKS))
 
 
-def record(game: Game, player: Opponent, scenarios: Scenarios, name: str = "tree") -> Recording:
+def record(
+    game: Game, player: Opponent, scenarios: Scenarios, name: str = "tree", opponent_name: str = "opponent"
+) -> Recording:
     """Play the first of `scenarios`, exactly as an evaluation plays it."""
     seed, map_index, side = scenarios.games[0].item()
-    sides = [(player, name), (scenarios.opponent, "opponent")][:: 1 if side == 1 else -1]
+    sides = [(player, name), (scenarios.opponent, opponent_name)][:: 1 if side == 1 else -1]
     match = game.start_recording(seed, map_index, [who for who, _ in sides])
     players = [_player(game, *each) for each in sides]
     return record_match(game, match, players, seed=seed, map_index=map_index, ticks=scenarios.stop_tick)

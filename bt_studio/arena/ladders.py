@@ -34,7 +34,8 @@ def save_levels(run: Run, user: User) -> list[TreeVersion]:
     source, versions = Source(run.pk, run.read_spec().game_settings), []
     for level in ladder.levels:
         if (version := saved_version(run, level)) is None:
-            wanted = f"Run {run.pk}, level {level.number} ({ladder.figure(level.target)})"
+            strength = ladder.figure(level.target if level.is_met else level.reached)
+            wanted = f"Run {run.pk}, level {level.number} ({strength})"
             name, tree = unused_name(run.project, run.game, wanted), parse_text(level.tree)
             named = create_tree(run.project, run.game, name, tree, user, _note(run, level), source)
             version = named.versions.get()

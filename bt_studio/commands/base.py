@@ -66,7 +66,7 @@ class ReportingCommand(Command):
 
         def refuse_in_one_line(message: str) -> NoReturn:
             stray = re.match(r"unrecognized arguments: --([\w-]+)(?:[= ]([^-\s]\S*))?", message)
-            if stray and "--set" in self.shared_options:
+            if stray and "--set" in self.shared_options and f"--{stray[1]}" not in _SHARED_OPTIONS:
                 message += f"; a setting is given as --set {stray[1].replace('-', '_')}={stray[2] or 'VALUE'}"
             parser.exit(2, f"{parser.prog}: {message}\n")
 
@@ -81,8 +81,8 @@ class ReportingCommand(Command):
         parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
     def handle(self, *args: Any, **options: Any) -> str:
-        if re.search(r"\.py(:\w+)?$", options.get("game") or ""):
-            options["game"] = import_string("simulation.games.plugins.add_file")(options["game"])
+        if options.get("game"):
+            options["game"] = import_string("simulation.games.plugins.named_or_added")(options["game"])
         if options.get("program") is not None:
             import_string("bt_studio.commands.games.use_program")(options)
         with any_environment():

@@ -27,7 +27,7 @@ def play(options: chosen.Options) -> Report:
     project = local_project(options["project"])
     warm_up(game.name)
     started = time.perf_counter()
-    document = record(game, player, scenarios, tree_name)
+    document = record(game, player, scenarios, tree_name, opponent)
     if out:
         chosen.write_output(out, _file_of(game, document, out.suffix.casefold()))
     name = f"{tree_name}{against(game, opponent)}, seed {seed}"

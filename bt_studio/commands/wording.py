@@ -85,7 +85,8 @@ def held_out_lines(held_out: HeldOut, size: int, opponent: str = "") -> list[str
         for each in held_out.constraints
     ]
     if held_out.idle:
-        lines.append(f"It is no better than doing nothing: {summary_text(held_out.idle)}")
+        subject = "By the formula and constraints, it" if held_out.formula or held_out.constraints else "It"
+        lines.append(f"{subject} is no better than doing nothing: {summary_text(held_out.idle)}")
     if worst := held_out.worst_case():
         if held_out.built_in != held_out.by_opponent:
             lines.append("Against each built-in player:")
@@ -109,7 +110,7 @@ def ladder_lines(ladder: Ladder) -> list[str]:
 def result_text(result: Result) -> str:
     parts = [f"{result.ticks:,} ticks"]
     if result.score is not None:
-        parts.append(f"score {result.score:,}")
+        parts.append(f"score {round(result.score, 4):,}")
     if result.winner is not None:
         parts.append(f"won by player {result.winner}" if result.winner else "a draw")
     return ", ".join(parts)

@@ -12,11 +12,12 @@ from bt_studio.recordings.choices import offered_recordings
 from bt_studio.recordings.models import Recording
 from bt_studio.recordings.watch_form import opponent_options
 from bt_studio.runs.forms import idle_fields, setting_field
-from evolution.methods import DEFAULT_TUNER, LEARNER, SEARCHES, TUNERS, searches_for
+from evolution.methods import DEFAULT_TUNER, SEARCHES, TUNERS, searches_for
 from evolution.objective import Objective
 from evolution.objectives.agreement import Agreement
 from evolution.objectives.likeness import Likeness
 from evolution.objectives.score import Score
+from evolution.observation import usual_learner
 from evolution.stopping.settings import StopSettings
 from simulation.errors import InputError
 from simulation.games import game_class, game_names, load_game
@@ -158,7 +159,9 @@ class MimicForm(TuningForm):
         self.makes_ghost = "ghost" in asked
         if self.objective is Agreement:
             del self.fields["map_set"]
-            self.fields["opponent"].help_text = "Only for scoring and watching the tree."
+            self.fields[
+                "opponent"
+            ].help_text = "The tree is scored against it, and its style is fitted in games against it."
         if self.game.pacer:
             self.fields["tempo"] = forms.ChoiceField(
                 choices=_TEMPOS[::-1] if self.makes_ghost else _TEMPOS,
@@ -170,7 +173,7 @@ class MimicForm(TuningForm):
         return [field for field in super().basics() if field.name != "game"] + tempo
 
     def _methods(self) -> list[str]:
-        default = LEARNER if self.game.Observer else DEFAULT_TUNER
+        default = usual_learner(self.game()) if self.game.Observer else DEFAULT_TUNER
         return sorted(searches_for(self._objective(tunes=False)), key=lambda name: name != default)
 
     def _objective(self, tunes: bool) -> type[Objective[Any]]:

@@ -13,6 +13,7 @@ from simulation.files import MapFile, read_maps
 from simulation.game import Game
 from simulation.games import check_new_maps, game_class
 from simulation.games.given import Declared, give_game
+from simulation.games.plugins import named_or_added
 from simulation.schema import Json, Schema
 from simulation.trees import Tree
 
@@ -33,7 +34,7 @@ class Origin(NamedTuple):
 
 
 def kind_of(game: GameLike) -> type[Game]:
-    return game_class(game if isinstance(game, str) else give_game(game))
+    return game_class(named_or_added(game) if isinstance(game, str) else give_game(game))
 
 
 def listed(given: object) -> list[Json]:

@@ -59,6 +59,11 @@ def plain(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).replace("\0", " ").split())
 
 
+def _without_percent(cell: str) -> str:
+    """`30%` is 30, as it is shown."""
+    return cell.strip()[:-1].strip() if cell.strip().endswith("%") and is_number(cell.strip()[:-1]) else cell
+
+
 def folded(word: str) -> str:
     """Categories match in any letter case, but for single letters, which may be keys with Shift."""
     word = unicodedata.normalize("NFKC", word)
@@ -98,7 +103,7 @@ class ColumnReader:
         values = np.concatenate(self._parts)
         if self._codes is None:
             return self._of_numbers(values)
-        cells, counts = list(map(plain, self._codes)), np.bincount(values)
+        cells, counts = [_without_percent(plain(cell)) for cell in self._codes], np.bincount(values)
         if 2 * counts[[not cell for cell in cells]].sum() > len(values) and not self._is_label:
             return Column(self._name, "empty", np.empty(0))
         lines = np.concatenate(self._lines)[np.unique(values, return_index=True)[1]]
@@ -145,7 +150,7 @@ class ColumnReader:
 
     def _number(self, cell: str, line: int) -> float:
         try:
-            return read_number(cell, self._decimal)
+            return read_number(_without_percent(cell), self._decimal)
         except InputError as error:
             raise self._fault(error.cause, line) from None
 

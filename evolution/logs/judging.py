@@ -48,6 +48,8 @@ class Judge:
         if is_amount(log.action, training):
             span = np.ptp(np.quantile(self._seen, (0.01, 0.99))) or np.ptp(self._seen)
             self._tolerance = significant(_TOLERANCE * span, 1)
+            is_rounding = np.isclose(self._chosen, self._wanted, rtol=1e-12, atol=1e-12 * span)
+            self._chosen = np.where(is_rounding, self._wanted, self._chosen)
         self._commonest = self._commonest_of(self._seen)
         self._hits = self._agree(self._chosen, self._wanted)
 

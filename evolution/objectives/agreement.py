@@ -37,10 +37,10 @@ _LOOSE = 0.05
 
 class Agreement(Mimicking[Learning]):
     Task = Learning
-    takes_expressions = False
 
     def __init__(self, fixtures: Fixtures, task: Learning, settings: Mapping[str, Json]) -> None:
         super().__init__(fixtures, task, settings)
+        self.takes_expressions = bool(self.game.vocabulary.outputs)  # Elsewhere leaves are quicker to judge.
         self._observer = observer_of(self.game, task.seen)
         self.evidence, self.unseen = (
             evidence_of(self._observer, task.part(held_out=held_out), sampled=not held_out)

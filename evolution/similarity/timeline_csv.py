@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -26,7 +26,10 @@ from simulation.game import Game, Timeline
 
 MAX_FEATURES = 100
 _LARGEST_VALUE = 1e15
+_FEWEST_TO_TELL = 20
+"""Shorter timelines may well be the starts of two games."""
 _MOST_ROWS = 2 * MAX_SNAPSHOTS  # With totals and rows that are commented out.
+_SUMMARIES: Sequence[Callable[..., Timeline]] = (np.sum, np.mean, np.median, np.min, np.max)
 _TOO_LONG = f"the timeline is over the limit of {MAX_SNAPSHOTS:,} snapshots"
 
 
@@ -43,6 +46,19 @@ class NamedTimeline(NamedTuple):
 
     def is_of(self, game: type[Game] | Game) -> bool:
         return set(map(_plain, self.features)) == set(map(_plain, game.features))
+
+    def is_taken_from(self, other: "NamedTimeline") -> bool:
+        """Whether its snapshots are the other's first ones, or every second one of those, and so on."""
+        if set(map(_plain, self.features)) != set(map(_plain, other.features)):
+            return False
+        own, all_rows = self.snapshots, other.in_order(self.features)
+        if len(own) < _FEWEST_TO_TELL:
+            return np.array_equal(own, all_rows)
+        return any(
+            np.array_equal(own, all_rows[first::step][: len(own)])
+            for step in range(1, len(all_rows) // (len(own) - 1) + 1)
+            for first in {0, step - 1}
+        )
 
     def in_order(self, features: Sequence[str]) -> Timeline:
         """The snapshots with their columns as in `features`, which must name the same ones."""
@@ -76,8 +92,8 @@ def read_timeline(text: str, source: str = "", features: Collection[str] = ()) -
         columns = _Columns(table, features)
         rows = columns.without_summaries()
         snapshots = np.column_stack([columns.values(column, rows) for column in columns.features])
-        if _ends_in_sums(snapshots):
-            rows, snapshots = rows[:-1], snapshots[:-1]
+        count = len(rows) - _unlabelled_summaries(snapshots)
+        rows, snapshots = rows[:count], snapshots[:count]
         names = tuple(columns.names[column] for column in columns.features)
         return NamedTimeline(names, snapshots, columns.clock(rows))
 
@@ -233,8 +249,14 @@ def _value(cell: str, decimal: str) -> float:
     return value
 
 
-def _ends_in_sums(snapshots: Timeline) -> bool:
-    """Whether the last row is a spreadsheet's totals, with no label: the sums, and far above any value."""
-    above, last = snapshots[:-1], snapshots[-1]
-    stands_out = (last > 2 * abs(above).max(axis=0, initial=0)).any()
-    return bool(stands_out and np.allclose(above.sum(axis=0), last, rtol=1e-3))
+def _unlabelled_summaries(snapshots: Timeline) -> int:
+    """How many of the last rows are a spreadsheet's sums, means and so on. One must be no snapshot."""
+    for count in reversed(range(1, min(len(_SUMMARIES) + 1, len(snapshots)))):
+        above, last = snapshots[:-count], snapshots[-count:]
+        is_far_above = last > 2 * abs(above).max(axis=0)
+        is_fractional = (last % 1 != 0) & (above % 1 == 0).all(axis=0) & (len(above) > len(_SUMMARIES))
+        if (is_far_above | is_fractional).any():
+            summaries = [each(above, axis=0) for each in _SUMMARIES]
+            if all(any(np.allclose(row, each, rtol=1e-3, atol=0.05) for each in summaries) for row in last):
+                return count
+    return 0

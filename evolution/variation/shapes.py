@@ -7,6 +7,7 @@ from random import Random
 
 from evolution.variation.leaves import nudged, random_leaf, searched_arguments
 from evolution.variation.points import Point, block_points, node_points
+from simulation.errors import InputError
 from simulation.trees import Node, NodeKind, Tree, Vocabulary, node_label
 from simulation.trees.language import SELECTOR, SEQUENCE
 
@@ -15,6 +16,9 @@ _CONTROLS = (SELECTOR.name, SEQUENCE.name)
 
 class Shape(ABC):
     def __init__(self, vocabulary: Vocabulary) -> None:
+        if not vocabulary.actions:
+            cause = "it builds trees from action leaves, and this game's moves are values; use studio"
+            raise InputError(cause, field="method")
         self.vocabulary = vocabulary
         self.conditions = vocabulary.conditions
         self.actions = vocabulary.actions

@@ -1,5 +1,6 @@
 """A sample of the states that trees have met, from which conditions take their scales and thresholds."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from random import Random
@@ -23,6 +24,7 @@ _MOST_ROWS, _FEWEST_ROWS, _MOST_VALUES = 256, 64, 4_096
 _ROWS_A_GAME = 32
 _SHARE_OF_RANGE = 0.2
 _MOST_CHUNKS = 4
+_WIDE = 3
 _DIGITS = 7  # Every checkpoint carries the sample.
 
 
@@ -50,8 +52,10 @@ class States:
 
     @cached_property
     def quantities(self) -> list[str]:
-        """The keys that it makes sense to add up."""
-        return [name for name in self.scales if not self.keys[name].categorical]
+        """The keys that it makes sense to add up. Categories of one wide range may well be coordinates."""
+        ranges = Counter(self.keys[name].bounds for name in self.categories)
+        wide = {each for each, count in ranges.items() if each and count > 1 and each[1] - each[0] >= _WIDE}
+        return [name for name in self.scales if name not in self.categories or self.keys[name].bounds in wide]
 
     @cached_property
     def categories(self) -> list[str]:

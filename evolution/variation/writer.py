@@ -30,7 +30,7 @@ class Writer:
         key = self.states.keys[self.random.choice(self.states.testable)]
         if key.type == "bool":
             return _test(self.random.choice((key.name, f"not {key.name}")))
-        if key.categorical:
+        if key.categorical and (key.name not in self.states.quantities or self.random.random() < 0.3):
             is_case = self.random.random() < 0.9
             return cases_node(key.name, [self.case(key.name)]) if is_case else self._threshold(key.name)
         forms = (self._threshold, self._threshold, self._threshold, self._against, self._against, self._sum)

@@ -43,6 +43,11 @@ def entry_in_file(place: str) -> EntryPoint:
     return EntryPoint(name_for(name) or path.stem, f"{path.stem}:{name or class_name(path.stem)}", _GROUP)
 
 
+def named_or_added(game: str) -> str:
+    """The name of a game that a user gave by its name or by its file."""
+    return add_file(game) if re.search(r"\.py(:\w+)?$", game) else game
+
+
 def add_file(place: str) -> str:
     """List one more file, for this process and its hosts. Returns its game's name."""
     if not Path(file := place.partition(".py:")[0].removesuffix(".py") + ".py").expanduser().is_file():

@@ -15,7 +15,7 @@ _LONGEST_CAUSE = 600
 _NUMBA_PADDING = re.compile(r"Failed in nopython mode pipeline \(step: [^)]*\)|\x1b\[\d*m")
 _PICKLED_FILE = "<dynamic-code>"
 """What cloudpickle calls the script or the cell that a game came from."""
-_CARRIERS = ("simulation", "bt_studio", "importlib", "numba")
+_CARRIERS = ("simulation", "bt_studio", "importlib", "numba", "gymnasium")
 """The packages through which a game's code is called."""
 
 

@@ -29,7 +29,6 @@ from simulation.trees.kernel import FAILURE, FIRST_ROW, ROW, RUNNING, SUCCESS
 
 MOST_SITUATIONS = 4_000
 """Longer recordings are sampled evenly."""
-_MOST_BASELINES = 5
 _LEAVES_KEPT = 5_000
 _FRESH_EXITS = {kernel.BEGIN: FAILURE, kernel.RESUME: FAILURE, kernel.CLEAR: SUCCESS, kernel.SUSPEND: SUCCESS}
 """Where the rows around an action that lasts lead on a first tick."""
@@ -158,7 +157,7 @@ def _remembers(row: Row, rows: Sequence[Row]) -> bool:
 
 def observer_for(game: str, rules: WorldRules) -> type[Observer]:
     samples = rules.moves.samples
-    baselines = {f"Always {rules.moves.words(row)}": n for n, row in enumerate(samples[:_MOST_BASELINES])}
+    baselines = {f"Always {rules.moves.words(row)}": n for n, row in enumerate(samples)}
     declarations = {"game": game, "world_rules": rules, "idle": len(samples), "baselines": baselines}
     return type(KitObserver.__name__, (KitObserver,), declarations)
 

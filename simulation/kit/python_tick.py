@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from simulation.errors import InputError, quoted
+from simulation.errors import InputError, quoted, unknown
+from simulation.hosting.blame import described
 from simulation.kit.leaves import Domain, place_of
 from simulation.kit.moves import Parts
 from simulation.kit.python_rows import NAMES, Constant, Row, Step, statements
@@ -65,7 +66,9 @@ class TickWriter:
         return tick
 
     def blame(self, error: Exception) -> None:
-        """Raises, if a condition's answer was neither true nor false, as an array is."""
+        """Raises, if a squad's moves were taken for one, or a condition gave neither true nor false."""
+        if self._rules.is_squad and "'list'" in str(error) and "(in step," in (cause := described(error)):
+            raise InputError(f"{cause}; a squad's step is given a list, with a move for each agent") from None
         trace = error.__traceback__
         while trace and trace.tb_next:
             trace = trace.tb_next
@@ -231,6 +234,9 @@ def _team_class(rules: WorldRules) -> type:
 
         return property(lambda team: kind(team._memory[slot]), write)
 
+    def missing(team: Any, name: str) -> None:
+        raise AttributeError(unknown("key of the team", name, [key.name for key in rules.team]))
+
     slots = enumerate(rules.team, rules.first_shared)
     entries = {key.name: entry(slot, key.name, _READERS[key.type]) for slot, key in slots}
-    return type("team", (), {"__slots__": ("_memory",), "__init__": start} | entries)
+    return type("team", (), {"__slots__": ("_memory",), "__init__": start, "__getattr__": missing} | entries)

@@ -35,7 +35,7 @@ class World:
     background: ClassVar[str] = "#101826"
     images: ClassVar[Mapping[str, str | Path]] = {}
     """Picture files, by the names that `Image` shapes use."""
-    studio_defaults: ClassVar[Mapping[str, Json]] = {"population": 32, "generations": 30, "games": 32}
+    studio_defaults: ClassVar[Mapping[str, Json]] = {"population": 96, "generations": 30, "games": 16}
     held_out_games: ClassVar[int] = 1_000
 
     over: bool

@@ -71,6 +71,8 @@ class WorldRules:
 
     def read_level(self, text: str) -> Any:
         """What `start` is given."""
+        if inspect.isfunction(inspect.getattr_static(self.world, "read_level", None)):
+            raise InputError("its read_level should be a @staticmethod that takes the level's text")
         return getattr(self.world, "read_level", str)(text)
 
     def _given(self, name: str, leaf: Leaf) -> tuple[str, ...]:

@@ -38,8 +38,8 @@ def _read_replay(kind: type["PacMan"], text: str, maps: Sequence[MapFile], seed:
         return None
     if not maps:
         raise InputError(
-            "a replay from the competition does not hold its mazes: give them with --maps, "
-            "or upload them as a map set and choose that"
+            "a replay from the competition does not hold its mazes: upload them too, "
+            "or give them to a command with --maps"
         )
     game = kind(maps=maps)
     return read_competition_replay(text, game, game.board.tables)

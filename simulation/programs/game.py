@@ -19,7 +19,7 @@ from simulation.programs.client import Client
 from simulation.programs.match import ProgramMatch
 from simulation.programs.named import Command
 from simulation.programs.protocol import Frame, Played
-from simulation.recording import Action
+from simulation.recording import Action, Recording
 from simulation.schema import Json, Schema
 from simulation.trees import Program, Tree, compile_tree
 
@@ -106,6 +106,10 @@ class ProgramGame(Game):
         if chance:
             match.recall(chance)
         return match
+
+    @classmethod
+    def stores_frames(cls, recording: Recording) -> bool:
+        return bool(recording.chance)
 
     def start_recording(self, seed: int, map_index: int, players: Sequence[Opponent]) -> Match:
         """Its frames are stored, unless its actions alone give the same game again."""
@@ -199,7 +203,7 @@ def program_game(name: str, command: Command) -> type[Game]:
         "__module__": __name__,
         "client": client,
         "name": name,
-        "title": declared.title,
+        "title": declared.title if declared.title.casefold() == name else f"{declared.title} ({name})",
         "Settings": create_model("ProgramSettings", __base__=Schema, tick_limit=(int, limit)),
         "opponents": opponents,
         "default_opponent": next(iter(opponents)),

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from evolution.gameplays import Gameplay, usable
@@ -74,3 +75,14 @@ def test_a_game_in_which_the_player_never_acts_is_left_out():
     assert usable([idle, *games_of("rts", 1)]).left_out == {0: "idle is left out: player 1 never acts in it."}
     with pytest.raises(InputError, match="no play to mimic"):
         usable([idle])
+
+
+def test_a_timeline_at_another_rate_is_the_same_game():
+    rows = np.random.default_rng(1).integers(0, 9, (90, 2))
+    whole, sparse, other = (
+        Gameplay("game", NamedTimeline(names, each), held_out=each is not rows)
+        for names, each in ((("a", "b"), rows), (("B", "A"), rows[::2, ::-1]), (("a", "b"), rows[::-2]))
+    )
+    assert len(usable([whole, other]).gameplays) == 2
+    with pytest.raises(InputError, match="is the same game"):
+        usable([whole, sparse])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from gdtoolkit.parser import parser
 
 from bt_studio.projects.services import local_user
@@ -88,7 +88,7 @@ def unsteady(operator, commands):
     return load_game("unsteady", {"tick_limit": 260})
 
 
-def test_a_game_that_does_not_repeat_is_stored_as_frames_with_its_trace(unsteady):
+def test_a_game_that_does_not_repeat_is_stored_as_frames_with_its_trace(unsteady, tmp_path):
     tree = unsteady.built_in_trees()["written"]
     recording = record(unsteady, tree, unsteady.scenarios([1]))
     replay, again = Replay(recording), Replay(recording)
@@ -96,6 +96,9 @@ def test_a_game_that_does_not_repeat_is_stored_as_frames_with_its_trace(unsteady
     assert replay.frames(0, 999) == again.frames(0, 999)
     assert len(replay.frames(0, 999)) == replay.ticks + 1
     assert all(visits[-1].node == 0 for visits in replay.visits(1, 0, replay.ticks))
+    (file := tmp_path / "game.json").write_bytes(recording.to_bytes())
+    with pytest.raises(CommandError, match="can be watched but not verified"):
+        call_command("verify", file)
     other = Replay(recording.with_player(1, tree="shield"))
     assert other.visits(1, 0, 2) == [[], []]
     for chance in (recording.chance[:9], recording.chance[1:], [Action(0, "frame", ("{}",))] * 2):

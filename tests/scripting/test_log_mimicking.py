@@ -35,3 +35,10 @@ def test_a_log_is_learnt_from_a_file_or_a_frame_and_sent_to_the_studio(path, tra
 def test_a_slip_is_named(path, options, message):
     with pytest.raises(bt.InputError, match=message):
         bt.mimic(path, **options)
+
+
+def test_percentages_are_numbers():
+    frame = pd.DataFrame({"health": [f"{n * 7 % 101}%" for n in range(400)]})
+    frame["action"] = ["heal" if n * 7 % 101 < 30 else "fight" for n in range(400)]
+    report = bt.mimic(frame, action="action").report
+    assert (report.result.agreement, report.rules, report.unread) == (1, 2, [])

@@ -149,3 +149,50 @@ def test_a_policy_picks_a_kit_games_move():
 def test_a_slip_is_named(call, message):
     with pytest.raises(bt.InputError, match=message):
         call()
+
+
+class Dial(bt.Solo):
+    moves, tick_limit, held_out_games = bt.parts(turn=(-1.0, 1.0)), 40, 4
+
+    def start(self, seed):
+        self.step(None)
+
+    def step(self, move):
+        self.angle = random.uniform(-1, 1)
+
+    @bt.feature
+    def offset(self):
+        return self.angle
+
+
+def test_a_game_whose_moves_are_only_values_is_mimicked_and_refuses_the_papers_methods():
+    played = [bt.watch('set(key=turn, to="-offset")', Dial, seed=seed) for seed in range(3)]
+    standing = bt.mimic(played, Dial, generations=2, population=24, threads=1).report.standings[0]
+    assert standing.value > standing.floor.value
+    with pytest.raises(bt.InputError, match="moves are values; use studio"):
+        bt.evolve(Dial, method="ebt-hc")
+
+
+class Many(Chase):
+    moves = IntEnum("Moves", {f"MOVE{n}": n for n in range(8)})
+    trees = {"last": "move7"}
+
+
+def test_the_floor_is_the_commonest_move_among_many():
+    learnt = bt.mimic([bt.watch("last", Many)], Many, generations=1, threads=1)
+    assert learnt.report.standings[0].floor.value == 1
+
+
+class Pair(bt.Squad):
+    moves, agents = Way, 2
+
+    def start(self, seed):
+        pass
+
+    def step(self, moves):
+        self.score += {Way.STAY: 1}[moves]
+
+
+def test_a_squads_moves_that_are_taken_for_one_are_explained():
+    with pytest.raises(bt.InputError, match=r"in step, .*line \d+\); a squad's step is given a list"):
+        bt.evaluate("stay", Pair, games=1)

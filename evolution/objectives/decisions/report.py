@@ -14,6 +14,7 @@ from simulation.watching import Watched
 _APART = 100
 """The ticks between two moments that are shown."""
 _STRETCH = 25
+_MOST_BASELINES = 5
 
 
 class Agreement(Schema):
@@ -49,6 +50,8 @@ def learning_report(game: Game, learning: Learning, tree: Tree) -> LearningRepor
             Agreement(decisions=count, share=agreed / max(count, 1)) for count, agreed, _ in totals
         )
         baselines = dict(zip(observer.baselines, others, strict=True))
+        best = sorted(baselines, key=lambda title: -baselines[title].share)[:_MOST_BASELINES]
+        baselines = {title: each for title, each in baselines.items() if title in best}
         return Agreements(
             name=name, held_out=learning.sources[numbers[0]].held_out, tree=own, baselines=baselines
         )

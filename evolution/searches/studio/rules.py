@@ -112,7 +112,8 @@ class Mutator:
         if self._tunable(rules):
             changes += [self._nudge] * 4
         if self.states.categories:
-            changes += [self._reassign_case] * (16 if self.states.categories == self.states.testable else 1)
+            is_table = self.states.categories == self.states.testable and not self.states.quantities
+            changes += [self._reassign_case] * (16 if is_table else 1)
         if lent:
             changes.append(lambda rules: self._insert(rules, self.random.choice(lent)))
         return changes

@@ -50,7 +50,8 @@ export function showProgress(run: Run): void {
   showAsked(run.held_out);
   showWorstCase(run.held_out);
   find("#failure").hidden = !run.error;
-  write("#failure", `This run failed, and has kept its finished generations. The cause: ${run.error}`);
+  const kept = run.generations_done ? ", and has kept its finished generations" : "";
+  write("#failure", `This run failed${kept}. The cause: ${run.error}`);
 }
 
 /** In a duel, the share of games won says more than the score. */
@@ -71,6 +72,7 @@ function comparison({ best, baseline }: HeldOut): { gain: number; text: string }
 
 function heldOutNote(run: Run, heldOut: HeldOut, page: RunPageData): string {
   const { best, baseline, interval, games_text: games } = heldOut;
+  const isAsked = heldOut.formula || heldOut.constraints.length > 0;
   const margin = interval ? ` ± ${number((interval[1] - interval[0]) / 2)} (95%)` : "";
   const measured =
     best.wins === null
@@ -79,7 +81,8 @@ function heldOutNote(run: Run, heldOut: HeldOut, page: RunPageData): string {
   return [
     run.scored_generation !== run.generations_done && `Of generation ${number(run.scored_generation ?? 0)}.`,
     measured,
-    heldOut.idle && `Doing nothing: ${result(heldOut.idle)}.`,
+    heldOut.idle &&
+      `Doing nothing: ${result(heldOut.idle)}${isAsked ? ", but as good by the formula and constraints" : ""}.`,
     ...heldOut.by_opponent
       .filter(([name]) => !heldOut.built_in.some(([listed]) => listed === name))
       .map(([name, scores]) => `Against ${name}: ${result(scores)}.`),
@@ -92,22 +95,22 @@ function heldOutNote(run: Run, heldOut: HeldOut, page: RunPageData): string {
 function showHeldOut(run: Run, page: RunPageData): void {
   const versus = find("#versus");
   if (!run.held_out) {
-    const when = run.status === "cancelled" ? "“Finish now” scores it" : "Scored at the end";
-    write("#held-out-note", `${when}, on new seeds`);
+    const ifCancelled = run.generations_done
+      ? "“Finish now” scores it, on new seeds"
+      : "It has no tree to score";
+    write("#held-out-note", run.status === "cancelled" ? ifCancelled : "Scored at the end, on new seeds");
     return;
   }
   const { gain, text } = comparison(run.held_out);
   const { idle } = run.held_out;
-  versus.hidden = gain === 0 && !idle;
+  versus.hidden = run.mimics || (gain === 0 && !idle); // A ghost is not meant to score well.
   versus.className = `badge ${gain > 0 && !idle ? "success" : "warning"}`;
   write(
     "#versus",
     idle ? "No better than doing nothing" : `${text} ${gain > 0 ? "above" : "below"} baseline`,
   );
-  write(
-    "#held-out-title",
-    run.held_out.coverage?.unseen === false ? "Score, not held out" : "Held-out score",
-  );
+  const title = run.held_out.coverage?.unseen === false ? "Score, not held out" : "Held-out score";
+  write("#held-out-title", run.mimics ? "The ghost’s own score" : title);
   write("#held-out", result(run.held_out.best));
   write("#held-out-note", heldOutNote(run, run.held_out, page));
 }

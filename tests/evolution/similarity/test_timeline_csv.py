@@ -133,3 +133,12 @@ def test_a_last_row_that_happens_to_be_a_sum_is_kept():
 @pytest.mark.parametrize("title", ["My opening", "# My opening, second try"])
 def test_a_title_over_a_list_of_actions_is_not_taken_for_feature_names(title):
     assert not is_timeline(f"{title}\n0,1,settle,1 farm 4 5\n")
+
+
+@pytest.mark.parametrize("summaries", [[np.sum, np.mean], [np.mean, np.sum, np.max], [np.mean]])
+def test_unlabelled_summaries_are_no_snapshots(summaries):
+    snapshots = np.random.default_rng(1).integers(0, 50, (30, 2)).astype(float)
+    below = [each(snapshots, axis=0).round(2) for each in summaries]
+    assert np.array_equal(
+        read_timeline(write_timeline(FEATURES, np.vstack([snapshots, *below]))).snapshots, snapshots
+    )

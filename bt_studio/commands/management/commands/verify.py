@@ -10,4 +10,7 @@ class Command(ReportingCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", help="a recording in any format, plain or gzipped")
+        parser.add_argument(
+            "--game", metavar="G", help="only for a game in a file, or one that --program runs"
+        )
         super().add_arguments(parser)

@@ -129,3 +129,9 @@ def test_a_stalled_line_is_set_aside_and_later_taken_up_again():
         progress = progress.after(gained=False, overtaken=False, busy=False, flat=False)
         aside.append(progress.is_aside)
     assert aside == [False] * 7 + [True] * 8 + [False] * 5
+
+
+def test_categories_of_one_wide_range_are_also_compared():
+    ranges = {"x": 29, "goal": 29, "weapon": 5, "on": 1, "off": 1}
+    keys = [Key(name, "int", bounds=(0, most), categorical=True) for name, most in ranges.items()]
+    assert States(keys, [[0] * 5, [1] * 5]).quantities == ["x", "goal"]
