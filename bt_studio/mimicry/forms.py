@@ -173,7 +173,7 @@ class MimicForm(TuningForm):
         return [field for field in super().basics() if field.name != "game"] + tempo
 
     def _methods(self) -> list[str]:
-        default = usual_learner(self.game()) if self.game.Observer else DEFAULT_TUNER
+        default = usual_learner(self.game) if self.game.Observer else DEFAULT_TUNER
         return sorted(searches_for(self._objective(tunes=False)), key=lambda name: name != default)
 
     def _objective(self, tunes: bool) -> type[Objective[Any]]:
