@@ -36,7 +36,7 @@ _BLIND = (
         "isGhost",
         does.IS_GHOST,
         "This is the named ghost.",
-        Argument("name", "choice", "Which.", GHOST_NAMES[0], words=GHOST_NAMES),
+        Argument("ghost", "choice", "Which.", GHOST_NAMES[0], words=GHOST_NAMES),
     ),
     _condition("isCrowded", does.CROWDED, "Another ghost is near this one.", _STEPS, eased=1),
     _condition(

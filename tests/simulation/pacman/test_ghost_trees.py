@@ -65,7 +65,7 @@ def test_a_game_is_the_same_from_either_side_and_when_recorded(ghosts, pacman, n
 
 
 def test_only_ghosts_out_of_the_lair_are_ticked_each_as_itself(pacman):
-    ticks = ticks_of(pacman, "sequence\n  chase\n  isGhost(name=Inky)")
+    ticks = ticks_of(pacman, "sequence\n  chase\n  isGhost(ghost=Inky)")
     assert all(frame["ghosts"][n - 1][3] == 0 for frame, n, _, _ in ticks)
     assert {(GHOST_NAMES[n - 1], status == 0) for _, n, status, _ in ticks} == {
         (name, name == "Inky") for name in GHOST_NAMES

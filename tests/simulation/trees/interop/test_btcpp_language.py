@@ -9,6 +9,7 @@ import pytest
 from simulation.errors import InputError
 from simulation.trees import Key, Vocabulary, parse_text, read_tree, to_text
 from simulation.trees.interop import export
+from simulation.trees.interop.btcpp_document import is_port
 from simulation.trees.interop.btcpp_model import GENERATED_KINDS
 from tests.btcpp.shipped import shipped_trees
 from tests.simulation.trees.interop.random_trees import random_tree
@@ -117,6 +118,7 @@ def test_every_export_has_the_same_guarded_header_with_every_generated_node():
 def test_every_built_in_tree_and_each_kind_of_ghost_exports_and_comes_back():
     for name, tree, vocabulary in shipped_trees():
         assert to_text(read_tree(export(tree, "btcpp", vocabulary))) == to_text(vocabulary.check(tree)), name
+        assert all(is_port(each.name) for leaf in vocabulary.leaves for each in leaf.arguments), name
 
 
 @pytest.mark.parametrize(
