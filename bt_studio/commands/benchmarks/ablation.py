@@ -18,7 +18,6 @@ _VARIANTS: dict[str, dict[str, object]] = {
     "without written conditions": {"search.Objective.takes_expressions": False},
     "without tuning": {"search._TUNING_EFFORT": 0},
     "without explorers": {"search._MOST_EXPLORERS": 0},
-    "without record holders": {"survivors._RECORDS": 0},
     "without restarts": {"restarts._PATIENCE": 10**6},
     "without pressure for small trees": {"race._PARSIMONY": 0, "search._PRUNED_SHARE": 0},
     "without caution": {"race._CAUTION": 0, "race._MARGIN": 0},

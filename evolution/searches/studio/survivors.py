@@ -8,7 +8,6 @@ from evolution.searches.studio.race import Floats, Race
 from simulation.schema import Json
 
 _NEIGHBOURS = 15
-_RECORDS = 3
 _MOST_VALUES = 3_000
 
 
@@ -22,21 +21,14 @@ def fittest(race: Race, ranking: Sequence[int], count: int) -> list[int]:
 
 
 def explorers(race: Race, descriptors: Floats, met: Floats, kept: Sequence[int], count: int) -> list[int]:
-    """The tree that gained the most on the leader in its good games, record holders, and the most novel.
+    """The tree that gained the most on the leader in its good games, and the most novel.
 
-    A record is the highest value of a descriptor, such as the most wood in stock. A tree is novel if its
-    descriptors lie far from their nearest neighbours among those `met` lately.
+    A tree is novel if its descriptors lie far from their nearest neighbours among those `met` lately.
     """
     leader, games = race.merits[kept[0]], min(map(len, race.merits))
     others = [n for n in range(len(descriptors)) if n not in kept]
     gains = {n: float(np.maximum(race.merits[n][:games] - leader[:games], 0).sum()) for n in others}
     chosen = sorted((n for n in others if gains[n]), key=lambda n: -gains[n])[: min(count, 1)]
-    for column in descriptors.T[2:][:_RECORDS]:
-        holder = max(
-            range(len(column)), key=lambda n: (column[n], race.merits[n][:games].sum(), -race.complexities[n])
-        )
-        if len(chosen) < count and holder not in (*kept, *chosen):
-            chosen.append(holder)
     scales = np.where(np.ptp(met, axis=0), met.std(axis=0), 1)
     distances = np.array([np.linalg.norm((met - each) / scales, axis=1) for each in descriptors])
     novelties = np.sort(distances, axis=1)[:, :_NEIGHBOURS].mean(axis=1)
