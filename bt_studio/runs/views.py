@@ -29,10 +29,14 @@ from simulation.game import Game
 from simulation.games import load_game
 from simulation.schema import Schema
 
+_FIRST_RUNS = 4
+"""Until a project has more, its list offers the ways to begin."""
+
 
 @require_safe
 def run_list(request: HttpRequest) -> HttpResponse:
     context = list_context(request, Run.objects.all()) | {"menus": filter_menus(request)}
+    context["is_new_project"] = not context["is_filtered"] and context["page"].paginator.count <= _FIRST_RUNS
     return render(request, "runs/list.html", context)
 
 

@@ -35,6 +35,19 @@ def press(page, name, status):
     expect(page.locator("#status")).to_have_text(status)
 
 
+def test_a_new_project_offers_four_ways_to_begin(page, project):
+    ways = page.get_by_role("navigation", name="Ways to begin").get_by_role("link")
+    for number, heading in enumerate(["New run", "Mimic a gameplay", "Learn from a log", "New roster"]):
+        ways.nth(number).click()
+        expect(page.get_by_role("heading", level=1)).to_have_text(heading)
+        page.go_back()
+    for _ in range(5):
+        queued_run(project)
+    page.reload()
+    expect(page.locator("tr[data-run]")).to_have_count(5)
+    expect(ways).to_have_count(0)
+
+
 def test_a_user_starts_a_run_follows_it_and_watches_its_best_tree(worker, page):
     expect(page.get_by_text("No runs yet")).to_be_visible()
     start_from_the_form(page, generations=5_000)

@@ -4,6 +4,7 @@ import hashlib
 import json
 
 from bt_studio.arena.models import Arena
+from bt_studio.logs.models import Log
 from bt_studio.maps.models import MapSet
 from bt_studio.recordings.models import Recording
 from bt_studio.runs.models import Run
@@ -25,6 +26,7 @@ def project_facts(project):
         MapSet: lambda map_set: digest([each.text for each in map_set.maps]),
         Arena: lambda arena: [arena.read_spec().names, arena.read_results().tolist()],
         Study: _study_facts,
+        Log: lambda log: [log.status, digest(log.report), digest(log.shown.data)],
     }
     facts = {
         table._meta.model_name: [
@@ -33,7 +35,7 @@ def project_facts(project):
         ]
         for table, read in readers.items()
     }
-    return json.loads(json.dumps(facts))
+    return json.loads(json.dumps({name: rows for name, rows in facts.items() if rows}))
 
 
 def run_facts(run):

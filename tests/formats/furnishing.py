@@ -5,10 +5,12 @@ from dataclasses import replace
 from datetime import timedelta
 
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from rest_framework.test import APIClient
 
 from bt_studio.arena.services import create_arena
+from bt_studio.logs.models import Log
 from bt_studio.maps.services import store_map_set
 from bt_studio.projects.bin import put_in
 from bt_studio.projects.models import ApiToken, Invitation, Membership, Role
@@ -25,6 +27,8 @@ from evolution.studies.catalogue import experiment
 from evolution.studies.experiment import Order
 from simulation.games import load_game
 from simulation.replay import record
+from tests.guard_log import guard_log
+from tests.working import advance_next
 
 GAMES = ("pacman", "planetwars", "rts")
 PASSWORD = "a password for the pinned formats"
@@ -42,6 +46,8 @@ def furnish():
     recordings = {name: _library(project, owner, load_game(name)) for name in GAMES}
     _evolving(api, project, owner)
     _mimicking(api, recordings)
+    _opponents(api)
+    _log(api)
     _contests(project, owner)
     _send(api.post, "/api/play/", game="pacman", seed=1)
     return project
@@ -72,6 +78,22 @@ def _mimicking(api, recordings):
     _played(api, "/api/mimic/", **strategy, method="memetic", ghost="Ghost", tempo=False)
     _played(api, "/api/mimic/", **strategy, pause=True)
     _played(api, "/api/mimic/", sources=[{"recording": recordings["pacman"].pk}], settings=size, pause=True)
+
+
+def _opponents(api):
+    duel = {"game": "planetwars", "map_range": "1-2", "test_map_range": "3-4", "settings": _SMALL}
+    ladder = duel | {"opponent": "bully", "settings": _SMALL | {"ladder": 2}}
+    for pause in (False, True):
+        _played(api, "/api/runs/", **duel, opponent="self", pause=pause)
+        _played(api, "/api/runs/", **ladder, pause=pause)
+        _played(api, "/api/rosters/", **duel, pause=pause)
+
+
+def _log(api):
+    file = SimpleUploadedFile("guard.csv", guard_log(200).encode())
+    api.post("/api/logs/", {"file": file, "action": "action"}, format="multipart")
+    assert advance_next(Log)
+    assert Log.objects.get().status == "finished"
 
 
 def _contests(project, owner):

@@ -59,7 +59,7 @@ def test_the_database_migrates_and_its_work_goes_on(folder, facts, tmp_path, db,
     assert project_facts(project) == facts["project"]
 
     client.force_login(User.objects.get(username="editor"))
-    for kind in ("runs", "trees", "recordings", "arenas", "studies", "live_games"):
+    for kind in ("runs", "trees", "recordings", "arenas", "studies", "live_games", "logs"):
         for row in getattr(project, kind).all():
             assert client.get(row.get_absolute_url()).status_code == 200
     paused = Run.objects.filter(status="paused")
