@@ -17,6 +17,7 @@ _VARIANTS: dict[str, dict[str, object]] = {
     "without racing": {"search._MOST_HEATS": 1},
     "without written conditions": {"search.Objective.takes_expressions": False},
     "without tuning": {"search._TUNING_EFFORT": 0},
+    "without fresh starts": {"search._FRESH_STARTS": 0},
     "without explorers": {"search._MOST_EXPLORERS": 0},
     "without restarts": {"restarts._PATIENCE": 10**6},
     "without pressure for small trees": {"race._PARSIMONY": 0, "search._PRUNED_SHARE": 0},

@@ -41,6 +41,8 @@ _TUNING_EFFORT = 0.5
 """The games of a generation's tuning, as a share of population × games."""
 _RANDOM_SHARE, _TUNING_EVERY = 0.4, 12
 """While no race gives a hint: the share of wholly new trees, and the generations between tunings."""
+_FRESH_STARTS, _START_LENGTH = 3, 2
+"""A line's first tunings are fresh and short, since the first optimum that one finds may be a poor one."""
 _PRUNED_SHARE = 0.08
 _TRIES_PER_TREE = 10
 _FIRST_LOOKS, _EARLY_GENERATIONS, _LATER_LOOKS_EVERY = 6, 8, 4
@@ -165,10 +167,14 @@ class Studio(Search[StudioSettings]):
     def _tuned(self, draws: Draws) -> Playing[list[Contender]]:
         budget = int(_TUNING_EFFORT * self.settings.population * self.settings.games)
         rests = self._progress.is_stuck and self._progress.stalled % _TUNING_EVERY
+        age = self._progress.age
+        is_opening = age < _FRESH_STARTS * _START_LENGTH and not self._starters
+        if is_opening and not age % _START_LENGTH:
+            self._tuning = None
         if not self._tuning and budget and not rests:
             seeds = [Contender(tree, (), "seed") for tree in self.seed_trees]
             fit = [each for each in self._parents if each.origin != _EXPLORER]
-            start = next(iter(fit if self._survivors else seeds), None)
+            start = None if is_opening else next(iter(fit if self._survivors else seeds), None)
             self._tuning = next_tuning(start, self._mutator(draws.random("growth")), self.settings)
         return (yield from self._tuning.advance(self.objective, draws, budget)) if self._tuning else []
 
