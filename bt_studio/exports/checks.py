@@ -35,6 +35,7 @@ from simulation.files import MAX_FILE_BYTES, MAX_MAP_FILES, MapFile
 from simulation.games import game_class
 from simulation.recording import Recording as Document
 from simulation.replay import Replay
+from simulation.schema import Schema
 from simulation.trees import parse_text
 
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
@@ -47,16 +48,15 @@ _MALFORMED = (
 
 
 class Inspection:
-    """Of one archive's rows, in their order."""
+    """Of one archive's rows, in their order. Their links cannot be followed, since none is stored yet."""
 
     def __init__(self) -> None:
         self._features: dict[int, list[str]] = {}
+        self._reports: dict[int, type[Schema]] = {}
         self._checks: dict[type[models.Model], Callable[[Any], object]] = {
-            Run: _check_run,
+            Run: self._check_run,
             Generation: _check_generation,
-            Report: lambda report: (report.run.read_spec().objective.Report or MimicReport).checked(
-                report.data
-            ),
+            Report: lambda report: self._reports[report.run_id].checked(report.data),
             TreeVersion: _check_version,
             MapSet: _check_map_set,
             Recording: self._check_recording,
@@ -79,6 +79,10 @@ class Inspection:
             raise
         except _MALFORMED as error:
             raise InputError(f"its data is out of shape ({type(error).__name__})") from None
+
+    def _check_run(self, run: Run) -> None:
+        _check_run(run)
+        self._reports[run.pk] = run.read_spec().objective.Report or MimicReport
 
     def _check_recording(self, recording: Recording) -> None:
         replay = _replay(recording.packed)

@@ -57,7 +57,7 @@ def _library(project, owner, game):
     trees = game.built_in_trees()
     named = create_tree(project, game.name, "Baseline", trees[game.baseline], owner, "Built in")
     add_version(named, list(trees.values())[-1], owner, "Another, é ✓")
-    short = replace(game.scenarios([3], game.default_opponent), stop_tick=300)
+    short = replace(game.scenarios([3], game.default_opponent), stop_tick=800)
     return store_recording(project, record(game, trees[game.baseline], short), f"{game.title} opening", owner)
 
 
