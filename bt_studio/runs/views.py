@@ -35,7 +35,8 @@ _FIRST_RUNS = 4
 
 @require_safe
 def run_list(request: HttpRequest) -> HttpResponse:
-    context = list_context(request, Run.objects.all()) | {"menus": filter_menus(request)}
+    context = list_context(request, Run.objects.all())
+    context["menus"] = filter_menus(request)
     context["is_new_project"] = not context["is_filtered"] and context["page"].paginator.count <= _FIRST_RUNS
     return render(request, "runs/list.html", context)
 
