@@ -30,6 +30,16 @@ def faults_of(page):
             yield f"{page.url} ({scheme}) {' '.join(fault.split())}"
 
 
+def opens(page, path):
+    """`goto` alone returns early, with no response, if the page being left changes its address meanwhile."""
+    arrival = page.expect_response(
+        lambda response: response.request.is_navigation_request() and "location" not in response.headers
+    )
+    with arrival as response, page.expect_event("load"):
+        page.goto(path)
+    return response.value.ok
+
+
 def serve_template(route):
     route.fulfill(body=render_to_string(route.request.url.partition("/errors/")[2]), content_type="text/html")
 
@@ -41,7 +51,7 @@ def test_no_page_has_a_serious_fault(page, new_page, project, owner):
         tab.add_init_script(f"window.loadAxe = () => {{ {AXE.read_text()} }}")
     for route in PAGES:
         tab = stranger if route.who == ANYONE else page
-        assert tab.goto(route.path.format_map(world)).ok, route.path
+        assert opens(tab, route.path.format_map(world)), route.path
         if route.ready:
             expect(tab.locator(route.ready).first, route.path).to_be_visible()
         faults += faults_of(tab)

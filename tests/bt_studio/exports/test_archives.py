@@ -246,7 +246,7 @@ def test_a_bad_run_is_refused(altered, owner, everything, table, change, cause):
     ("table", "change", "cause"),
     [
         ("runs.run", _far_vector, "1000000000"),
-        ("runs.run", lambda run: run["spec"]["tuning"]["sources"][0].update(map=7), "names a map"),
+        ("runs.run", lambda run: run["spec"]["task"]["sources"][0].update(map=7), "names a map"),
         (
             "recordings.recording",
             _repack(lambda each: each["result"].update(score=1), gzip.compress),
