@@ -26,6 +26,7 @@ from evolution.logs.report import LogReport, ShownRows
 from evolution.objectives.mimicking import MimicReport
 from evolution.results import HeldOut, TuningReport
 from evolution.runner import Runner
+from evolution.spec import RunSpec
 from evolution.stopping.referee import Stopping
 from evolution.studies.catalogue import experiment
 from evolution.studies.design import check_count, check_work
@@ -81,8 +82,7 @@ class Inspection:
             raise InputError(f"its data is out of shape ({type(error).__name__})") from None
 
     def _check_run(self, run: Run) -> None:
-        _check_run(run)
-        self._reports[run.pk] = run.read_spec().objective.Report or MimicReport
+        self._reports[run.pk] = _checked_spec(run).objective.Report or MimicReport
 
     def _check_recording(self, recording: Recording) -> None:
         replay = _replay(recording.packed)
@@ -176,7 +176,8 @@ def _check_study(study: Study) -> None:
     _check_copies(study, game=design.game, runs=design.runs, kind=experiment(design.kind).name)
 
 
-def _check_run(run: Run) -> None:
+def _checked_spec(run: Run) -> RunSpec:
+    """The run's spec, once the rest of the run is found to agree with it."""
     check_columns(run.state)
     spec = run.read_spec()
     _check_copies(run, game=spec.game, method=spec.method, mimics=spec.objective.mimics)
@@ -195,3 +196,4 @@ def _check_run(run: Run) -> None:
     required = {"population", "generations", *run.state.spec["method_settings"]}  # Later ones have defaults.
     if not (run.settings.items() <= settings.items() and required & settings.keys() <= run.settings.keys()):
         raise InputError(_DISAGREES, field="settings")
+    return spec
